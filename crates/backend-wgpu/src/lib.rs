@@ -1,0 +1,1 @@
+//! Draws Daybook's batches with wgpu.

@@ -1,0 +1,1 @@
+//! Daybook's scene files and the daybook command.

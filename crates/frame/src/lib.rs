@@ -1,0 +1,1 @@
+//! Daybook's frame nodes, events, and window and headless runners.

@@ -1,0 +1,1 @@
+//! Daybook's draw log and batcher, with no graphics API.

@@ -1,0 +1,1 @@
+//! Lazy, composable meshes with fast baking and model files.

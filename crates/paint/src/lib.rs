@@ -1,0 +1,1 @@
+//! Shapes, paths and text, drawn through Daybook's journal.
