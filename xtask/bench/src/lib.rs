@@ -1,0 +1,21 @@
+//! What every contestant of the benchmark shares: the seeded scenes, and the way it is timed.
+//!
+//! Each contestant is a process of its own, which [`serve`]s the `bench` program. So each has its
+//! own context, allocator and peak memory, and a crash costs one row.
+
+#![forbid(unsafe_code)]
+
+mod memory;
+mod scene;
+mod sphere;
+mod worker;
+mod workload;
+
+pub use glam;
+pub use scene::{
+    Blend, Content, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene, Shape, Sprite,
+    TEXTURE_PX, TILE_PX, Tile, Widget,
+};
+pub use sphere::{MeshSummary, SphereSize, sphere_transforms};
+pub use worker::{Contestant, Counts, Facts, Job, Reply, serve};
+pub use workload::Workload;

@@ -1,0 +1,97 @@
+//! Getting what a fresh machine lacks. Debian and Ubuntu get it installed, with notice; other
+//! systems are told what to install.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::Result;
+use crate::shell::{Run, command, target_dir};
+
+/// Something that the system provides, and the Debian packages that hold it.
+pub(crate) struct Need {
+    pub(crate) what: &'static str,
+    pub(crate) packages: &'static str,
+}
+
+pub(crate) const OPENGL: Need = Need {
+    what: "Mesa's EGL and OpenGL drivers",
+    packages: "libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgles2 libgl1-mesa-dri",
+};
+pub(crate) const VULKAN: Need =
+    Need { what: "Mesa's Vulkan drivers", packages: "libvulkan1 mesa-vulkan-drivers" };
+pub(crate) const X11: Need = Need {
+    what: "the X11 and xkbcommon libraries that a window loads",
+    packages: "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxrender1 libxkbcommon0 libxkbcommon-x11-0",
+};
+pub(crate) const XVFB: Need = Need { what: "Xvfb", packages: "xvfb xauth" };
+pub(crate) const XDOTOOL: Need = Need { what: "xdotool", packages: "xdotool" };
+
+/// Installs the packages that are missing. Windows and macOS bring their own drivers.
+pub(crate) fn system(needs: &[Need]) -> Result {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    if !command("apt-get --version").succeeds() {
+        eprintln!("Install these with your package manager, unless you have them:");
+        needs.iter().for_each(|need| eprintln!("  {} (Debian: {})", need.what, need.packages));
+        return Ok(());
+    }
+    let mut missing = Vec::new();
+    for need in needs {
+        let absent: Vec<_> = need.packages.split(' ').filter(|name| !is_installed(name)).collect();
+        if !absent.is_empty() {
+            eprintln!("Installing {} with apt-get: {}", need.what, absent.join(" "));
+            missing.extend(absent);
+        }
+    }
+    if missing.is_empty() {
+        return Ok(());
+    }
+    // One unreachable source fails the update, though the others may have all that we need.
+    if let Err(error) = apt_get("update")?.run() {
+        eprintln!("warning: {error}");
+    }
+    apt_get("install --yes --no-install-recommends")?.args(&missing).run().map_err(|error| {
+        format!("{error}\nInstall these as root, then try again: {}", missing.join(" ")).into()
+    })
+}
+
+fn is_installed(package: &str) -> bool {
+    let mut query = command("dpkg-query --show --showformat=${db:Status-Status}");
+    query.arg(package).output().is_ok_and(|output| {
+        output.stdout.starts_with(b"installed") || output.stdout.starts_with(b"triggers")
+    })
+}
+
+fn apt_get(line: &str) -> Result<Command> {
+    let sudo = if command("id -u").read()?.trim() == "0" { "" } else { "sudo" };
+    Ok(command(&format!("{sudo} env DEBIAN_FRONTEND=noninteractive apt-get --quiet {line}")))
+}
+
+/// Adds rustfmt and clippy to a toolchain that was installed without them.
+pub(crate) fn lint_tools() -> Result {
+    for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if !command(&format!("cargo {subcommand} --version")).succeeds() {
+            eprintln!("Installing {component} with rustup");
+            command("rustup component add").arg(component).run()?;
+        }
+    }
+    Ok(())
+}
+
+/// Installs conda-forge packages once, in a folder of their own under `target`, and returns it.
+pub(crate) fn conda(name: &str, packages: &[String]) -> Result<PathBuf> {
+    let prefix = target_dir()?.join("conda").join(name);
+    let receipt = prefix.join("packages.txt");
+    let wanted = packages.join(" ");
+    if !std::fs::read_to_string(&receipt).is_ok_and(|installed| installed == wanted) {
+        eprintln!("Installing {wanted} from conda-forge into {}", prefix.display());
+        command("micromamba create --yes --quiet --override-channels --channel conda-forge")
+            .arg("--prefix")
+            .arg(&prefix)
+            .args(packages)
+            .run()?;
+        std::fs::write(receipt, wanted)?;
+    }
+    Ok(prefix)
+}
