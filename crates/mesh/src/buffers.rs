@@ -1,8 +1,18 @@
-//! A mesh that is already in memory.
+//! Geometry that is already in memory. It is checked once, on the way in, and trusted after that.
 
-use crate::{Image, Surface, VertexData};
+use std::ops::Range;
+use std::sync::Arc;
 
-/// Your own geometry, for `Mesh::from_buffers`.
+use rustc_hash::FxHashMap;
+
+use crate::block::Block;
+use crate::bulk::{check_corners, no_such_texture, pieces};
+use crate::error::{Result, check_limit};
+use crate::node::{Prepared, Source, Summary, Vertex};
+use crate::topology::{Run, Topology};
+use crate::{Image, Mesh, MeshError, Surface, VertexData};
+
+/// Indexed polygons, for [`Mesh::from_buffers`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Buffers {
@@ -12,8 +22,163 @@ pub struct Buffers {
     pub corner_counts: Vec<u32>,
     /// The surfaces in use.
     pub surfaces: Vec<Surface>,
-    /// For each face, an index into `surfaces`; empty if faces have no surface.
+    /// For each face, an index into `surfaces` or [`Buffers::NO_SURFACE`]; empty if none has one.
     pub face_surfaces: Vec<u32>,
     /// The images that surfaces refer to.
     pub textures: Vec<Image>,
+}
+
+impl Buffers {
+    /// In `face_surfaces`, a face that leaves everything to the material.
+    pub const NO_SURFACE: u32 = u32::MAX;
+
+    pub(crate) fn from_block(block: Block) -> Self {
+        let corner_counts = block.faces(0).map(|face| face.corner_count() as u32).collect();
+        let (mut surfaces, mut face_surfaces) = (Vec::new(), Vec::new());
+        let mut numbers = FxHashMap::default();
+        for (faces, surface) in block.surface_runs().filter(|_| !block.surfaces.is_empty()) {
+            let number = surface.map_or(Self::NO_SURFACE, |surface| {
+                *numbers.entry(surface).or_insert_with(|| {
+                    surfaces.push(surface);
+                    surfaces.len() as u32 - 1
+                })
+            });
+            face_surfaces.resize(faces.end, number);
+        }
+        let vertices = block.vertices;
+        Self { vertices, corner_counts, surfaces, face_surfaces, textures: Vec::new() }
+    }
+
+    pub(crate) fn into_block(self, texture_count: usize) -> Result<Block> {
+        let mut vertices = self.vertices;
+        check_vertices(&mut vertices)?;
+        let ends = face_ends(self.corner_counts, vertices.indices.len())?;
+        let mut block = Block { vertices, ends, ..Block::default() };
+
+        let (given, faces) = (self.face_surfaces.len(), block.len());
+        if given != 0 && given != faces {
+            return inconsistent(format!("there are {faces} faces but {given} face surfaces"));
+        }
+        for (face, &number) in self.face_surfaces.iter().enumerate() {
+            let surface = self.surfaces.get(number as usize).copied();
+            if surface.is_none() && number != Self::NO_SURFACE {
+                return inconsistent(format!("face {face} has surface {number}, which is missing"));
+            }
+            block.change_surface(face, surface);
+        }
+        check_textures(&block, texture_count)?;
+        Ok(block)
+    }
+}
+
+fn inconsistent<T>(problem: String) -> Result<T> {
+    Err(MeshError::Inconsistent(problem))
+}
+
+fn check_vertices(vertices: &mut VertexData) -> Result<()> {
+    fn sort<T>(attributes: &mut Vec<(u32, Vec<T>)>) -> Result<()> {
+        attributes.retain(|(_, values)| !values.is_empty());
+        attributes.sort_by_key(|(id, _)| *id);
+        match attributes.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => inconsistent(format!("attribute {} is given twice", pair[0].0)),
+            None => Ok(()),
+        }
+    }
+    let count = vertices.positions.len();
+    check_corners(count.max(vertices.indices.len()))?;
+    if let Some(len) = vertices.odd_length() {
+        return inconsistent(format!("there are {count} positions but {len} values in a channel"));
+    }
+    if let Some(index) = vertices.indices.iter().find(|&&index| index as usize >= count) {
+        return inconsistent(format!("index {index} is past the end of the {count} vertices"));
+    }
+    sort(&mut vertices.float_attributes)?;
+    sort(&mut vertices.int_attributes)
+}
+
+fn face_ends(mut corner_counts: Vec<u32>, indices: usize) -> Result<Vec<u32>> {
+    if corner_counts.is_empty() {
+        corner_counts = vec![3; indices.div_ceil(3)];
+    }
+    let mut corners = 0;
+    for count in &mut corner_counts {
+        check_limit("corners in one face", u64::from(*count), Mesh::MAX_FACE_CORNERS)?;
+        corners += u64::from(*count);
+        *count = corners as u32;
+    }
+    if corners != indices as u64 {
+        return inconsistent(format!("the faces have {corners} corners but {indices} indices"));
+    }
+    Ok(corner_counts)
+}
+
+pub(crate) fn check_textures(block: &Block, texture_count: usize) -> Result<()> {
+    let mut used = block.surfaces.iter().filter_map(|(_, surface)| surface.as_ref()?.texture);
+    used.find(|&index| index >= texture_count).map_or(Ok(()), |index| Err(no_such_texture(index)))
+}
+
+impl Mesh {
+    /// A mesh of your own vertices and indices, or an error that says how they disagree.
+    ///
+    /// Vertices that no face uses are left out of a bake.
+    pub fn from_buffers(mut buffers: Buffers) -> Result<Self, MeshError> {
+        let textures: Arc<[Image]> = std::mem::take(&mut buffers.textures).into();
+        let block = Arc::new(buffers.into_block(textures.len())?);
+        Ok(Self::leaf(move || {
+            let mut prepared = Prepared::stored(Arc::clone(&block))?;
+            prepared.summary.textures = textures.len();
+            let textures = Arc::clone(&textures);
+            Ok(prepared.with_textures(move |index| Ok(textures.get(index).cloned())))
+        }))
+    }
+}
+
+impl Prepared {
+    /// A source that reads from `block`.
+    pub(crate) fn stored(block: impl Into<Arc<Block>>) -> Result<Self> {
+        let block: Arc<Block> = block.into();
+        let runs = block.faces(0).map(|face| Run { faces: 1, corners: face.corner_count() });
+        let mut summary = Summary::new(Topology::from_runs(runs)?, block.vertices.channels());
+        if !divides_well(&block) {
+            summary.block_faces = block.len() as u64;
+        }
+        Ok(Self::source(summary, Stored(block)))
+    }
+}
+
+/// Whether few vertices would be repeated if `block` were baked piece by piece. Many would in a
+/// scan whose faces come in no spatial order.
+fn divides_well(block: &Block) -> bool {
+    let mut last_used_by = vec![u64::MAX; block.vertices.positions.len()];
+    let mut baked_vertices = 0;
+    for faces in pieces(0..block.len() as u64, Summary::BLOCK_FACES) {
+        let span = block.span(faces.start as usize..faces.end as usize);
+        for &vertex in &block.vertices.indices[span] {
+            let previous = std::mem::replace(&mut last_used_by[vertex as usize], faces.start);
+            baked_vertices += usize::from(previous != faces.start);
+        }
+    }
+    baked_vertices <= last_used_by.len() + last_used_by.len() / 16
+}
+
+struct Stored(Arc<Block>);
+
+impl Source for Stored {
+    fn fill(&self, faces: Range<u64>, out: &mut Block) -> Result<()> {
+        self.0.extract(faces.start as usize..faces.end as usize, out);
+        Ok(())
+    }
+
+    fn corner_count(&self, face: u64) -> usize {
+        self.0.corners(face as usize).len()
+    }
+
+    fn vertex(&self, face: u64, corner: usize) -> Vertex {
+        let (data, vertex) = (&self.0.vertices, self.0.corners(face as usize)[corner] as usize);
+        Vertex {
+            position: data.positions[vertex],
+            normal: data.normals.get(vertex).copied().unwrap_or_default(),
+            uv: data.uvs.get(vertex).copied().unwrap_or_default(),
+        }
+    }
 }

@@ -2,7 +2,24 @@
 
 #![forbid(unsafe_code)]
 
+mod background;
+mod bake;
+mod block;
 mod bounds;
+mod bulk;
+mod carried;
+mod collection;
+mod combinators;
+mod error;
+mod face;
+mod generators;
+mod measure;
+mod mesh;
+mod node;
+mod parallel;
+mod query;
+mod topology;
+mod triangulate;
 mod buffers;
 mod channels;
 mod color;
@@ -18,7 +35,15 @@ mod vertex_data;
 
 pub use glam;
 
+pub use self::background::{BakeJob, BakeProgress};
+pub use self::bake::BakeOptions;
 pub use self::bounds::Bounds;
+pub use self::collection::FaceCollection;
+pub use self::combinators::join;
+pub use self::error::MeshError;
+pub use self::face::{Corner, Face};
+pub use self::generators::{capsule, cone, cube, cuboid, cylinder, disc, grid, lathe, polygon, polygon_with_holes, quad, ring, rounded_box, sphere, torus, triangle};
+pub use self::mesh::Mesh;
 pub use self::buffers::Buffers;
 pub use self::channels::Channels;
 pub use self::color::{Color, ParseColorError};
@@ -27,5 +52,5 @@ pub use self::files::*;
 pub use self::id::Id;
 pub use self::image::{Image, ImageError};
 pub use self::surface::{AlphaMode, Filter, Sampler, Surface, Wrap};
-pub use self::vertex_array::Part;
+pub use self::vertex_array::{Part, VertexArray};
 pub use self::vertex_data::VertexData;

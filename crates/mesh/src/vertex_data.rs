@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::Color;
+use crate::error::Result;
+use crate::{Channels, Color, MeshError};
 
 /// Indexed vertices. A channel is either empty (absent) or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,4 +27,145 @@ pub struct VertexData {
     pub int_attributes: Vec<(u32, Vec<i32>)>,
     /// The vertex of every corner, face after face. Once baked, every face is a triangle.
     pub indices: Vec<u32>,
+}
+
+/// Runs `$body` on each channel of `$data`, paired with the same channel of `$other` if given.
+macro_rules! each_channel {
+    ($data:ident $(, $other:ident)? => |$mine:ident $(, $theirs:ident)?| $body:expr) => {
+        each_channel!(@one positions $data $mine $($other $theirs)? => $body);
+        each_channel!(@one end_positions $data $mine $($other $theirs)? => $body);
+        each_channel!(@one normals $data $mine $($other $theirs)? => $body);
+        each_channel!(@one colors $data $mine $($other $theirs)? => $body);
+        each_channel!(@one uvs $data $mine $($other $theirs)? => $body);
+        each_channel!(@one uv_layers $data $mine $($other $theirs)? => $body);
+        each_channel!(@many float_attributes $data $mine $($other $theirs)? => $body);
+        each_channel!(@many int_attributes $data $mine $($other $theirs)? => $body);
+    };
+    (@one $field:ident $data:ident $mine:ident $($other:ident $theirs:ident)? => $body:expr) => {{
+        let $mine = &mut $data.$field;
+        $(let $theirs = &$other.$field;)?
+        $body;
+    }};
+    (@many $field:ident $data:ident $mine:ident $($other:ident $theirs:ident)? => $body:expr) => {
+        $($data.$field.resize_with($other.$field.len(), Default::default);)?
+        for slot in 0..$data.$field.len() {
+            $(
+                $data.$field[slot].0 = $other.$field[slot].0;
+                let $theirs = &$other.$field[slot].1;
+            )?
+            let $mine = &mut $data.$field[slot].1;
+            $body;
+        }
+    };
+}
+
+/// These leave `indices` alone. Where two sets of vertices meet, `self` has no vertices yet or
+/// has the same channels as the other.
+impl VertexData {
+    pub(crate) fn channels(&self) -> Channels {
+        Channels {
+            end_position: !self.end_positions.is_empty(),
+            normal: !self.normals.is_empty(),
+            color: !self.colors.is_empty(),
+            uv: !self.uvs.is_empty(),
+            uv_layer: !self.uv_layers.is_empty(),
+            float_attributes: self.float_attributes.iter().map(|(id, _)| *id).collect(),
+            int_attributes: self.int_attributes.iter().map(|(id, _)| *id).collect(),
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.float_attributes.clear();
+        self.int_attributes.clear();
+        each_channel!(self => |values| values.clear());
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        each_channel!(self, other => |mine, theirs| mine.extend_from_slice(theirs));
+    }
+
+    /// Appends the vertices of `other` that `picks` lists.
+    pub(crate) fn append_picked(&mut self, other: &Self, picks: &[u32]) {
+        each_channel!(self, other => |mine, theirs| if !theirs.is_empty() {
+            mine.extend(picks.iter().map(|&pick| theirs[pick as usize]));
+        });
+    }
+
+    /// Appends a copy of each vertex that `picks` lists.
+    pub(crate) fn append_copies(&mut self, picks: &[u32]) {
+        each_channel!(self => |values| if !values.is_empty() {
+            picks.iter().for_each(|&pick| values.push(values[pick as usize]));
+        });
+    }
+
+    /// Appends a vertex halfway between each pair. A pair may name an earlier pair's midpoint.
+    pub(crate) fn append_midpoints(&mut self, pairs: &[[u32; 2]]) {
+        let first = self.normals.len();
+        each_channel!(self => |values| if !values.is_empty() {
+            for &[a, b] in pairs {
+                values.push(Halfway::halfway(values[a as usize], values[b as usize]));
+            }
+        });
+        self.normals[first..].iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Z));
+    }
+
+    /// Makes room for `total` vertices in each channel that `like` has.
+    pub(crate) fn try_reserve(&mut self, like: &Self, total: usize) -> Result<()> {
+        each_channel!(self, like => |mine, theirs| if !theirs.is_empty() {
+            mine.try_reserve_exact(total - mine.len()).map_err(|_| MeshError::OutOfMemory)?;
+        });
+        Ok(())
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        each_channel!(self => |values| values.shrink_to_fit());
+    }
+
+    /// The length of the first channel that is neither absent nor as long as `positions`.
+    pub(crate) fn odd_length(&mut self) -> Option<usize> {
+        let count = self.positions.len();
+        each_channel!(self => |values| if !values.is_empty() && values.len() != count {
+            return Some(values.len());
+        });
+        None
+    }
+}
+
+/// The values of the attribute `id`; empty when it is absent.
+pub(crate) fn attribute<T>(attributes: &[(u32, Vec<T>)], id: u32) -> &[T] {
+    attributes.iter().find(|(found, _)| *found == id).map_or(&[], |(_, values)| values)
+}
+
+/// Replaces the values of the attribute `id`, keeping the ids ascending.
+pub(crate) fn set_attribute<T>(attributes: &mut Vec<(u32, Vec<T>)>, id: u32, values: Vec<T>) {
+    match attributes.binary_search_by_key(&id, |(id, _)| *id) {
+        Ok(slot) => attributes[slot].1 = values,
+        Err(slot) => attributes.insert(slot, (id, values)),
+    }
+}
+
+/// A mean that is the same whichever way round an edge is walked, so neighbours agree on it.
+trait Halfway {
+    fn halfway(self, other: Self) -> Self;
+}
+
+macro_rules! halfway {
+    ($($type:ty: $mean:expr;)*) => {$(
+        impl Halfway for $type {
+            fn halfway(self, other: Self) -> Self {
+                $mean(self, other)
+            }
+        }
+    )*};
+}
+
+halfway! {
+    Vec3: Vec3::midpoint;
+    Vec2: Vec2::midpoint;
+    f32: f32::midpoint;
+    // Integers are labels, and a mean of two would be a third.
+    i32: i32::min;
+    Color: |a: Color, b: Color| {
+        Color::rgba(a.r.midpoint(b.r), a.g.midpoint(b.g), a.b.midpoint(b.b), a.a.midpoint(b.a))
+    };
 }

@@ -1,0 +1,88 @@
+//! A bake looks up between blocks, to say how far it is and to see whether it is still wanted.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::thread::JoinHandle;
+
+use crate::error::Result;
+use crate::{BakeOptions, Mesh, MeshError, VertexArray};
+
+/// A view of a bake from another thread. Clones share their state.
+#[derive(Clone, Debug, Default)]
+pub struct BakeProgress(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    fraction_bits: AtomicU32,
+    cancelled: AtomicBool,
+}
+
+impl BakeProgress {
+    /// The share of the faces that is done, from 0 to 1. It is 0 while nodes are being prepared.
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.0.fraction_bits.load(Ordering::Relaxed))
+    }
+
+    /// Makes the bake end with [`MeshError::Cancelled`] after the faces it is working on.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn set(&self, done: u64, total: u64) {
+        self.0.fraction_bits.store((done as f32 / total as f32).to_bits(), Ordering::Relaxed);
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.0.cancelled.load(Ordering::Relaxed) { Err(MeshError::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// A bake that runs on a thread of its own. Dropping it cancels the bake.
+#[derive(Debug)]
+#[must_use = "dropping the job cancels the bake"]
+pub struct BakeJob {
+    thread: std::io::Result<JoinHandle<Result<VertexArray>>>,
+    guard: CancelOnDrop,
+}
+
+#[derive(Debug)]
+struct CancelOnDrop(Option<BakeProgress>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.iter().for_each(BakeProgress::cancel);
+    }
+}
+
+impl BakeJob {
+    /// The share of the faces that is done, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        self.guard.0.as_ref().map_or(1.0, BakeProgress::fraction)
+    }
+
+    /// Asks the bake to stop, without waiting for it.
+    pub fn cancel(&self) {
+        self.guard.0.iter().for_each(BakeProgress::cancel);
+    }
+
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_finished(&self) -> bool {
+        self.thread.as_ref().map_or(true, JoinHandle::is_finished)
+    }
+
+    /// Waits for the result. A panic in one of your closures continues here.
+    pub fn wait(mut self) -> Result<VertexArray, MeshError> {
+        self.guard.0 = None;
+        let outcome = self.thread.map_err(MeshError::other)?.join();
+        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+impl Mesh {
+    /// Starts [`bake_with`](Self::bake_with) on another thread.
+    pub fn bake_in_background(&self, options: BakeOptions) -> BakeJob {
+        let (mesh, guard) = (self.clone(), CancelOnDrop(Some(options.progress.clone())));
+        let builder = std::thread::Builder::new().name("daybook-bake".into());
+        BakeJob { thread: builder.spawn(move || mesh.bake_with(options)), guard }
+    }
+}

@@ -1,0 +1,96 @@
+//! Transforms, flips and constant colours are not applied node by node. They are combined on the
+//! way down the graph and applied once at the bottom, so a vertex costs the same under one
+//! transform as under a hundred thousand.
+
+use glam::{Affine3A, DAffine3, DMat3, Mat3A, Vec3, Vec3A};
+
+use crate::Color;
+use crate::block::Block;
+
+/// What the nodes above ask of the faces below.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Carried {
+    /// In double precision, so that long chains do not drift.
+    pub matrix: Option<DAffine3>,
+    /// Whether corners run the other way. Normals follow the winding.
+    pub reversed: bool,
+    pub color: Option<Color>,
+    /// What joins add to texture indices.
+    pub first_texture: usize,
+}
+
+impl Carried {
+    /// A mirroring matrix reverses the corners too, which keeps faces outward.
+    pub(crate) fn transform(matrix: DAffine3) -> Self {
+        let reversed = matrix.matrix3.determinant() < 0.0;
+        Self { matrix: Some(matrix), reversed, ..Self::default() }
+    }
+
+    /// `inner` first, then `self`.
+    #[inline]
+    pub(crate) fn after(&self, inner: &Self) -> Self {
+        Self {
+            matrix: match (self.matrix, inner.matrix) {
+                (Some(outer), Some(inner)) => Some(outer * inner),
+                (outer, inner) => outer.or(inner),
+            },
+            reversed: self.reversed != inner.reversed,
+            color: self.color.or(inner.color),
+            first_texture: self.first_texture + inner.first_texture,
+        }
+    }
+
+    pub(crate) fn apply(&self, block: &mut Block) {
+        let data = &mut block.vertices;
+        self.move_points(&mut data.positions);
+        self.move_points(&mut data.end_positions);
+        self.turn_normals(&mut data.normals);
+        if let Some(color) = self.color {
+            data.colors.clear();
+            data.colors.resize(data.positions.len(), color);
+        }
+        if self.reversed {
+            block.reverse_winding();
+        }
+        let surfaces = block.surfaces.iter_mut().filter_map(|(_, surface)| surface.as_mut());
+        for texture in surfaces.filter_map(|surface| surface.texture.as_mut()) {
+            *texture += self.first_texture;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn move_points(&self, points: &mut [Vec3]) {
+        let Some(matrix) = self.matrix else { return };
+        let matrix = Affine3A {
+            matrix3: matrix.matrix3.as_mat3().into(),
+            translation: matrix.translation.as_vec3a(),
+        };
+        points.iter_mut().for_each(|point| *point = matrix.transform_point3(*point));
+    }
+
+    #[inline]
+    pub(crate) fn turn_normals(&self, normals: &mut [Vec3]) {
+        let sign = if self.reversed { -1.0 } else { 1.0 };
+        let Some(DAffine3 { matrix3: DMat3 { x_axis, y_axis, z_axis }, .. }) = self.matrix else {
+            if self.reversed {
+                normals.iter_mut().for_each(|normal| *normal = -*normal);
+            }
+            return;
+        };
+        // The cofactor matrix is the inverse transpose up to scale, and it exists even for a
+        // matrix that flattens the mesh.
+        let cofactor =
+            DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis));
+        let squares = cofactor.transpose() * cofactor;
+        let scale = (squares.x_axis.x + squares.y_axis.y + squares.z_axis.z) / 3.0;
+        let matrix = Mat3A::from((cofactor * (sign / scale.sqrt())).as_mat3());
+        if (squares / scale).abs_diff_eq(DMat3::IDENTITY, 1e-6) {
+            normals.iter_mut().for_each(|normal| *normal = matrix * *normal);
+        } else {
+            for normal in normals {
+                let before = Vec3A::from(*normal);
+                *normal = (matrix * before).normalize_or(before).into();
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Flat shapes. Those given in two dimensions lie in the xy plane and face +z. A texture is
+//! stretched upright over the shape's bounding rectangle.
+
+use glam::{DVec2, DVec3, Vec2, Vec3, vec2};
+
+use super::lattice::Lattice;
+use super::turn;
+use crate::block::{Block, area_vector};
+use crate::error::{Arguments, Result, check_limit};
+use crate::node::{Prepared, Vertex};
+use crate::triangulate::cut_ears;
+use crate::{Bounds, Mesh};
+
+/// One triangle, counter-clockwise from the front.
+pub fn triangle(a: Vec3, b: Vec3, c: Vec3) -> Mesh {
+    face("triangle", vec![a, b, c], None)
+}
+
+/// One quad, counter-clockwise from the front. The texture's bottom left is at `a`, its bottom
+/// right at `b`, its top right at `c` and its top left at `d`.
+pub fn quad(a: Vec3, b: Vec3, c: Vec3, d: Vec3) -> Mesh {
+    face("quad", vec![a, b, c, d], Some(&[Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO]))
+}
+
+/// One face with any number of corners, concave or not, counter-clockwise from the front.
+pub fn polygon(corners: impl IntoIterator<Item = Vec3>) -> Mesh {
+    face("polygon", corners.into_iter().collect(), None)
+}
+
+fn face(name: &'static str, corners: Vec<Vec3>, uvs: Option<&'static [Vec2]>) -> Mesh {
+    Mesh::leaf(move || {
+        check_limit("corners in one face", corners.len() as u64, Mesh::MAX_FACE_CORNERS)?;
+        let arguments =
+            Arguments(name).require(corners.len() >= 3, "a face needs three corners")?;
+        arguments.require(corners.iter().all(|p| p.is_finite()), "the corners must be finite")?;
+        let normal = area_vector(corners.iter().copied()).normalize_or(DVec3::Z).as_vec3();
+        let mut block = planar_vertices(corners.clone(), normal);
+        if let Some(uvs) = uvs {
+            block.vertices.uvs = uvs.to_vec();
+        }
+        block.push_face(0..corners.len() as u32);
+        Prepared::stored(block)
+    })
+}
+
+/// A block without faces, of points in the plane that has this normal.
+fn planar_vertices(positions: Vec<Vec3>, normal: Vec3) -> Block {
+    let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+    let down = right.cross(normal);
+    let flat = positions.iter().map(|point| Vec3::new(point.dot(right), point.dot(down), 0.0));
+    let mut block = Block::default();
+    if let Some(bounds) = Bounds::from_points(flat.clone()) {
+        let size = bounds.size().max(Vec3::splat(f32::MIN_POSITIVE));
+        block.vertices.uvs = flat.map(|point| ((point - bounds.min) / size).truncate()).collect();
+    }
+    block.vertices.normals = vec![normal; positions.len()];
+    block.vertices.positions = positions;
+    block
+}
+
+/// The triangles inside `outline` and outside `holes`. Rings may run either way, and may touch.
+///
+/// Points are [`Vec2`] or [`DVec2`]; they are triangulated in double precision.
+pub fn polygon_with_holes<P: Into<DVec2>>(
+    outline: impl IntoIterator<Item = P>,
+    holes: impl IntoIterator<Item = Vec<P>>,
+) -> Mesh {
+    let region = Region::new(outline, holes);
+    Mesh::leaf(move || Prepared::stored(region.fill(Arguments("polygon_with_holes"))?))
+}
+
+/// An outline followed by its holes, none of which is empty.
+pub(super) struct Region(pub Vec<Vec<DVec2>>);
+
+impl Region {
+    pub(super) fn new<P: Into<DVec2>>(
+        outline: impl IntoIterator<Item = P>,
+        holes: impl IntoIterator<Item = Vec<P>>,
+    ) -> Self {
+        let holes = holes.into_iter().filter(|hole| !hole.is_empty());
+        let rings = [Vec::from_iter(outline)].into_iter().chain(holes);
+        Self(rings.map(|ring| ring.into_iter().map(P::into).collect()).collect())
+    }
+
+    pub(super) fn fill(&self, arguments: Arguments) -> Result<Block> {
+        let points = self.0.concat();
+        check_limit("corners in one outline", points.len() as u64, Mesh::MAX_FACE_CORNERS)?;
+        arguments.require(self.0[0].len() >= 3, "the outline needs three points")?;
+        let positions: Vec<Vec3> = points.iter().map(|p| p.as_vec2().extend(0.0)).collect();
+        arguments.require(positions.iter().all(|p| p.is_finite()), "the points must be finite")?;
+
+        let ends = self.0.iter().scan(0, |end, ring| {
+            *end += ring.len() as u32;
+            Some(*end)
+        });
+        let hole_starts: Vec<u32> = ends.take(self.0.len() - 1).collect();
+        let mut block = planar_vertices(positions, Vec3::Z);
+        for triangle in cut_ears(&points, &hole_starts).chunks_exact(3) {
+            block.push_face(triangle.iter().copied());
+        }
+        Ok(block)
+    }
+}
+
+/// A square of side 1 centred on the origin, divided into `columns` by `rows` quads.
+#[doc(alias = "plane")]
+pub fn grid(columns: u32, rows: u32) -> Mesh {
+    Mesh::leaf(move || {
+        Arguments("grid").at_least("columns", columns, 1)?.at_least("rows", rows, 1)?;
+        Lattice::new(columns, rows).prepare_by_uv(|uv| {
+            let position = Vec3::new(uv.x - 0.5, 0.5 - uv.y, 0.0);
+            Vertex { position, normal: Vec3::Z, uv }
+        })
+    })
+}
+
+/// A disc centred on the origin: a fan of `segments` triangles.
+#[doc(alias = "circle")]
+pub fn disc(radius: f32, segments: u32) -> Mesh {
+    Mesh::leaf(move || {
+        annulus(Arguments("disc").positive("radius", radius)?, 0.0, radius, segments)
+    })
+}
+
+/// The area between two circles centred on the origin, as `segments` quads.
+#[doc(alias = "annulus")]
+pub fn ring(inner_radius: f32, outer_radius: f32, segments: u32) -> Mesh {
+    Mesh::leaf(move || {
+        let arguments = Arguments("ring").positive("outer_radius", outer_radius)?;
+        let ordered = (0.0..outer_radius).contains(&inner_radius);
+        arguments.require(ordered, "inner_radius must be from 0 up to outer_radius")?;
+        annulus(arguments, inner_radius, outer_radius, segments)
+    })
+}
+
+fn annulus(arguments: Arguments, inner: f32, outer: f32, segments: u32) -> Result<Prepared> {
+    arguments.at_least("segments", segments, 3)?;
+    Lattice { poles: [inner == 0.0, false], ..Lattice::new(segments, 1) }.prepare(
+        move |x| turn(x / f64::from(segments)),
+        move |row| if row == 0 { inner } else { outer },
+        move |direction, radius| Vertex {
+            position: (direction * radius).extend(0.0),
+            normal: Vec3::Z,
+            uv: direction * vec2(0.5, -0.5) * (radius / outer) + 0.5,
+        },
+    )
+}

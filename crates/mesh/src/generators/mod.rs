@@ -1,0 +1,22 @@
+//! The meshes that chains start from. All have unit normals and texture coordinates.
+
+mod boxes;
+mod flat;
+mod lattice;
+mod outline;
+mod round;
+
+use glam::Vec2;
+
+pub(crate) use self::boxes::SIDES;
+pub use self::boxes::{cube, cuboid, rounded_box};
+pub use self::flat::{disc, grid, polygon, polygon_with_holes, quad, ring, triangle};
+pub use self::round::{capsule, cone, cylinder, lathe, sphere, torus};
+
+/// The cosine and sine of an angle in turns. Quarter turns are exact, so seams and poles close.
+fn turn(turns: f64) -> Vec2 {
+    let quarters = (turns * 4.0).round();
+    let (sin, cos) = ((turns - quarters / 4.0) * std::f64::consts::TAU).sin_cos();
+    let near_axis = Vec2::new(cos as f32, sin as f32);
+    [near_axis, near_axis.perp(), -near_axis, -near_axis.perp()][quarters as usize % 4]
+}

@@ -1,0 +1,193 @@
+//! What a node is once it has been prepared. There are three kinds: sources make faces, stages
+//! change the faces of their inputs, and the rest only say where faces are to be found.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use glam::{DAffine3, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use crate::block::Block;
+use crate::carried::Carried;
+use crate::error::Result;
+use crate::mesh::lock;
+use crate::topology::Topology;
+use crate::{Channels, Image, Mesh};
+
+/// What a node's parents need to know without visiting its faces.
+#[derive(Clone, Debug)]
+pub(crate) struct Summary {
+    pub topology: Topology,
+    pub channels: Channels,
+    pub textures: usize,
+    /// How many faces to ask for at a time. Vertices are shared only within a block.
+    pub block_faces: u64,
+}
+
+impl Summary {
+    pub(crate) const BLOCK_FACES: u64 = 1 << 14;
+
+    pub(crate) fn new(topology: Topology, channels: Channels) -> Self {
+        Self { topology, channels, textures: 0, block_faces: Self::BLOCK_FACES }
+    }
+}
+
+pub(crate) struct Prepared {
+    pub summary: Summary,
+    pub operation: Operation,
+    /// The node's own textures. Where it has none, its inputs are asked.
+    pub textures: Option<Textures>,
+}
+
+pub(crate) type Textures = Box<dyn Fn(usize) -> Result<Option<Image>> + Send + Sync>;
+
+pub(crate) enum Operation {
+    Source(Box<dyn Source>),
+    Stage(Box<dyn Stage>),
+    Route(Route),
+}
+
+/// The channels that generators make.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
+}
+
+pub(crate) trait Source: Send + Sync {
+    /// Fills the empty block `out` with `faces`.
+    fn fill(&self, faces: Range<u64>, out: &mut Block) -> Result<()>;
+
+    fn corner_count(&self, face: u64) -> usize;
+
+    /// One corner, without the cost of a block. Channels that the source lacks are never read.
+    fn vertex(&self, face: u64, corner: usize) -> Vertex;
+}
+
+pub(crate) trait Stage: Send + Sync {
+    /// Calls `ask(input, faces)` for what `faces` are made from.
+    fn needs(&self, faces: Range<u64>, ask: &mut dyn FnMut(usize, Range<u64>)) {
+        ask(0, faces);
+    }
+
+    /// The channels that the inputs are to be given, if not the stage's own.
+    fn reads(&self) -> Option<&Channels> {
+        None
+    }
+
+    /// Turns `block`, which holds all that was asked for, into `faces`.
+    fn apply(&self, faces: Range<u64>, block: &mut Block) -> Result<()>;
+}
+
+pub(crate) enum Route {
+    /// The faces of a mesh further down, changed on the way up.
+    Carry(Mesh, Carried),
+    /// Meshes one after another, none of them empty.
+    Join(Vec<Joined>),
+    /// The input, once for each matrix.
+    Repeat(Arc<[DAffine3]>),
+    /// Stretches of the input.
+    Select(Vec<Stretch>),
+}
+
+pub(crate) struct Joined {
+    pub mesh: Mesh,
+    pub first_face: u64,
+    pub first_texture: usize,
+}
+
+pub(crate) struct Stretch {
+    pub first_face: u64,
+    pub input_faces: Range<u64>,
+}
+
+impl Route {
+    /// Calls `visit` with each piece that `faces`, which are not empty, consist of.
+    #[inline]
+    pub(crate) fn follow<'a>(
+        &'a self,
+        inputs: &'a [Mesh],
+        faces: Range<u64>,
+        carried: &Carried,
+        mut visit: impl FnMut(&'a Mesh, Range<u64>, Carried),
+    ) {
+        let within =
+            |first: u64, len: u64| faces.start.saturating_sub(first)..len.min(faces.end - first);
+        match self {
+            Self::Carry(mesh, own) => visit(mesh, faces.clone(), carried.after(own)),
+            Self::Join(parts) => {
+                for part in overlapping(parts, &faces, |part| part.first_face) {
+                    let first_texture = carried.first_texture + part.first_texture;
+                    let faces = within(part.first_face, part.mesh.summary().topology.faces);
+                    visit(&part.mesh, faces, Carried { first_texture, ..*carried });
+                }
+            }
+            Self::Repeat(matrices) => {
+                let len = inputs[0].summary().topology.faces;
+                for copy in faces.start / len..faces.end.div_ceil(len) {
+                    let own = Carried::transform(matrices[copy as usize]);
+                    visit(&inputs[0], within(copy * len, len), carried.after(&own));
+                }
+            }
+            Self::Select(stretches) => {
+                for stretch in overlapping(stretches, &faces, |stretch| stretch.first_face) {
+                    let Range { start, end } = stretch.input_faces;
+                    let faces = within(stretch.first_face, end - start);
+                    visit(&inputs[0], start + faces.start..start + faces.end, *carried);
+                }
+            }
+        }
+    }
+}
+
+/// Those of the consecutive `pieces` that `faces` reach into, by binary search.
+#[inline]
+fn overlapping<'a, T>(pieces: &'a [T], faces: &Range<u64>, first: impl Fn(&T) -> u64) -> &'a [T] {
+    let start = pieces.partition_point(|piece| first(piece) <= faces.start) - 1;
+    &pieces[start..pieces.partition_point(|piece| first(piece) < faces.end)]
+}
+
+impl Prepared {
+    pub(crate) fn source(summary: Summary, source: impl Source + 'static) -> Self {
+        Self { summary, operation: Operation::Source(Box::new(source)), textures: None }
+    }
+
+    pub(crate) fn stage(summary: Summary, stage: impl Stage + 'static) -> Self {
+        Self { summary, operation: Operation::Stage(Box::new(stage)), textures: None }
+    }
+
+    pub(crate) fn route(summary: Summary, route: Route) -> Self {
+        Self { summary, operation: Operation::Route(route), textures: None }
+    }
+
+    /// A node that is the prepared `input` with `carried` applied. A run of these becomes one.
+    pub(crate) fn carry(input: &Mesh, carried: Carried) -> Self {
+        let mut summary = input.summary().clone();
+        summary.channels.color |= carried.color.is_some();
+        let route = match &input.ready().operation {
+            Operation::Route(Route::Carry(mesh, own)) => {
+                Route::Carry(mesh.clone(), carried.after(own))
+            }
+            _ => Route::Carry(input.clone(), carried),
+        };
+        Self::route(summary, route)
+    }
+
+    /// Gives the node textures that are made on demand, and once each: a node that is used many
+    /// times then has one image and not many equal ones.
+    pub(crate) fn with_textures(
+        self,
+        make: impl Fn(usize) -> Result<Option<Image>> + Send + Sync + 'static,
+    ) -> Self {
+        let made = Mutex::new(FxHashMap::<usize, Option<Image>>::default());
+        let textures = move |index| {
+            if let Some(image) = lock(&made).get(&index) {
+                return Ok(image.clone());
+            }
+            let image = make(index)?;
+            Ok(lock(&made).entry(index).or_insert(image).clone())
+        };
+        Self { textures: Some(Box::new(textures)), ..self }
+    }
+}

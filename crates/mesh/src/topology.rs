@@ -1,0 +1,66 @@
+//! Each node totals its faces once, from its inputs' totals, so a graph is counted in time that
+//! follows its nodes and not its faces.
+
+use crate::MeshError;
+use crate::error::Result;
+
+/// Consecutive faces with the same number of corners.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Run {
+    pub faces: u64,
+    pub corners: usize,
+}
+
+/// Appends `run`, as part of the last one where it can be. The total must be known to fit.
+pub(crate) fn push_run(runs: &mut Vec<Run>, run: Run) {
+    match runs.last_mut() {
+        _ if run.faces == 0 => {}
+        Some(last) if last.corners == run.corners => last.faces += run.faces,
+        _ => runs.push(run),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Topology {
+    pub faces: u64,
+    /// How many triangles the faces make, counting one for a face of unknown shape.
+    pub triangles: u64,
+    /// Every face's corner count, when it is known and takes only a few runs to say.
+    pub runs: Option<Vec<Run>>,
+}
+
+impl Topology {
+    const MAX_RUNS: usize = 16;
+
+    /// Faces whose corner counts only a scan would tell.
+    pub(crate) fn unknown(faces: u64) -> Self {
+        Self { faces, triangles: faces, runs: None }
+    }
+
+    pub(crate) fn from_runs(runs: impl IntoIterator<Item = Run>) -> Result<Self> {
+        let mut total = Self { faces: 0, triangles: 0, runs: Some(Vec::new()) };
+        for run in runs {
+            let triangles = run.faces.saturating_mul(run.corners.saturating_sub(2) as u64);
+            total.add(run.faces, triangles, Some(&[run]))?;
+        }
+        Ok(total)
+    }
+
+    pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
+        let mut total = Self::from_runs([])?;
+        for part in parts {
+            total.add(part.faces, part.triangles, part.runs.as_deref())?;
+        }
+        Ok(total)
+    }
+
+    fn add(&mut self, faces: u64, triangles: u64, runs: Option<&[Run]>) -> Result<()> {
+        self.faces = self.faces.checked_add(faces).ok_or(MeshError::Overflow)?;
+        self.triangles = self.triangles.saturating_add(triangles);
+        self.runs = self.runs.take().zip(runs).and_then(|(mut all, more)| {
+            more.iter().for_each(|&run| push_run(&mut all, run));
+            (all.len() <= Self::MAX_RUNS).then_some(all)
+        });
+        Ok(())
+    }
+}
