@@ -1,42 +1,65 @@
-//! Gets the contestants ready, then hands over to the `bench` program, which finds the peers
-//! beside itself. Only the contestants that the options ask for are built.
+//! Builds the `bench` program, asks it which contestants the options call for, gets those ready
+//! beside it, and hands over.
 
+use std::env::consts::EXE_SUFFIX;
+use std::path::PathBuf;
 use std::process::Command;
 
+use crate::Result;
 use crate::install::{self, Need, OPENGL, VULKAN, X11, XVFB};
-use crate::shell::{Run, cargo, command, root, target_dir};
-use crate::{Result, option};
+use crate::shell::{Run, cargo, command, target_dir};
 
-const PEERS: [&str; 5] = ["raw-gl", "cogl", "sdl3", "macroquad", "genmesh"];
 const COGL: Need = Need { what: "Cogl", packages: "libcogl-dev libgl-dev" };
 const SDL3: Need = Need { what: "SDL3", packages: "libsdl3-dev" };
 const SDL3_BUILD: Need =
     Need { what: "what building SDL3 takes", packages: "cmake make libegl-dev libgl-dev" };
 
 pub(crate) fn run(args: &[&str]) -> Result {
-    let lists = |name, item| option(args, name).map(|list| list.split(',').any(|it| it == item));
-    let help = args.iter().any(|arg| ["-h", "--help"].contains(arg));
-    let wanted = |renderer| !help && lists("--renderers", renderer).unwrap_or(true);
+    cargo("build --release --package bench --bin bench --features runner").run()?;
+    let runner = program("bench")?;
+    if !args.iter().any(|arg| ["-h", "--help"].contains(arg)) {
+        build(&Command::new(&runner).args(args).arg("--plan").read()?)?;
+    }
+    Command::new(runner).args(args).run()
+}
 
-    let mut bench = command("cargo run --release --package bench");
-    if !help {
-        install::system(&[OPENGL])?;
-    }
-    if wanted("wgpu") {
-        install::system(&[VULKAN])?;
-        bench.arg("--features=wgpu");
-    }
-    if lists("--only", "load") == Some(true) {
-        bench.arg("--features=files");
-    }
-    for peer in PEERS.into_iter().filter(|peer| wanted(peer)) {
-        if let Err(error) = build_peer(peer) {
-            eprintln!("warning: {peer} will be shown as absent: {error}");
-            // An older build must not compete in its place.
-            std::fs::remove_file(target_dir()?.join(format!("release/peer-{peer}"))).ok();
+fn build(plan: &str) -> Result {
+    install::system(&[OPENGL])?;
+    let mut daybook = cargo("build --release --package bench --bin contestant --features gl");
+    for item in plan.lines() {
+        match item {
+            "wgpu" => {
+                install::system(&[VULKAN])?;
+                daybook.arg("--features=wgpu");
+            }
+            "files" => _ = daybook.arg("--features=files"),
+            "none-debug" => build_as_a_user_debugs()?,
+            peer => {
+                if let Err(error) = build_peer(peer) {
+                    eprintln!("warning: {peer} will be shown as absent: {error}");
+                    // An older build must not compete in its place.
+                    std::fs::remove_file(program(&format!("peer-{peer}"))?).ok();
+                }
+            }
         }
     }
-    bench.arg("--manifest-path").arg(root().join("Cargo.toml")).arg("--").args(args).run()
+    daybook.run()
+}
+
+fn program(name: &str) -> Result<PathBuf> {
+    Ok(target_dir()?.join("release").join(format!("{name}{EXE_SUFFIX}")))
+}
+
+/// A debug build with `[profile.dev.package."*"] opt-level = 3`. For a user that covers Daybook;
+/// here its crates are members of the workspace, so they have to be named.
+fn build_as_a_user_debugs() -> Result {
+    let mut build = cargo("build --profile user-dev --package bench --bin contestant");
+    build.args(["--features", "daybook", "--config", r#"profile.user-dev.inherits="dev""#]);
+    for package in [r#""*""#, "daybook-journal", "daybook-mesh"] {
+        build.args(["--config", &format!("profile.user-dev.package.{package}.opt-level=3")]);
+    }
+    // Cargo builds no dependency incrementally.
+    build.env("CARGO_INCREMENTAL", "0").run()
 }
 
 fn build_peer(peer: &str) -> Result {

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use crate::shell::{Run, cargo, command};
 use crate::{Result, install};
 
+/// A release for which conda-forge has all three standard libraries.
+const CONDA_RUST: &str = "1.96";
 const DESKTOP: &str = "--workspace --all-targets --all-features";
 const WEB: &str = "--package daybook-mesh --package daybook-journal --package daybook-paint \
                    --package daybook-backend-gl --package daybook-backend-wgpu --all-features";
@@ -30,9 +32,8 @@ fn toolchain() -> Result<PathBuf> {
     if command("rustup target add").args(targets).succeeds() {
         return Ok("rustc".into());
     }
-    let version = env!("CARGO_PKG_RUST_VERSION");
-    eprintln!("rustup cannot add them; using Rust {version} from conda-forge");
-    let mut packages = vec![format!("rust={version}")];
+    eprintln!("rustup cannot add them; using Rust {CONDA_RUST} from conda-forge");
+    let mut packages = vec![format!("rust={CONDA_RUST}")];
     packages.extend(targets.map(|target| format!("rust-std-{target}")));
-    Ok(install::conda(&format!("rust-{version}"), &packages)?.join("bin/rustc"))
+    Ok(install::conda(&format!("rust-{CONDA_RUST}"), &packages)?.join("bin/rustc"))
 }

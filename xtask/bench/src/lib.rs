@@ -13,8 +13,8 @@ mod workload;
 
 pub use glam;
 pub use scene::{
-    Blend, Content, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene, Shape, Sprite,
-    TEXTURE_PX, TILE_PX, Tile, Widget,
+    Blend, Content, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene, Shape, Sprite, TEXTURE_PX,
+    TILE_PX, Tile, Widget,
 };
 pub use sphere::{MeshSummary, SphereSize, sphere_transforms};
 pub use worker::{Contestant, Counts, Facts, Job, Reply, serve};

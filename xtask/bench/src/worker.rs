@@ -37,8 +37,6 @@ pub struct Facts {
 /// The work in one frame. What a contestant does not count is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
-    /// Quads and meshes that reached a batch.
-    pub drawn: Option<u64>,
     /// Batches at the first level.
     pub layout_batches: Option<u64>,
     /// Batches at the second level.
@@ -47,8 +45,10 @@ pub struct Counts {
     pub draw_calls: Option<u64>,
     /// Changes of state that the backend asked its API for.
     pub state_changes: Option<u64>,
-    /// Bytes of vertex data sent to the device.
+    /// Bytes sent to the device, of every kind.
     pub upload_bytes: Option<u64>,
+    /// Those of them that are not uniforms.
+    pub vertex_bytes: Option<u64>,
 }
 
 /// An answer, or the reason why there is none.
@@ -59,8 +59,8 @@ pub trait Contestant {
     /// Does the timed work: for a scene, from the clear until the GPU has finished.
     fn frame(&mut self) -> Result<()>;
 
-    /// Frees the last frame's result, off the clock.
-    fn discard(&mut self) {}
+    /// Does what must stay off the clock, such as freeing the last frame's result.
+    fn between_frames(&mut self) {}
 
     /// Tells of the last frame.
     fn facts(&mut self) -> Result<Facts>;
@@ -72,20 +72,20 @@ pub trait Contestant {
 }
 
 /// Sets up a contestant for the job on standard input, and times it until the input ends.
-pub fn serve<C: Contestant>(set_up: impl FnOnce(&Job) -> Result<C>) {
+pub fn serve(set_up: impl FnOnce(&Job) -> Result<Box<dyn Contestant>>) {
     if let Err(error) = converse(set_up) {
         reply::<()>(Err(format!("{error:#}")));
     }
 }
 
-fn converse<C: Contestant>(set_up: impl FnOnce(&Job) -> Result<C>) -> Result<()> {
+fn converse(set_up: impl FnOnce(&Job) -> Result<Box<dyn Contestant>>) -> Result<()> {
     let mut lines = io::stdin().lock().lines();
     let job: Job = serde_json::from_str(&lines.next().context("no job was given")??)?;
     let mut contestant = set_up(&job)?;
 
     let (first_frame, peak_bytes) = memory::peak_bytes(|| contestant.frame());
     first_frame?;
-    time_frame(&mut contestant)?;
+    time_frame(contestant.as_mut())?;
     let facts = Facts { peak_bytes, ..contestant.facts()? };
     if let Some(path) = &job.picture {
         std::fs::write(path, contestant.picture()?)?;
@@ -95,17 +95,17 @@ fn converse<C: Contestant>(set_up: impl FnOnce(&Job) -> Result<C>) -> Result<()>
     for line in lines {
         let turn: Duration = serde_json::from_str(&line?)?;
         let start = Instant::now();
-        let mut frames_ms = vec![time_frame(&mut contestant)?];
+        let mut frames_ms = vec![time_frame(contestant.as_mut())?];
         while start.elapsed() < turn {
-            frames_ms.push(time_frame(&mut contestant)?);
+            frames_ms.push(time_frame(contestant.as_mut())?);
         }
         reply(Ok(frames_ms));
     }
     Ok(())
 }
 
-fn time_frame(contestant: &mut impl Contestant) -> Result<f64> {
-    contestant.discard();
+fn time_frame(contestant: &mut dyn Contestant) -> Result<f64> {
+    contestant.between_frames();
     let start = Instant::now();
     contestant.frame()?;
     Ok(start.elapsed().as_secs_f64() * 1e3)

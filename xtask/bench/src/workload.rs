@@ -1,10 +1,10 @@
 //! The names of the jobs that contestants are timed on.
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 /// A job that is timed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "runner", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Workload {
     /// 100,000 quads of 4x4 px at random positions, with one texture.
@@ -29,7 +29,7 @@ pub enum Workload {
     Bake,
     /// A million faces under varied nodes and a user's wrapper, baked.
     BakeMixed,
-    /// A file of a million triangles, read in each format.
+    /// A file of a million triangles, read from memory in each format and baked.
     Load,
 }
 

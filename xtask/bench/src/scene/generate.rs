@@ -36,7 +36,7 @@ impl Scene {
                 ((0..4).map(|i| (textures::opaque(i), Blend::Replace)).collect(), meshes(rng))
             }
             Workload::CoglJournal => return Ok(cogl_journal().repeated(scale)),
-            Workload::Bake | Workload::BakeMixed | Workload::Load => bail!("makes no meshes"),
+            Workload::Bake | Workload::BakeMixed | Workload::Load => bail!("that is no scene"),
         };
         Ok(Self { size_px: SIZE_PX, background: [24, 32, 48, 255], materials, content }
             .repeated(scale))

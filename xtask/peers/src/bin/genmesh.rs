@@ -19,7 +19,7 @@ fn main() {
     bench::serve(|job| {
         ensure!(job.workload == Workload::Bake, "makes only `bake`");
         let size = SphereSize::at_scale(job.scale);
-        Ok(Genmesh { size, vertices: Vec::new(), indices: Vec::new() })
+        Ok(Box::new(Genmesh { size, vertices: Vec::new(), indices: Vec::new() }))
     });
 }
 
@@ -36,7 +36,11 @@ impl Contestant for Genmesh {
         let vertices = (segments - 1..).zip(sphere.shared_vertex_iter()).map(|(index, vertex)| {
             let position = matrix.transform_point3(Vec3::from_array(vertex.pos.into()));
             let normal = (normal_matrix * Vec3::from_array(vertex.normal.into())).normalize();
-            (position, normal, Vec2::new((index % segments) as f32, (index / segments) as f32) * step)
+            (
+                position,
+                normal,
+                Vec2::new((index % segments) as f32, (index / segments) as f32) * step,
+            )
         });
         self.vertices.reserve(sphere.shared_vertex_count());
         self.vertices.extend(vertices);
@@ -48,7 +52,7 @@ impl Contestant for Genmesh {
         Ok(())
     }
 
-    fn discard(&mut self) {
+    fn between_frames(&mut self) {
         (self.vertices, self.indices) = Default::default();
     }
 

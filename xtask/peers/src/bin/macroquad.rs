@@ -52,7 +52,9 @@ struct View {
 
 fn main() {
     let conf = Conf { window_width: 64, window_height: 64, ..Conf::default() };
-    macroquad::Window::from_config(conf, async { bench::serve(Macroquad::new) });
+    macroquad::Window::from_config(conf, async {
+        bench::serve(|job| Ok(Box::new(Macroquad::new(job)?)))
+    });
 }
 
 impl Macroquad {
@@ -85,7 +87,8 @@ impl Macroquad {
         let target = render_target_ex(width, height, RenderTargetParams { sample_count: 1, depth });
 
         let blends = [Blend::Replace, Blend::Over, Blend::Add, Blend::Multiply, Blend::Screen];
-        let materials = blends.iter().map(|blend| material(*blend, depth)).collect::<Result<_>>()?;
+        let materials =
+            blends.iter().map(|blend| material(*blend, depth)).collect::<Result<_>>()?;
         Ok(Self { scene, view: View { projection, target, depth }, textures, materials, meshes })
     }
 
@@ -99,7 +102,8 @@ impl Macroquad {
     }
 
     fn draw_content(&self) -> Result<()> {
-        let square = |at: bench::glam::Vec2| bench::Rect { x: at.x, y: at.y, w: SPRITE_PX, h: SPRITE_PX };
+        let square =
+            |at: bench::glam::Vec2| bench::Rect { x: at.x, y: at.y, w: SPRITE_PX, h: SPRITE_PX };
         let plain = DrawTextureParams::default;
         self.blend(Blend::Over);
         match &self.scene.content {
@@ -122,7 +126,11 @@ impl Macroquad {
                     self.draw(widget.icon, widget.icon_rect(), plain());
                     for (rect, bench::Rect { x, y, w, h }) in widget.glyphs() {
                         let source = Some(Rect { x, y, w, h });
-                        self.draw(GLYPH_SHEET as u32, rect, DrawTextureParams { source, ..plain() });
+                        self.draw(
+                            GLYPH_SHEET as u32,
+                            rect,
+                            DrawTextureParams { source, ..plain() },
+                        );
                     }
                 }
             }
@@ -234,7 +242,8 @@ fn material(blend: Blend, depth: bool) -> Result<Material> {
 }
 
 fn mesh(shape: &Shape, texture: &Texture2D) -> Mesh {
-    let vertices = shape.vertices.iter().map(|(p, uv)| Vertex::new(p.x, p.y, p.z, uv.x, uv.y, WHITE));
+    let vertices =
+        shape.vertices.iter().map(|(p, uv)| Vertex::new(p.x, p.y, p.z, uv.x, uv.y, WHITE));
     Mesh {
         vertices: vertices.collect(),
         indices: shape.indices.clone(),

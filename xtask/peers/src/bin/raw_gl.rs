@@ -51,7 +51,7 @@ struct RawGl {
 }
 
 fn main() {
-    bench::serve(RawGl::new);
+    bench::serve(|job| Ok(Box::new(RawGl::new(job)?)));
 }
 
 impl RawGl {
@@ -97,7 +97,8 @@ impl Contestant for RawGl {
 
     fn facts(&mut self) -> Result<Facts> {
         let upload_bytes = Some(size_of_val(&self.records[..]) as u64);
-        let counts = Counts { draw_calls: Some(1), upload_bytes, ..Counts::default() };
+        let (draw_calls, vertex_bytes) = (Some(1), upload_bytes);
+        let counts = Counts { draw_calls, upload_bytes, vertex_bytes, ..Counts::default() };
         Ok(Facts { counts, ..peers::facts(&self.context.gl) })
     }
 

@@ -23,7 +23,7 @@ struct Sdl {
 }
 
 fn main() {
-    bench::serve(Sdl::new);
+    bench::serve(|job| Ok(Box::new(Sdl::new(job)?)));
 }
 
 impl Sdl {
@@ -39,7 +39,8 @@ impl Sdl {
             check(SDL_Init(SDL_INIT_VIDEO))?;
             let window = made(SDL_CreateWindow(c"".as_ptr(), width, height, SDL_WINDOW_OPENGL))?;
             let renderer = made(SDL_CreateRenderer(window, c"opengl".as_ptr()))?;
-            let target = SDL_CreateTexture(renderer, format, SDL_TEXTUREACCESS_TARGET, width, height);
+            let target =
+                SDL_CreateTexture(renderer, format, SDL_TEXTUREACCESS_TARGET, width, height);
             check(SDL_SetRenderTarget(renderer, made(target)?))?;
 
             let mut textures = Vec::new();
@@ -86,7 +87,14 @@ impl Sdl {
         // SAFETY: the renderer is alive, and each count is the length of its array.
         unsafe {
             SDL_SetRenderDrawBlendMode(self.renderer, blend_mode(blend));
-            SDL_RenderGeometry(self.renderer, null_mut(), vertices.as_ptr(), 4, indices.as_ptr(), 6);
+            SDL_RenderGeometry(
+                self.renderer,
+                null_mut(),
+                vertices.as_ptr(),
+                4,
+                indices.as_ptr(),
+                6,
+            );
         }
     }
 
@@ -113,7 +121,15 @@ impl Sdl {
                     let renderer = self.renderer;
                     // SAFETY: the objects are alive.
                     unsafe {
-                        SDL_RenderTextureRotated(renderer, texture, null(), &rect, degrees, null(), flip)
+                        SDL_RenderTextureRotated(
+                            renderer,
+                            texture,
+                            null(),
+                            &rect,
+                            degrees,
+                            null(),
+                            flip,
+                        )
                     };
                 }
             }

@@ -30,7 +30,7 @@ struct Cogl {
 }
 
 fn main() {
-    bench::serve(Cogl::new);
+    bench::serve(|job| Ok(Box::new(Cogl::new(job)?)));
 }
 
 impl Cogl {
@@ -73,7 +73,9 @@ impl Cogl {
         let (x2, y2) = (x + w, y + h);
         // SAFETY: the objects are alive.
         unsafe {
-            cogl_framebuffer_draw_textured_rectangle(target, pipeline, x, y, x2, y2, s1, t1, s2, t2);
+            cogl_framebuffer_draw_textured_rectangle(
+                target, pipeline, x, y, x2, y2, s1, t1, s2, t2,
+            );
         }
     }
 
@@ -240,7 +242,8 @@ fn primitive(context: Object, Shape { vertices, indices }: &Shape) -> Object {
     // SAFETY: the context is alive, and each count is the length of its array.
     unsafe {
         let mesh = cogl_primitive_new_p3t2(context, mode, vertices.len() as i32, vertices.as_ptr());
-        let buffer = cogl_indices_new(context, INDICES_TYPE_UNSIGNED_SHORT, indices.as_ptr(), count);
+        let buffer =
+            cogl_indices_new(context, INDICES_TYPE_UNSIGNED_SHORT, indices.as_ptr(), count);
         cogl_primitive_set_indices(mesh, buffer, count);
         mesh
     }

@@ -1,0 +1,230 @@
+//! Draws a scene in its natural order, one call a quad, with no sorting and no atlas of its own.
+
+use anyhow::{Context, Result, ensure};
+use bench::glam::{Mat4, UVec2, Vec2};
+use bench::{
+    Content, Contestant, Counts, Facts, GLYPH_SHEET, Job, SPRITE_PX, Scene, Shape, TEXTURE_PX,
+    TILE_PX, Widget,
+};
+use daybook_journal::{
+    Backend, BackendStats, Batching, Blend, Cull, Journal, Layer, Limits, Material, Paint,
+    PixelFormat, Projection, Recording, Rect, Stats, Texture,
+};
+use daybook_mesh::{Buffers, Color, Mesh, VertexArray};
+
+pub(crate) struct Drawer {
+    scene: Scene,
+    assets: Assets,
+    journal: Journal,
+    backend: Option<Box<dyn Backend>>,
+    frames: u32,
+    stats: Stats,
+    /// The backend's totals before the last frame.
+    before: BackendStats,
+}
+
+/// What is made once, before timing.
+struct Assets {
+    textures: Vec<Texture>,
+    materials: Vec<Material>,
+    meshes: Vec<VertexArray>,
+    recording: Option<Recording>,
+}
+
+impl Drawer {
+    pub(crate) fn new(
+        job: &Job,
+        backend: Option<Box<dyn Backend>>,
+        batching: Batching,
+    ) -> Result<Self> {
+        let scene = Scene::new(job.workload, job.scale)?;
+        let assets = Assets::new(&scene)?;
+        let mut journal = Journal::new(scene.size_px);
+        let mut options = journal.options();
+        options.batching = batching;
+        journal.set_options(options);
+        let (stats, before) = Default::default();
+        Ok(Self { scene, assets, journal, backend, frames: 0, stats, before })
+    }
+
+    fn record(&mut self) {
+        let Self { journal, assets: Assets { textures, materials, meshes, recording }, .. } = self;
+        journal.clear(color(self.scene.background));
+        match &self.scene.content {
+            Content::Sprites(sprites) => {
+                for sprite in sprites {
+                    let rect = Rect::from_min_size(sprite.position, Vec2::splat(SPRITE_PX));
+                    journal.draw_rect(rect, &textures[sprite.material as usize]);
+                }
+            }
+            Content::Rotated(sprites) => {
+                let rect = Rect::from_center_size(Vec2::ZERO, Vec2::splat(SPRITE_PX));
+                for sprite in sprites {
+                    journal.push_matrix();
+                    journal.translate(sprite.position);
+                    journal.rotate(sprite.angle);
+                    journal.draw_rect(rect, &textures[sprite.material as usize]);
+                    journal.pop_matrix();
+                }
+            }
+            Content::Widgets(widgets) => draw_widgets(journal, widgets, textures),
+            Content::Recorded(_) => {
+                journal.push_matrix();
+                journal.translate(UVec2::new(self.frames % 80, self.frames % 20).as_vec2());
+                recording.iter().for_each(|recording| journal.draw_recording(recording));
+                journal.pop_matrix();
+            }
+            Content::Quads(quads) => {
+                for quad in quads {
+                    journal.set_material(&materials[quad.material as usize]);
+                    journal.draw_rect(rect(quad.rect), Color::WHITE);
+                }
+            }
+            Content::Tiles { clip, tiles } => {
+                journal.push_clip(rect(*clip));
+                for tile in tiles {
+                    journal.push_matrix();
+                    journal.translate(tile.position);
+                    if let Some(angle) = tile.angle {
+                        journal.rotate(angle);
+                    }
+                    journal.draw_rect(Rect::new(0.0, 0.0, TILE_PX, TILE_PX), color(tile.straight));
+                    journal.pop_matrix();
+                }
+                journal.pop_clip();
+            }
+            Content::Meshes { projection, draws, .. } => {
+                journal.set_projection(Projection::new(*projection, Mat4::IDENTITY));
+                for draw in draws {
+                    journal.set_material(&materials[draw.material as usize]);
+                    journal.set_matrix(draw.modelview);
+                    journal.draw_mesh(&meshes[draw.shape as usize], Color::WHITE);
+                }
+            }
+        }
+    }
+
+    /// A driver that draws nothing gives no picture, so the counts must show that no work was lost.
+    fn check_counts(&self, counts: Counts) -> Result<()> {
+        let (stats, count) = (self.stats, self.scene.count());
+        // A recording logs its batches, not its quads.
+        let logged_all = stats.entries == count || self.assets.recording.is_some();
+        let kept_all_in_view = stats.skipped == 0 && stats.culled <= count / 10;
+        ensure!(logged_all && kept_all_in_view, "was given {count} draws, but counted {stats:?}");
+        let sent_all = counts.draw_calls >= Some(stats.draw_calls.max(count.min(1)) as u64)
+            && counts.upload_bytes >= Some(stats.stream_bytes as u64);
+        ensure!(sent_all, "batched {stats:?}, but sent {counts:?}");
+        Ok(())
+    }
+}
+
+impl Contestant for Drawer {
+    fn frame(&mut self) -> Result<()> {
+        self.frames += 1;
+        self.record();
+        if let Some(backend) = &mut self.backend {
+            self.stats = self.journal.flush(backend.as_mut())?;
+            backend.wait()?;
+        } else {
+            let batches = self.journal.batch(&Limits::default())?;
+            self.stats = *batches.stats();
+            batches.error().cloned().map_or(Ok(()), Err)?;
+        }
+        Ok(())
+    }
+
+    fn between_frames(&mut self) {
+        self.before = self.backend.as_ref().map(|backend| backend.stats()).unwrap_or_default();
+    }
+
+    fn facts(&mut self) -> Result<Facts> {
+        let (stats, before) = (self.stats, self.before);
+        let mut counts = Counts {
+            layout_batches: Some(stats.layout_batches as u64),
+            material_batches: Some(stats.material_batches as u64),
+            draw_calls: Some(stats.draw_calls as u64),
+            state_changes: None,
+            upload_bytes: Some((stats.stream_bytes + stats.uniform_bytes) as u64),
+            vertex_bytes: None,
+        };
+        if let Some(after) = self.backend.as_ref().map(|backend| backend.stats()) {
+            counts.draw_calls = Some(after.draw_calls - before.draw_calls);
+            counts.state_changes = Some(after.state_changes - before.state_changes);
+            counts.upload_bytes = Some(after.upload_bytes - before.upload_bytes);
+        }
+        let uniform_bytes = stats.uniform_bytes as u64;
+        counts.vertex_bytes = counts.upload_bytes.map(|all| all.saturating_sub(uniform_bytes));
+        self.check_counts(counts)?;
+        let adapter = self.backend.as_ref().map(|backend| backend.description());
+        Ok(Facts { adapter, counts, ..Facts::default() })
+    }
+
+    fn picture(&mut self) -> Result<Vec<u8>> {
+        let backend = self.backend.as_mut().context("has no backend")?;
+        Ok(backend.read_back(None)?.rgba().to_vec())
+    }
+}
+
+impl Assets {
+    fn new(scene: &Scene) -> Result<Self> {
+        let (base, meshes) = match &scene.content {
+            Content::Meshes { shapes, .. } => {
+                (Material::opaque().with_cull(Cull::None), shapes.iter().map(bake).collect())
+            }
+            _ => (Material::new(), Ok(Vec::new())),
+        };
+        let (mut textures, mut materials) = (Vec::new(), Vec::new());
+        for (pixels, mode) in &scene.materials {
+            let texture = Texture::new([TEXTURE_PX; 2], PixelFormat::Rgba8Premultiplied, pixels)?;
+            materials.push(base.with_blend(blend(*mode)).with_layers([Layer::new(&texture)]));
+            textures.push(texture);
+        }
+        let recording = match &scene.content {
+            Content::Recorded(widgets) => {
+                Some(Recording::new(|journal| draw_widgets(journal, widgets, &textures))?)
+            }
+            _ => None,
+        };
+        Ok(Self { textures, materials, meshes: meshes?, recording })
+    }
+}
+
+fn draw_widgets(journal: &mut Journal, widgets: &[Widget], textures: &[Texture]) {
+    let glyph_sheet = Paint::from(&textures[GLYPH_SHEET]);
+    for widget in widgets {
+        journal.push_clip(rect(widget.clip()));
+        journal.draw_rect(rect(widget.background()), color(widget.color));
+        journal.draw_rect(rect(widget.icon_rect()), &textures[widget.icon as usize]);
+        for (place, texels) in widget.glyphs() {
+            let Rect { min, max } = rect(texels);
+            let uv = Rect { min: min / TEXTURE_PX as f32, max: max / TEXTURE_PX as f32 };
+            journal.draw_rect(rect(place), glyph_sheet.with_uv(uv));
+        }
+        journal.pop_clip();
+    }
+}
+
+fn bake(shape: &Shape) -> Result<VertexArray> {
+    let mut buffers = Buffers::default();
+    (buffers.vertices.positions, buffers.vertices.uvs) = shape.vertices.iter().copied().unzip();
+    buffers.vertices.indices = shape.indices.iter().map(|&index| index.into()).collect();
+    Ok(Mesh::from_buffers(buffers)?.bake()?)
+}
+
+fn rect(bench::Rect { x, y, w, h }: bench::Rect) -> Rect {
+    Rect::new(x, y, w, h)
+}
+
+fn color([r, g, b, a]: [u8; 4]) -> Color {
+    Color::rgba(r, g, b, a)
+}
+
+fn blend(blend: bench::Blend) -> Blend {
+    match blend {
+        bench::Blend::Replace => Blend::REPLACE,
+        bench::Blend::Over => Blend::OVER,
+        bench::Blend::Add => Blend::ADD,
+        bench::Blend::Multiply => Blend::MULTIPLY,
+        bench::Blend::Screen => Blend::SCREEN,
+    }
+}
