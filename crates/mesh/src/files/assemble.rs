@@ -1,0 +1,85 @@
+//! The last step of every reader: positions must be sound, and everything else is made so.
+
+use glam::{Vec2, Vec3};
+
+use super::Model;
+use super::error::{Result, malformed};
+use crate::block::Block;
+use crate::error::check_limit;
+use crate::{Buffers, Image, Mesh};
+
+pub(super) fn check_triangles(count: u64) -> Result<()> {
+    Ok(check_limit("triangles", count, Model::MAX_TRIANGLES)?)
+}
+
+pub(super) fn check_vertices(count: u64) -> Result<()> {
+    Ok(check_limit("vertices", count, 3 * Model::MAX_TRIANGLES)?)
+}
+
+/// Adds a face of `corners` corners, at least three, to a list of where each face ends.
+pub(super) fn end_face(ends: &mut Vec<u32>, corners: usize) -> Result<()> {
+    check_limit("corners in one face", corners as u64, Mesh::MAX_FACE_CORNERS)?;
+    let end = u64::from(ends.last().copied().unwrap_or(0)) + corners as u64;
+    check_triangles(end - 2 * (ends.len() as u64 + 1))?;
+    ends.push(end as u32);
+    Ok(())
+}
+
+/// OBJ and PLY count `v` up from the bottom of the image. This converts either way.
+pub(super) fn flip_v(uv: Vec2) -> Vec2 {
+    Vec2::new(uv.x, 1.0 - uv.y)
+}
+
+/// What to divide colours by that should run to 1, but that some programs write up to 255.
+pub(super) fn color_range(components: impl IntoIterator<Item = f32>) -> f32 {
+    if components.into_iter().any(|component| component > 2.0) { 255.0 } else { 1.0 }
+}
+
+/// The mesh of `block`, whose indices are in range. Corners without a usable normal get their
+/// face's.
+pub(super) fn into_mesh(mut block: Block, textures: Vec<Image>) -> Result<Mesh> {
+    check_positions(&block)?;
+    // Exporters write NaN where an unwrap failed, on faces that are otherwise fine.
+    block.vertices.uvs.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
+    mend_normals(&mut block);
+    let has_normals = !block.vertices.normals.is_empty();
+    let mesh = Mesh::from_buffers(Buffers { textures, ..Buffers::from_block(block) })?;
+    Ok(if has_normals { mesh } else { mesh.flat_normals() })
+}
+
+/// Only the vertices that faces use count: a depth camera writes NaN for those it did not see.
+fn check_positions(block: &Block) -> Result<()> {
+    let data = &block.vertices;
+    for positions in [&data.positions, &data.end_positions] {
+        if positions.iter().all(|position| position.is_finite()) {
+            continue;
+        }
+        let is_bad = |&vertex: &u32| !positions[vertex as usize].is_finite();
+        if let Some(corner) = data.indices.iter().position(is_bad) {
+            let face = block.ends.partition_point(|&end| end as usize <= corner) + 1;
+            let at = positions[data.indices[corner] as usize];
+            return Err(malformed(format!(
+                "face {face} has a corner at {at}, which is not finite"
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn mend_normals(block: &mut Block) {
+    let mut normals = std::mem::take(&mut block.vertices.normals);
+    normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+    if normals.iter().all(|&normal| normal == Vec3::ZERO) {
+        return;
+    }
+    if normals.contains(&Vec3::ZERO) {
+        let mut per_corner = Vec::with_capacity(block.vertices.indices.len());
+        for face in block.faces(0) {
+            let flat = face.normal();
+            let given = face.vertices().iter().map(|&vertex| normals[vertex as usize]);
+            per_corner.extend(given.map(|normal| if normal == Vec3::ZERO { flat } else { normal }));
+        }
+        normals = block.split(&per_corner);
+    }
+    block.vertices.normals = normals;
+}

@@ -1,0 +1,124 @@
+//! What one load gathers besides geometry: the files it touched, and its warnings. Names inside a
+//! model were written on someone else's machine, so finding them is forgiving.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use super::Model;
+use super::error::{ModelErrorKind, ModelWarning, Result};
+use crate::error::check_limit;
+
+const MAX_WARNINGS: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Context {
+    /// The model's folder; `None` for a model in memory, which may open no file.
+    folder: Option<PathBuf>,
+    files: Vec<PathBuf>,
+    warnings: Vec<ModelWarning>,
+    bytes_read: u64,
+    /// The entries of each folder searched so far, by their names in lower case.
+    listings: HashMap<PathBuf, HashMap<String, OsString>>,
+}
+
+impl Context {
+    pub(super) fn beside(model: &Path) -> Self {
+        let folder = model.parent().map(Path::to_owned);
+        Self { folder, files: vec![model.to_owned()], ..Self::default() }
+    }
+
+    pub(super) fn finish(mut self) -> (Vec<ModelWarning>, Vec<PathBuf>) {
+        let mut seen = std::collections::HashSet::new();
+        self.files.retain(|path| seen.insert(path.clone()));
+        (self.warnings, self.files)
+    }
+
+    pub(super) fn warn(&mut self, warning: ModelWarning) {
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub(super) fn note(&mut self, what_was_skipped: impl Into<String>) {
+        self.warn(ModelWarning::Skipped(what_was_skipped.into()));
+    }
+
+    pub(super) fn count_bytes(&mut self, bytes: u64) -> Result<()> {
+        self.bytes_read = self.bytes_read.saturating_add(bytes);
+        Ok(check_limit("bytes", self.bytes_read, Model::MAX_BYTES)?)
+    }
+
+    pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let metadata = fs::metadata(path)?;
+        // A pipe or a device might never end.
+        if !metadata.is_file() {
+            return Err(io::Error::other("this is not a regular file").into());
+        }
+        self.count_bytes(metadata.len())?;
+        Ok(fs::read(path)?)
+    }
+
+    /// Reads a file that the model can do without; if that fails, there is a warning.
+    pub(super) fn read_optional(&mut self, path: &Path) -> Result<Option<Vec<u8>>> {
+        match self.read(path) {
+            Err(error) if matches!(error.kind(), ModelErrorKind::Io(_)) => {
+                self.note(error.in_file(path).to_string());
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    /// [`find`](Self::find), with a warning if there is no such file.
+    pub(super) fn find_optional(&mut self, name: &str, named_in: Option<&Path>) -> Option<PathBuf> {
+        let found = self.find(name, named_in);
+        found.map_err(|expected| self.warn(ModelWarning::MissingFile(expected))).ok()
+    }
+
+    /// The file that `name` means in the model, or in the file `named_in`; or else where it should
+    /// have been. Failing the whole name, its last part is tried: exporters often write the path
+    /// on the artist's disk, and the file then travels beside the model.
+    pub(super) fn find(&mut self, name: &str, named_in: Option<&Path>) -> Result<PathBuf, PathBuf> {
+        let name = name.trim_matches('"').replace('\\', "/");
+        let Some(model_folder) = self.folder.clone() else { return Err(name.into()) };
+        let folder = named_in.and_then(Path::parent).unwrap_or(&model_folder);
+        let last_part = name.rsplit('/').next().unwrap_or_default();
+        // On Windows, merely asking about `//host/share` would reach the network.
+        let whole = if name.starts_with("//") { last_part } else { &name };
+
+        let mut places = vec![(folder, whole), (&model_folder, whole), (folder, last_part)];
+        places.dedup();
+        for (folder, name) in places {
+            let path = folder.join(name);
+            self.files.push(path.clone());
+            if path.is_file() {
+                return Ok(path);
+            }
+            if let Some(path) = self.find_in_any_case(folder, name.as_ref()) {
+                self.files.push(path.clone());
+                return Ok(path);
+            }
+        }
+        Err(folder.join(whole))
+    }
+
+    /// Windows and macOS ignore case in names, so models made there often get it wrong.
+    fn find_in_any_case(&mut self, folder: &Path, name: &Path) -> Option<PathBuf> {
+        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+        let mut path = folder.to_owned();
+        for component in name.components() {
+            let Component::Normal(part) = component else {
+                path.push(component);
+                continue;
+            };
+            let listing = self.listings.entry(path.clone()).or_insert_with(|| {
+                let entries = fs::read_dir(path.join(".")).into_iter().flatten().flatten();
+                entries.map(|entry| (lower(&entry.file_name()), entry.file_name())).collect()
+            });
+            path.push(listing.get(&lower(part))?);
+        }
+        path.is_file().then_some(path)
+    }
+}
