@@ -47,9 +47,9 @@ impl Mesh {
     /// The most triangles in one [`VertexArray`]: about 4 GB with normals and texture coordinates.
     pub const MAX_BAKED_TRIANGLES: u64 = 1 << 27;
 
-    /// The most faces for a node or query that has to visit them all, such as
+    /// The most triangles for a node or query that has to visit them all, such as
     /// [`filter_faces`](Self::filter_faces) or [`area`](Self::area).
-    pub const MAX_SCANNED_FACES: u64 = 1 << 32;
+    pub const MAX_SCANNED_TRIANGLES: u64 = 1 << 31;
 
     /// The most corners in one face or outline.
     pub const MAX_FACE_CORNERS: u64 = 1 << 24;
@@ -105,10 +105,10 @@ impl Mesh {
         let mut assembly = Assembly { total_faces: count, ..Assembly::default() };
         reserve(&mut assembly.indices, 3 * triangles as usize)?;
         // At most a sixth of a large mesh is in flight, whatever the number of cores.
-        let blocks = count.div_ceil(summary.block_faces) as usize;
+        let blocks = summary.blocks(faces.clone()).count();
         let at_once = parallel::threads().min((blocks / 6).max(4)).min(blocks);
         let mut wave: Vec<Piece> = std::iter::repeat_with(Piece::default).take(at_once).collect();
-        let mut ranges = pieces(faces, summary.block_faces);
+        let mut ranges = summary.blocks(faces);
         while assembly.faces < count {
             progress.check()?;
             progress.set(assembly.faces, count);

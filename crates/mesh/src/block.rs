@@ -4,13 +4,10 @@
 use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3};
-use rustc_hash::FxHashMap;
 
 use crate::node::Vertex;
-use crate::vertex_data::{attribute, set_attribute};
+use crate::vertex_data::{NONE, attribute, set_attribute};
 use crate::{Channels, Color, Face, Surface, VertexData};
-
-const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Block {
@@ -81,13 +78,17 @@ impl Block {
         }
     }
 
-    /// Replaces every face's surface.
-    pub(crate) fn set_surfaces(&mut self, first: u64, choose: impl Fn(&Face) -> Option<Surface>) {
+    /// What `surfaces` would be if each face had the one that `choose` gives it.
+    pub(crate) fn surfaces_by(
+        &self,
+        first: u64,
+        choose: impl Fn(&Face) -> Option<Surface>,
+    ) -> Vec<(usize, Option<Surface>)> {
         let mut chosen = Self::default();
         for (index, face) in self.faces(first).enumerate() {
             chosen.change_surface(index, choose(&face));
         }
-        self.surfaces = chosen.surfaces;
+        chosen.surfaces
     }
 
     /// The runs of faces that share a surface.
@@ -114,28 +115,8 @@ impl Block {
     /// Fills the empty block `out` with `faces` and only the vertices that they use.
     pub(crate) fn extract(&self, faces: Range<usize>, out: &mut Self) {
         let span = self.span(faces.clone());
-        let corners = &self.vertices.indices[span.clone()];
-        let mut picks = Vec::new();
-        let mut renumber = |slot: &mut u32, vertex: u32| {
-            if *slot == NONE {
-                *slot = picks.len() as u32;
-                picks.push(vertex);
-            }
-            *slot
-        };
-        let low = corners.iter().copied().min().unwrap_or(0);
-        let spread = (corners.iter().copied().max().unwrap_or(0) - low) as usize + 1;
-        // A table is quicker than a map, unless it would be far larger than the job.
-        if spread / 16 <= corners.len() {
-            let mut table = vec![NONE; spread];
-            let indices = corners.iter().map(|&v| renumber(&mut table[(v - low) as usize], v));
-            out.vertices.indices.extend(indices);
-        } else {
-            let mut map = FxHashMap::default();
-            let indices = corners.iter().map(|&v| renumber(map.entry(v).or_insert(NONE), v));
-            out.vertices.indices.extend(indices);
-        }
-        out.vertices.append_picked(&self.vertices, &picks);
+        out.vertices.indices.extend_from_slice(&self.vertices.indices[span.clone()]);
+        out.vertices.fetch_indexed(&self.vertices);
         out.ends.extend(self.ends[faces.clone()].iter().map(|end| end - span.start as u32));
         out.convex = self.convex;
 
@@ -143,6 +124,17 @@ impl Block {
         let later = self.surfaces.partition_point(|&(first, _)| first <= faces.start);
         let changes = self.surfaces[later..].iter().take_while(|(first, _)| *first < faces.end);
         out.surfaces.extend(changes.map(|&(first, surface)| (first - faces.start, surface)));
+    }
+
+    /// [`extract`](Self::extract), for faces that need not be neighbours.
+    pub(crate) fn picked(&self, faces: impl Iterator<Item = usize>) -> Self {
+        let mut out = Self { convex: self.convex, ..Self::default() };
+        for face in faces {
+            out.change_surface(out.len(), self.surface(face));
+            out.push_face(self.corners(face).iter().copied());
+        }
+        out.vertices.fetch_indexed(&self.vertices);
+        out
     }
 
     /// Drops every face outside `faces`.

@@ -10,6 +10,7 @@ use crate::bulk::{check_corners, no_such_texture, pieces};
 use crate::error::{Result, check_limit};
 use crate::node::{Prepared, Source, Summary, Vertex};
 use crate::topology::{Run, Topology};
+use crate::vertex_data::NONE;
 use crate::{Image, Mesh, MeshError, Surface, VertexData};
 
 /// Indexed polygons, for [`Mesh::from_buffers`].
@@ -139,42 +140,52 @@ impl Prepared {
         let block: Arc<Block> = block.into();
         let runs = block.faces(0).map(|face| Run { faces: 1, corners: face.corner_count() });
         let mut summary = Summary::new(Topology::from_runs(runs)?, block.vertices.channels());
-        if !divides_well(&block) {
-            summary.block_faces = block.len() as u64;
+        let count = block.vertices.positions.len();
+        let (used, baked) = vertex_use(&block);
+        // A scan whose faces come in no spatial order would repeat most vertices in each block.
+        if baked > used + used / 16 {
+            summary.block_faces = summary.topology.work();
         }
-        Ok(Self::source(summary, Stored(block)))
+        Ok(Self::source(summary, Stored { block, all_used: used == count }))
     }
 }
 
-/// Whether few vertices would be repeated if `block` were baked piece by piece. Many would in a
-/// scan whose faces come in no spatial order.
-fn divides_well(block: &Block) -> bool {
-    let mut last_used_by = vec![u64::MAX; block.vertices.positions.len()];
-    let mut baked_vertices = 0;
-    for faces in pieces(0..block.len() as u64, Summary::BLOCK_FACES) {
+/// How many vertices are used, and how many there would be if `block` were baked piece by piece.
+fn vertex_use(block: &Block) -> (usize, usize) {
+    let mut last_used_by = vec![NONE; block.vertices.positions.len()];
+    let (mut used, mut baked) = (0, 0);
+    for (piece, faces) in (0..).zip(pieces(0..block.len() as u64, Summary::BLOCK_FACES)) {
         let span = block.span(faces.start as usize..faces.end as usize);
         for &vertex in &block.vertices.indices[span] {
-            let previous = std::mem::replace(&mut last_used_by[vertex as usize], faces.start);
-            baked_vertices += usize::from(previous != faces.start);
+            let previous = std::mem::replace(&mut last_used_by[vertex as usize], piece);
+            used += usize::from(previous == NONE);
+            baked += usize::from(previous != piece);
         }
     }
-    baked_vertices <= last_used_by.len() + last_used_by.len() / 16
+    (used, baked)
 }
 
-struct Stored(Arc<Block>);
+struct Stored {
+    block: Arc<Block>,
+    all_used: bool,
+}
 
 impl Source for Stored {
     fn fill(&self, faces: Range<u64>, out: &mut Block) -> Result<()> {
-        self.0.extract(faces.start as usize..faces.end as usize, out);
+        if self.all_used && faces == (0..self.block.len() as u64) {
+            out.append(&self.block);
+        } else {
+            self.block.extract(faces.start as usize..faces.end as usize, out);
+        }
         Ok(())
     }
 
     fn corner_count(&self, face: u64) -> usize {
-        self.0.corners(face as usize).len()
+        self.block.corners(face as usize).len()
     }
 
     fn vertex(&self, face: u64, corner: usize) -> Vertex {
-        let (data, vertex) = (&self.0.vertices, self.0.corners(face as usize)[corner] as usize);
+        let (data, vertex) = (&self.block.vertices, self.block.corners(face as usize)[corner] as usize);
         Vertex {
             position: data.positions[vertex],
             normal: data.normals.get(vertex).copied().unwrap_or_default(),

@@ -161,9 +161,9 @@ impl Mesh {
         mut visit: impl FnMut(u64, &Block) -> Result<()>,
     ) -> Result<()> {
         let summary = self.summary();
-        check_limit("faces to visit", summary.topology.faces, Self::MAX_SCANNED_FACES)?;
+        check_limit("triangles to visit", summary.topology.work(), Self::MAX_SCANNED_TRIANGLES)?;
         let mut block = Block::default();
-        for faces in pieces(0..summary.topology.faces, summary.block_faces) {
+        for faces in summary.blocks(0..summary.topology.faces) {
             progress.check()?;
             self.gather(faces.clone(), &mut block)?;
             visit(faces.start, &block)?;

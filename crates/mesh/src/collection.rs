@@ -1,17 +1,16 @@
 //! The contract of every mesh: faces answered on demand, one corner at a time.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::block::Block;
 use crate::bulk::{check_corners, no_such_texture};
 use crate::error::{Result, check_limit};
 use crate::node::{Prepared, Source, Summary, Vertex};
 use crate::topology::Topology;
+use crate::weld::weld_corners;
 use crate::{Buffers, Channels, Color, Image, Mesh, MeshError, Surface, VertexData};
 
 /// A list of faces, each with any number of corners, answered on demand.
@@ -179,44 +178,12 @@ fn ask_each_corner<C: FaceCollection + ?Sized>(collection: &C, faces: Range<u64>
         block.change_surface(block.len(), collection.face_surface(face));
         block.ends.push((first + count) as u32);
     }
-    block.vertices = weld(&all);
+    block.vertices = weld_corners(&all);
     Ok(block)
 }
 
 fn flat_normal(points: &[Vec3]) -> Vec3 {
     crate::block::area_vector(points.iter().copied()).normalize_or(glam::DVec3::Z).as_vec3()
-}
-
-/// Indexes a list of corners, so that equal ones share a vertex.
-fn weld(all: &VertexData) -> VertexData {
-    fn same<T: PartialEq>(values: &[T], a: usize, b: usize) -> bool {
-        values.get(a) == values.get(b)
-    }
-    let equal = |a, b| {
-        same(&all.positions, a, b)
-            && same(&all.end_positions, a, b)
-            && same(&all.normals, a, b)
-            && same(&all.colors, a, b)
-            && same(&all.uvs, a, b)
-            && same(&all.uv_layers, a, b)
-            && all.float_attributes.iter().all(|(_, values)| same(values, a, b))
-            && all.int_attributes.iter().all(|(_, values)| same(values, a, b))
-    };
-    let (mut welded, mut picks) = (VertexData::default(), Vec::<u32>::new());
-    let mut latest = FxHashMap::<u64, u32>::default();
-    for (corner, position) in all.positions.iter().enumerate() {
-        let bits = |v: &Vec3| v.to_array().map(f32::to_bits);
-        let key = (bits(position), all.normals.get(corner).map(bits), all.colors.get(corner));
-        let new = picks.len() as u32;
-        let vertex = latest.entry(FxBuildHasher.hash_one(key)).or_insert(new);
-        if *vertex == new || !equal(picks[*vertex as usize] as usize, corner) {
-            *vertex = new;
-            picks.push(corner as u32);
-        }
-        welded.indices.push(*vertex);
-    }
-    welded.append_picked(all, &picks);
-    welded
 }
 
 impl Mesh {

@@ -76,6 +76,13 @@ impl Arguments {
         Err(self.error(format!("{name} must be positive and finite, but is {value}")))
     }
 
+    pub(crate) fn at_most(self, name: &str, value: u32, most: u32) -> Result<Self> {
+        if value <= most {
+            return Ok(self);
+        }
+        Err(self.error(format!("{name} must be at most {most}, but is {value}")))
+    }
+
     pub(crate) fn at_least(self, name: &str, value: u32, least: u32) -> Result<Self> {
         if value >= least {
             return Ok(self);

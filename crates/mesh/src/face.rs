@@ -7,6 +7,7 @@ use std::fmt;
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::block::{Block, area_vector};
+use crate::forward::Query;
 use crate::vertex_data::attribute;
 use crate::{Color, Surface};
 
@@ -16,7 +17,7 @@ pub struct Face<'a> {
     in_block: usize,
     index: u64,
     /// The last default method of `Forward` that ran on this face, with its `Self`.
-    pub(crate) passed_on: Cell<Option<(TypeId, &'static str)>>,
+    pub(crate) passed_on: Cell<Option<(TypeId, Query)>>,
 }
 
 impl<'a> Face<'a> {

@@ -11,8 +11,12 @@ mod assemble;
 mod context;
 mod error;
 mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
 #[cfg(feature = "obj")]
 mod obj;
+#[cfg(feature = "ply")]
+mod ply;
 mod save;
 #[cfg(feature = "stl")]
 mod stl;

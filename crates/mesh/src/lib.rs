@@ -12,6 +12,7 @@ mod collection;
 mod combinators;
 mod error;
 mod face;
+mod forward;
 mod generators;
 mod measure;
 mod mesh;
@@ -32,6 +33,7 @@ mod image_file;
 mod surface;
 mod vertex_array;
 mod vertex_data;
+mod weld;
 
 pub use glam;
 
@@ -42,7 +44,8 @@ pub use self::collection::FaceCollection;
 pub use self::combinators::join;
 pub use self::error::MeshError;
 pub use self::face::{Corner, Face};
-pub use self::generators::{capsule, cone, cube, cuboid, cylinder, disc, grid, lathe, polygon, polygon_with_holes, quad, ring, rounded_box, sphere, torus, triangle};
+pub use self::forward::Forward;
+pub use self::generators::{extrude, height_field, height_field_from_image, icosphere, parametric, tube, capsule, cone, cube, cuboid, cylinder, disc, grid, lathe, polygon, polygon_with_holes, quad, ring, rounded_box, sphere, torus, triangle};
 pub use self::mesh::Mesh;
 pub use self::buffers::Buffers;
 pub use self::channels::Channels;

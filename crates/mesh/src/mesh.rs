@@ -60,6 +60,11 @@ impl Mesh {
         Self::node(Vec::new(), move |_, _| recipe())
     }
 
+    /// A node that reports `error` when it is prepared.
+    pub(crate) fn failing(error: MeshError) -> Self {
+        Self::leaf(move || Err(error.clone()))
+    }
+
     /// A node whose one input is `self`.
     pub(crate) fn derive(
         &self,

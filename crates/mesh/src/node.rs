@@ -8,6 +8,7 @@ use glam::{DAffine3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::block::Block;
+use crate::bulk::pieces;
 use crate::carried::Carried;
 use crate::error::Result;
 use crate::mesh::lock;
@@ -20,15 +21,23 @@ pub(crate) struct Summary {
     pub topology: Topology,
     pub channels: Channels,
     pub textures: usize,
-    /// How many faces to ask for at a time. Vertices are shared only within a block.
+    /// How many quads to ask for at a time. Vertices are shared only within a block.
     pub block_faces: u64,
+    /// About how many faces the sources make for each one that is asked for.
+    pub effort: f64,
 }
 
 impl Summary {
     pub(crate) const BLOCK_FACES: u64 = 1 << 14;
 
     pub(crate) fn new(topology: Topology, channels: Channels) -> Self {
-        Self { topology, channels, textures: 0, block_faces: Self::BLOCK_FACES }
+        Self { topology, channels, textures: 0, block_faces: Self::BLOCK_FACES, effort: 1.0 }
+    }
+
+    /// `faces` in blocks, which have fewer faces where those have many corners.
+    pub(crate) fn blocks(&self, faces: Range<u64>) -> impl Iterator<Item = Range<u64>> + use<> {
+        let quads_per_face = self.topology.triangles / self.topology.faces.max(1) / 2;
+        pieces(faces, self.block_faces.div_ceil(quads_per_face.max(1)))
     }
 }
 
@@ -87,19 +96,12 @@ pub(crate) enum Route {
     Join(Vec<Joined>),
     /// The input, once for each matrix.
     Repeat(Arc<[DAffine3]>),
-    /// Stretches of the input.
-    Select(Vec<Stretch>),
 }
 
 pub(crate) struct Joined {
     pub mesh: Mesh,
     pub first_face: u64,
     pub first_texture: usize,
-}
-
-pub(crate) struct Stretch {
-    pub first_face: u64,
-    pub input_faces: Range<u64>,
 }
 
 impl Route {
@@ -117,7 +119,8 @@ impl Route {
         match self {
             Self::Carry(mesh, own) => visit(mesh, faces.clone(), carried.after(own)),
             Self::Join(parts) => {
-                for part in overlapping(parts, &faces, |part| part.first_face) {
+                let start = parts.partition_point(|part| part.first_face <= faces.start) - 1;
+                for part in parts[start..].iter().take_while(|part| part.first_face < faces.end) {
                     let first_texture = carried.first_texture + part.first_texture;
                     let faces = within(part.first_face, part.mesh.summary().topology.faces);
                     visit(&part.mesh, faces, Carried { first_texture, ..*carried });
@@ -130,22 +133,8 @@ impl Route {
                     visit(&inputs[0], within(copy * len, len), carried.after(&own));
                 }
             }
-            Self::Select(stretches) => {
-                for stretch in overlapping(stretches, &faces, |stretch| stretch.first_face) {
-                    let Range { start, end } = stretch.input_faces;
-                    let faces = within(stretch.first_face, end - start);
-                    visit(&inputs[0], start + faces.start..start + faces.end, *carried);
-                }
-            }
         }
     }
-}
-
-/// Those of the consecutive `pieces` that `faces` reach into, by binary search.
-#[inline]
-fn overlapping<'a, T>(pieces: &'a [T], faces: &Range<u64>, first: impl Fn(&T) -> u64) -> &'a [T] {
-    let start = pieces.partition_point(|piece| first(piece) <= faces.start) - 1;
-    &pieces[start..pieces.partition_point(|piece| first(piece) < faces.end)]
 }
 
 impl Prepared {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 
 use crate::block::Block;
+use crate::bulk::no_such_texture;
 use crate::carried::Carried;
 use crate::error::{Arguments, Result, check_limit};
 use crate::node::{Operation, Source, Summary, Vertex};
@@ -149,7 +150,9 @@ impl FaceCollection for Mesh {
     }
 
     fn texture_image(&self, index: usize) -> Result<Image, MeshError> {
-        self.prepared()?;
+        if index >= self.prepared()?.summary.textures {
+            return Err(no_such_texture(index));
+        }
         Ok(self.images(&[index])?.remove(0))
     }
 

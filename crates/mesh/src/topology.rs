@@ -1,8 +1,9 @@
 //! Each node totals its faces once, from its inputs' totals, so a graph is counted in time that
 //! follows its nodes and not its faces.
 
-use crate::MeshError;
+use crate::bake::check_triangles;
 use crate::error::Result;
+use crate::{BakeProgress, Mesh, MeshError};
 
 /// Consecutive faces with the same number of corners.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +13,7 @@ pub(crate) struct Run {
 }
 
 /// Appends `run`, as part of the last one where it can be. The total must be known to fit.
-pub(crate) fn push_run(runs: &mut Vec<Run>, run: Run) {
+fn push_run(runs: &mut Vec<Run>, run: Run) {
     match runs.last_mut() {
         _ if run.faces == 0 => {}
         Some(last) if last.corners == run.corners => last.faces += run.faces,
@@ -39,11 +40,18 @@ impl Topology {
 
     pub(crate) fn from_runs(runs: impl IntoIterator<Item = Run>) -> Result<Self> {
         let mut total = Self { faces: 0, triangles: 0, runs: Some(Vec::new()) };
-        for run in runs {
-            let triangles = run.faces.saturating_mul(run.corners.saturating_sub(2) as u64);
-            total.add(run.faces, triangles, Some(&[run]))?;
-        }
+        runs.into_iter().try_for_each(|run| total.push(run))?;
         Ok(total)
+    }
+
+    pub(crate) fn push(&mut self, run: Run) -> Result<()> {
+        let triangles = run.faces.saturating_mul(run.corners.saturating_sub(2) as u64);
+        self.add(run.faces, triangles, Some(&[run]))
+    }
+
+    /// What the limits count: triangles, or faces where those are more.
+    pub(crate) fn work(&self) -> u64 {
+        self.triangles.max(self.faces)
     }
 
     pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
@@ -62,5 +70,22 @@ impl Topology {
             (all.len() <= Self::MAX_RUNS).then_some(all)
         });
         Ok(())
+    }
+}
+
+impl Mesh {
+    /// Every corner count of this prepared mesh, by a scan if they are not known.
+    pub(crate) fn runs(&self, progress: &BakeProgress) -> Result<Vec<Run>> {
+        if let Some(runs) = &self.summary().topology.runs {
+            return Ok(runs.clone());
+        }
+        let mut runs = Vec::new();
+        self.scan(progress, |first, block| {
+            for face in block.faces(first) {
+                push_run(&mut runs, Run { faces: 1, corners: face.corner_count() });
+            }
+            check_triangles(runs.len() as u64)
+        })?;
+        Ok(runs)
     }
 }

@@ -28,13 +28,17 @@ impl Block {
     }
 }
 
-/// Whether the diagonal from the first corner lies inside the quad: it does unless the two
-/// halves would face opposite ways, and the other diagonal's would not.
+/// Whether to cut a quad from its first corner: yes, unless only the other diagonal is inside.
 #[inline]
-pub(crate) fn splits_at_first_corner(positions: &[Vec3], quad: [u32; 4]) -> bool {
+pub(crate) fn splits_at_first_corner(positions: &[Vec3], [a, b, c, d]: [u32; 4]) -> bool {
+    diagonal_is_inside(positions, [a, b, c, d]) || !diagonal_is_inside(positions, [b, c, d, a])
+}
+
+/// Whether the triangles on either side of the diagonal from the first corner face the same way.
+#[inline]
+pub(crate) fn diagonal_is_inside(positions: &[Vec3], quad: [u32; 4]) -> bool {
     let [a, b, c, d] = quad.map(|vertex| positions[vertex as usize].as_dvec3());
     (b - a).cross(c - a).dot((c - a).cross(d - a)) > 0.0
-        || (c - b).cross(d - b).dot((d - b).cross(a - b)) <= 0.0
 }
 
 fn triangulate_polygon(positions: &[Vec3], corners: &[u32], out: &mut Vec<u32>) {

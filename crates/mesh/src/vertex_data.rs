@@ -1,9 +1,13 @@
 //! Vertices as one array a channel, so that a node touches only the channel it changes.
 
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::{Channels, Color, MeshError};
+
+/// In a table of vertices, an empty slot.
+pub(crate) const NONE: u32 = u32::MAX;
 
 /// Indexed vertices. A channel is either empty (absent) or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -128,6 +132,31 @@ impl VertexData {
             return Some(values.len());
         });
         None
+    }
+}
+
+impl VertexData {
+    /// Given indices into `other` and no vertices, copies the vertices in use and renumbers.
+    pub(crate) fn fetch_indexed(&mut self, other: &Self) {
+        let mut picks = Vec::new();
+        let mut renumber = |slot: &mut u32, index: &mut u32| {
+            if *slot == NONE {
+                *slot = picks.len() as u32;
+                picks.push(*index);
+            }
+            *index = *slot;
+        };
+        let low = self.indices.iter().copied().min().unwrap_or(0);
+        let spread = (self.indices.iter().copied().max().unwrap_or(0) - low) as usize + 1;
+        // A table is quicker than a map, unless it would be far larger than the job.
+        if spread / 16 <= self.indices.len() {
+            let mut table = vec![NONE; spread];
+            self.indices.iter_mut().for_each(|i| renumber(&mut table[(*i - low) as usize], i));
+        } else {
+            let mut map = FxHashMap::default();
+            self.indices.iter_mut().for_each(|i| renumber(map.entry(*i).or_insert(NONE), i));
+        }
+        self.append_picked(other, &picks);
     }
 }
 

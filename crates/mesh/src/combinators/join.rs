@@ -28,6 +28,7 @@ pub fn join(meshes: impl IntoIterator<Item = Mesh>) -> Mesh {
             total.textures =
                 total.textures.checked_add(part.textures).ok_or(MeshError::Overflow)?;
             total.channels.include(&part.channels);
+            total.effort = total.effort.max(part.effort);
             total.block_faces = total.block_faces.max(part.block_faces);
         }
         parts.shrink_to_fit();

@@ -1,7 +1,14 @@
 //! The methods that make one mesh from others.
 
+mod attribute;
+mod cache;
 mod color;
+mod filter;
 mod join;
+mod morph;
+mod normals;
+mod refine;
+mod texture;
 mod transform;
 
 use std::ops::Range;
@@ -26,7 +33,7 @@ impl<F: Fn(u64, &mut Block) + Send + Sync> Stage for Edit<F> {
 impl Mesh {
     /// Runs `edit` on each block, with the index of its first face. The block already has the
     /// channels that `add` turns on, with neutral values if the input lacks them.
-    fn edit(
+    pub(crate) fn edit(
         &self,
         add: impl Fn(&mut Channels) + Send + 'static,
         edit: impl Fn(u64, &mut Block) + Send + Sync + 'static,
@@ -44,7 +51,7 @@ impl Mesh {
     fn provided<T>(self, checked: Result<T>) -> Self {
         match checked {
             Ok(_) => self,
-            Err(error) => Self::leaf(move || Err(error.clone())),
+            Err(error) => Self::failing(error),
         }
     }
 }

@@ -60,7 +60,10 @@ impl ModelFormat {
             Self::Obj => Ok(super::obj::read),
             #[cfg(feature = "stl")]
             Self::Stl => Ok(super::stl::read),
-            //READERS
+            #[cfg(feature = "ply")]
+            Self::Ply => Ok(super::ply::read),
+            #[cfg(feature = "gltf")]
+            Self::Gltf | Self::Glb => Ok(super::gltf::read),
             _ => Err(self.feature_is_off()),
         }
     }
@@ -72,7 +75,10 @@ impl ModelFormat {
             Self::Obj => Ok(super::obj::write),
             #[cfg(feature = "stl")]
             Self::Stl => Ok(super::stl::write),
-            //WRITERS
+            #[cfg(feature = "ply")]
+            Self::Ply => Ok(super::ply::write),
+            #[cfg(feature = "gltf")]
+            Self::Glb => Ok(super::gltf::write),
             Self::Gltf => Err(unsupported("glTF is written as one binary file; use .glb")),
             _ => Err(self.feature_is_off()),
         }

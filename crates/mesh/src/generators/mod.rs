@@ -1,16 +1,24 @@
 //! The meshes that chains start from. All have unit normals and texture coordinates.
 
 mod boxes;
+mod extrude;
 mod flat;
+mod icosphere;
 mod lattice;
 mod outline;
 mod round;
+mod surfaces;
+mod tube;
 
 use glam::Vec2;
 
 pub(crate) use self::boxes::SIDES;
 pub use self::boxes::{cube, cuboid, rounded_box};
 pub use self::flat::{disc, grid, polygon, polygon_with_holes, quad, ring, triangle};
+pub use self::extrude::extrude;
+pub use self::icosphere::icosphere;
+pub use self::surfaces::{height_field, height_field_from_image, parametric};
+pub use self::tube::tube;
 pub use self::round::{capsule, cone, cylinder, lathe, sphere, torus};
 
 /// The cosine and sine of an angle in turns. Quarter turns are exact, so seams and poles close.

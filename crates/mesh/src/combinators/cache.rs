@@ -1,0 +1,56 @@
+//! Keeping a mesh's faces trades memory for never computing them again.
+
+use crate::bake::check_triangles;
+use crate::block::Block;
+use crate::bulk::check_corners;
+use crate::error::Result;
+use crate::node::{Prepared, Stage, Summary};
+use crate::{BakeProgress, Mesh};
+
+impl Mesh {
+    /// Computes the faces once, when they are first needed, and keeps them in memory.
+    ///
+    /// Use it on a costly mesh that is repeated, baked often, or read corner by corner.
+    pub fn cache(&self) -> Self {
+        self.derive(|input, progress| input.stored_as(input.whole(progress)?))
+    }
+
+    /// Every face of this prepared mesh, in one block.
+    pub(super) fn whole(&self, progress: &BakeProgress) -> Result<Block> {
+        check_triangles(self.summary().topology.work())?;
+        let mut whole = Block::default();
+        self.scan(progress, |_, block| {
+            check_corners(whole.vertices.indices.len() + block.vertices.indices.len())?;
+            whole.append(block);
+            Ok(())
+        })?;
+        Ok(whole)
+    }
+
+    /// A source of `block`, for a node that has this mesh as its first input and for its textures.
+    pub(super) fn stored_as(&self, block: Block) -> Result<Prepared> {
+        let mut prepared = Prepared::stored(block)?;
+        prepared.summary.textures = self.summary().textures;
+        Ok(prepared)
+    }
+}
+
+impl Prepared {
+    /// A stage that reads more faces than it gives. In a chain of those the waste would multiply,
+    /// so past a small factor the faces are kept instead.
+    pub(super) fn wasteful_stage(
+        inputs: &[Mesh],
+        summary: Summary,
+        stage: impl Stage + Clone + 'static,
+        progress: &BakeProgress,
+    ) -> Result<Self> {
+        const MAX_EFFORT: f64 = 16.0;
+        if summary.effort <= MAX_EFFORT {
+            return Ok(Self::stage(summary, stage));
+        }
+        let recipe = move |_: &[Mesh], _: &_| Ok(Self::stage(summary.clone(), stage.clone()));
+        let lazy = Mesh::node(inputs.to_vec(), recipe);
+        lazy.prepare_watching(progress)?;
+        lazy.stored_as(lazy.whole(progress)?)
+    }
+}

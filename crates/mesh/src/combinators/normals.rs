@@ -1,0 +1,143 @@
+//! Normals from the shape itself. For smooth ones, corners that meet across a gentle edge are put
+//! in one set, and each set shares the mean of its faces' normals.
+
+use std::f32::consts::PI;
+
+use glam::{Vec3, Vec3A};
+
+use crate::block::{Block, area_vector};
+use crate::error::Arguments;
+use crate::weld::weld_places;
+use crate::{Channels, Mesh};
+
+fn with_normal(channels: &mut Channels) {
+    channels.normal = true;
+}
+
+impl Mesh {
+    /// Changes each normal to `map(normal)`, made unit length. A mesh without normals starts from
+    /// flat ones.
+    pub fn map_normals(&self, map: impl Fn(Vec3) -> Vec3 + Send + Sync + 'static) -> Self {
+        self.edit(with_normal, move |_, block| {
+            let normals = block.vertices.normals.iter_mut();
+            normals.for_each(|normal| *normal = map(*normal).normalize_or(*normal));
+        })
+    }
+
+    /// Gives each corner the normal of its face.
+    pub fn flat_normals(&self) -> Self {
+        self.edit(with_normal, |_, block| block.set_flat_normals())
+    }
+
+    /// Shares normals across every edge where faces meet at an angle of at most `crease_radians`;
+    /// sharper edges stay sharp. Faces meet where their positions agree to a millionth of the
+    /// mesh's size, whatever their other channels say.
+    ///
+    /// This needs the whole mesh at once, and keeps it as [`cache`](Self::cache) does.
+    pub fn smooth_normals(&self, crease_radians: f32) -> Self {
+        self.derive(move |input, progress| {
+            let problem = "the crease angle must be zero or more";
+            Arguments("smooth_normals").require(crease_radians >= 0.0, problem)?;
+            let mut whole = input.whole(progress)?;
+            whole.vertices.normals = Vec::new();
+            let sets = smooth_sets(&whole, crease_radians);
+            progress.check()?;
+            let normals = mean_normals(&whole, sets);
+            whole.vertices.normals = whole.split(&normals);
+            input.stored_as(whole)
+        })
+    }
+}
+
+/// A face's unit normal; zero if it has no area.
+fn face_normals(block: &Block) -> impl Iterator<Item = Vec3> {
+    block.faces(0).map(|face| area_vector(face.positions()).normalize_or_zero().as_vec3())
+}
+
+/// One side of an edge, with its ends in the order of their places.
+struct Side {
+    places: [u32; 2],
+    corners: [u32; 2],
+    face: u32,
+    backwards: bool,
+}
+
+fn smooth_sets(block: &Block, crease_radians: f32) -> Sets {
+    /// How many sides of one edge are compared with each other, so that a hinge stays linear.
+    const COMPARED: usize = 8;
+    let (indices, place_of) = (&block.vertices.indices, weld_places(&block.vertices.positions));
+    let mut sets = Sets((0..indices.len() as u32).collect());
+    let mut sides = Vec::with_capacity(indices.len());
+    for face in 0..block.len() {
+        let span = block.span(face..face + 1);
+        for from in span.clone() {
+            let to = if from + 1 == span.end { span.start } else { from + 1 };
+            let mut ends = [from, to].map(|end| (place_of[indices[end] as usize], end as u32));
+            let backwards = ends[0].0 > ends[1].0;
+            ends.sort_unstable();
+            let (places, corners) = (ends.map(|end| end.0), ends.map(|end| end.1));
+            if places[0] == places[1] {
+                sets.unite(corners[0], corners[1]);
+            } else {
+                sides.push(Side { places, corners, face: face as u32, backwards });
+            }
+        }
+    }
+    sides.sort_unstable_by_key(|side| (side.places, side.corners[0]));
+
+    // The two sides of a sheet are never neighbours, and an angle that equals the limit is within it.
+    let least_cos = (crease_radians.min(PI).cos() - 1e-6).max(-0.9999);
+    let normals: Vec<Vec3> = face_normals(block).collect();
+    for edge in sides.chunk_by(|a, b| a.places == b.places) {
+        for (index, side) in edge.iter().enumerate() {
+            for other in edge[index + 1..].iter().take(COMPARED) {
+                let [own, its] = [side, other].map(|side| normals[side.face as usize]);
+                if side.backwards != other.backwards && own.dot(its) >= least_cos {
+                    sets.unite(side.corners[0], other.corners[0]);
+                    sets.unite(side.corners[1], other.corners[1]);
+                }
+            }
+        }
+    }
+    sets
+}
+
+/// The normal of each corner. A face counts by its angle there, so how it is cut does not matter.
+fn mean_normals(block: &Block, mut sets: Sets) -> Vec<Vec3> {
+    let data = &block.vertices;
+    let mut sums = vec![Vec3::ZERO; data.indices.len()];
+    for (face, normal) in face_normals(block).enumerate() {
+        let (first, vertices) = (block.span(face..face + 1).start, block.corners(face));
+        let point = |at: usize| Vec3A::from(data.positions[vertices[at % vertices.len()] as usize]);
+        for at in 0..vertices.len() {
+            let [next, previous] = [at + 1, at + vertices.len() - 1].map(|to| point(to) - point(at));
+            let sine = next.cross(previous).dot(normal.into());
+            let angle = sine.atan2(next.dot(previous));
+            // Below zero is a reflex corner, unless it is only the rounding of a sliver.
+            let weight = if angle < -1e-3 { angle + 2.0 * PI } else { angle.max(1e-6) };
+            if weight.is_finite() {
+                sums[sets.root((first + at) as u32) as usize] += normal * weight;
+            }
+        }
+    }
+    (0..sums.len() as u32).map(|at| sums[sets.root(at) as usize].normalize_or(Vec3::Z)).collect()
+}
+
+/// Disjoint sets of corners: each names another of its set, and the root names itself.
+struct Sets(Vec<u32>);
+
+impl Sets {
+    fn root(&mut self, mut corner: u32) -> u32 {
+        while self.0[corner as usize] != corner {
+            let grandparent = self.0[self.0[corner as usize] as usize];
+            self.0[corner as usize] = grandparent;
+            corner = grandparent;
+        }
+        corner
+    }
+
+    fn unite(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+}
