@@ -1,1 +1,62 @@
-//! Daybook's draw log and batcher, with no graphics API.
+//! Daybook's draw log and batcher. It knows no graphics API and no window.
+//!
+//! Draw into a [`Journal`] in any order. A flush turns the log into a few [`ir::Batches`], which a
+//! [`Backend`] draws. Batching never changes the picture.
+//!
+//! ```
+//! use daybook_journal::{Journal, Limits, PixelFormat, Rect, Texture};
+//! use daybook_mesh::Color;
+//!
+//! let icon = Texture::new([1, 1], PixelFormat::Rgba8, &[255, 128, 0, 255])?;
+//! let mut journal = Journal::new([640, 480]);
+//! for row in 0..20 {
+//!     let y = row as f32 * 24.0;
+//!     journal.draw_rect(Rect::new(0.0, y, 200.0, 22.0), Color::GRAY);
+//!     journal.draw_rect(Rect::new(3.0, y + 3.0, 16.0, 16.0), &icon);
+//! }
+//! assert_eq!(journal.batch(&Limits::default())?.stats().draw_calls, 1);
+//! # Ok::<(), daybook_journal::DrawError>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod atlas;
+mod backend;
+mod batch;
+mod error;
+pub mod ir;
+mod journal;
+mod lights;
+mod log;
+mod material;
+mod options;
+mod paint;
+mod projection;
+mod recording;
+mod rect;
+mod sdf;
+mod shader;
+mod stats;
+mod texture;
+
+pub use backend::{Backend, BackendOptions, BackendStats, Limits, Msaa, Pixels};
+pub use error::DrawError;
+pub use glam;
+pub use journal::Journal;
+pub use lights::{Light, Lights};
+pub use material::{
+    Blend, BlendFactor, BlendRule, ColorMask, Combine, Compare, Cull, Depth, Fog, Layer, Lighting,
+    Material, Operand, PolygonMode, Winding,
+};
+pub use options::{Batching, JournalOptions, ParseBatchingError};
+pub use paint::{Paint, Vertex};
+pub use projection::Projection;
+pub use recording::Recording;
+pub use rect::{PixelRect, Rect};
+pub use sdf::Sdf;
+pub use shader::{Shader, ShaderError, UniformValue};
+pub use stats::{BreakReason, Stats};
+pub use texture::{PixelFormat, RenderTarget, Texture};
+
+type IndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+type IndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

@@ -1,0 +1,181 @@
+//! The plug between the journal and a graphics API.
+
+use daybook_mesh::{Color, Image};
+use glam::UVec2;
+
+use crate::ir::Batches;
+use crate::{DrawError, RenderTarget};
+
+/// Something that draws [`Batches`]. The [`ir`](crate::ir) module says how.
+pub trait Backend {
+    /// What the device can do. The journal keeps its batches within these.
+    fn limits(&self) -> Limits;
+
+    /// Draws the batches. The screen keeps its contents between calls, until its size changes.
+    fn draw(&mut self, batches: &Batches) -> Result<(), DrawError>;
+
+    /// Waits for everything drawn so far and returns the pixels of `target`, or of the screen.
+    fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError>;
+
+    /// Shows the screen in the window, if there is one. Its contents are undefined afterwards.
+    fn present(&mut self) -> Result<(), DrawError> {
+        Ok(())
+    }
+
+    /// Waits until the device has finished everything drawn so far.
+    fn wait(&mut self) -> Result<(), DrawError> {
+        Ok(())
+    }
+
+    /// The API and device, for people to read.
+    fn description(&self) -> String {
+        std::any::type_name::<Self>().to_owned()
+    }
+
+    /// What the backend holds and has done.
+    fn stats(&self) -> BackendStats {
+        BackendStats::default()
+    }
+}
+
+/// What a device can do. The default is what OpenGL ES 3.0 guarantees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The longest side of a texture or target; at least 2048.
+    pub max_texture_side_px: u32,
+    /// The most layers in an array texture.
+    pub max_array_layers: u32,
+    /// The size of the largest vertex or index buffer.
+    pub max_buffer_bytes: u64,
+    /// What the offset of a uniform block must be a multiple of.
+    pub uniform_alignment_bytes: u32,
+    /// The samples per pixel of this backend's screen.
+    pub screen_samples: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            max_texture_side_px: 2048,
+            max_array_layers: 256,
+            max_buffer_bytes: i32::MAX as u64,
+            uniform_alignment_bytes: 256,
+            screen_samples: 1,
+        }
+    }
+}
+
+/// Anti-aliasing by several samples per pixel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Msaa {
+    /// One sample, at the centre.
+    #[default]
+    Off,
+    /// Four samples, which every device has.
+    X4,
+}
+
+impl Msaa {
+    /// The samples per pixel.
+    pub const fn samples(self) -> u32 {
+        match self {
+            Self::Off => 1,
+            Self::X4 => 4,
+        }
+    }
+}
+
+/// How to set up a backend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BackendOptions {
+    /// Anti-aliasing of the screen. Off by default.
+    pub msaa: Msaa,
+    /// Whether presenting waits for the display. On by default.
+    pub vsync: bool,
+    /// Whether the driver checks every call, so that a complaint is a [`DrawError::Driver`].
+    /// Off by default.
+    pub validation: bool,
+    /// Whether to use what the driver offers beyond the baseline. On by default.
+    pub fast_paths: bool,
+}
+
+impl Default for BackendOptions {
+    fn default() -> Self {
+        Self { msaa: Msaa::Off, vsync: true, validation: false, fast_paths: true }
+    }
+}
+
+/// A backend's counters. Objects are those alive now; the rest are totals since it was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BackendStats {
+    /// Buffers alive.
+    pub buffers: usize,
+    /// Textures and attachments alive.
+    pub textures: usize,
+    /// Programs or pipelines alive.
+    pub pipelines: usize,
+    /// Bind groups, vertex array objects and samplers alive.
+    pub bindings: usize,
+    /// Objects of those four kinds ever created.
+    pub objects_created: u64,
+    /// Draw calls issued.
+    pub draw_calls: u64,
+    /// Calls that set state or bound something.
+    pub state_changes: u64,
+    /// Bytes sent to the device, of every kind.
+    pub upload_bytes: u64,
+}
+
+/// Pixels read back from a backend, as stored: premultiplied sRGB RGBA, with row 0 at the top.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Pixels {
+    size_px: UVec2,
+    rgba: Vec<u8>,
+}
+
+impl Pixels {
+    /// Wraps tightly packed rows, of which there is at least one pixel.
+    pub fn new(size_px: UVec2, rgba: Vec<u8>) -> Result<Self, DrawError> {
+        DrawError::check_size(size_px, crate::Texture::MAX_SIDE_PX)?;
+        let expected = (size_px.x as usize * size_px.y as usize).saturating_mul(4);
+        if rgba.len() != expected {
+            return Err(DrawError::WrongByteCount { expected, actual: rgba.len() });
+        }
+        Ok(Self { size_px, rgba })
+    }
+
+    /// Width and height.
+    pub fn size_px(&self) -> UVec2 {
+        self.size_px
+    }
+
+    /// All pixels, row by row.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+
+    /// One pixel.
+    ///
+    /// # Panics
+    /// If it is outside the picture.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
+        assert!(UVec2::new(x, y).cmplt(self.size_px).all(), "({x}, {y}) is outside {self:?}");
+        self.rgba.as_chunks().0[y as usize * self.size_px.x as usize + x as usize]
+    }
+
+    /// The picture with straight alpha, as image files hold it.
+    pub fn to_image(&self) -> Image {
+        Image::from_fn(self.size_px, |x, y| Color::from_premultiplied(self.pixel(x, y)))
+            .expect("the size was checked when the pixels were wrapped")
+    }
+}
+
+impl std::fmt::Debug for Pixels {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Pixels").field("size_px", &self.size_px).finish_non_exhaustive()
+    }
+}

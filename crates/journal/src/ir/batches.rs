@@ -1,0 +1,220 @@
+//! Passes, and the three levels under them.
+
+use std::ops::Range;
+
+use daybook_mesh::{Sampler, VertexArray};
+use glam::UVec2;
+
+use super::{Liveness, MAX_LAYERS, Pipeline, RetainedStream, Revision, Storage};
+use crate::log::Record;
+use crate::{BreakReason, DrawError, PixelRect, Shader, Stats};
+
+/// One flush, ready to draw. It prints as a tree.
+#[derive(Clone, Debug, Default)]
+pub struct Batches {
+    pub(crate) screen_size_px: UVec2,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) layouts: Vec<LayoutBatch>,
+    pub(crate) materials: Vec<MaterialBatch>,
+    pub(crate) draws: Vec<Draw>,
+    pub(crate) stream: Vec<Record>,
+    pub(crate) uniforms: Vec<u8>,
+    pub(crate) max_quads: u32,
+    pub(crate) stats: Stats,
+    pub(crate) error: Option<DrawError>,
+}
+
+impl Batches {
+    /// The size that the screen must have. Never zero, and within the backend's limits.
+    pub fn screen_size_px(&self) -> UVec2 {
+        self.screen_size_px
+    }
+
+    /// What to do, in order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The first level.
+    pub fn layouts(&self, pass: &Pass) -> &[LayoutBatch] {
+        &self.layouts[pass.layouts.clone()]
+    }
+
+    /// The second level.
+    pub fn materials(&self, layout: &LayoutBatch) -> &[MaterialBatch] {
+        &self.materials[layout.materials.clone()]
+    }
+
+    /// The third level.
+    pub fn draws(&self, material: &MaterialBatch) -> &[Draw] {
+        &self.draws[material.draws.clone()]
+    }
+
+    /// All streamed vertex data, as whole texels. Empty if only recordings are drawn.
+    pub fn stream(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.stream)
+    }
+
+    /// All uniform blocks.
+    pub fn uniforms(&self) -> &[u8] {
+        &self.uniforms
+    }
+
+    /// The largest count of any [`Call::Quads`], to size the index buffer by.
+    pub fn max_quads(&self) -> u32 {
+        self.max_quads
+    }
+
+    /// The counts for this flush.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// The first mistake since the flush before. The draws it concerns are left out.
+    pub fn error(&self) -> Option<&DrawError> {
+        self.error.as_ref()
+    }
+
+    /// Empties the lists and keeps their memory.
+    pub(crate) fn clear(&mut self) {
+        self.steps.clear();
+        self.layouts.clear();
+        self.materials.clear();
+        self.draws.clear();
+        self.stream.clear();
+        self.uniforms.clear();
+        self.max_quads = 0;
+        self.stats = Stats::default();
+        self.error = None;
+    }
+}
+
+/// One thing to do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Step {
+    /// Bring a texture to this revision, if it is at another. Every flush names each texture of
+    /// [`Origin::Pixels`](super::Origin::Pixels) before the first pass that samples it.
+    Upload(Revision),
+    /// Draw.
+    Pass(Pass),
+}
+
+/// A sequence of draws into one target. Viewports are already folded into matrices and scissors.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pass {
+    /// The render target, or `None` for the screen. The first pass ever into a target clears its
+    /// colour; so a target that the backend lacks, and is sampled or not cleared, has been lost.
+    pub target: Option<Storage>,
+    /// The size of the target.
+    pub size_px: UVec2,
+    /// The premultiplied colour to clear to first.
+    pub clear_color: Option<[f32; 4]>,
+    /// Whether to clear depth to 1 first.
+    pub clear_depth: bool,
+    /// Whether any draw tests or writes depth.
+    pub uses_depth: bool,
+    /// Whether any draw uses the stencil buffer, which must then be cleared to 0 first.
+    pub uses_stencil: bool,
+    pub(crate) layouts: Range<usize>,
+}
+
+/// Draws that read their vertices in the same way.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LayoutBatch {
+    /// Where the vertices come from.
+    pub geometry: Geometry,
+    /// The stream to bind in place of [`Batches::stream`], for the draws of a recording.
+    pub retained: Option<RetainedStream>,
+    /// The number of material layers, which fixes the stride of texture coordinates.
+    pub layers: usize,
+    pub(crate) materials: Range<usize>,
+}
+
+/// Where vertices come from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Geometry {
+    /// From the stream alone, with no vertex buffer.
+    Streamed,
+    /// From this mesh's [`PackedMesh`](super::PackedMesh), with instances from the stream.
+    Mesh(VertexArray),
+}
+
+/// Draws that share all state.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MaterialBatch {
+    /// The program and the fixed-function state.
+    pub pipeline: Pipeline,
+    /// The texture of each layer.
+    pub textures: [Option<TextureBinding>; MAX_LAYERS],
+    /// The pixels that may change: not empty, and within the target.
+    pub scissor: PixelRect,
+    /// The premultiplied value of [`BlendFactor::Constant`](crate::BlendFactor::Constant).
+    pub blend_constant: [f32; 4],
+    /// The value that [`Pipeline::stencil`] compares with.
+    pub stencil_reference: u8,
+    pub(crate) shader: Option<Shader>,
+    pub(crate) draws: Range<usize>,
+}
+
+impl MaterialBatch {
+    /// The source of [`Pipeline::program`]. It is generated by this call, so cache the result.
+    pub fn wgsl(&self) -> String {
+        self.pipeline.program.wgsl(self.shader.as_ref())
+    }
+
+    /// How long the program can be asked for again: for ever, unless it has a user's hook.
+    pub fn program_liveness(&self) -> Liveness {
+        self.shader.as_ref().map_or(Liveness::FOREVER, Shader::liveness)
+    }
+}
+
+/// A texture and how to sample it. If the sampler has mipmaps, the backend makes them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TextureBinding {
+    /// The texture.
+    pub storage: Storage,
+    /// The sampler.
+    pub sampler: Sampler,
+}
+
+/// One draw call, with its matrix.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Draw {
+    /// What to draw. Vertex and instance numbers always start at 0.
+    pub call: Call,
+    /// Where in [`Batches::uniforms`] each of the four blocks starts.
+    pub uniform_offsets: [u32; 4],
+    /// Why the next draw is not part of this one.
+    pub ended_by: BreakReason,
+}
+
+/// The arguments of a draw call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Call {
+    /// Draw the first `6 * count` of [`quad_indices`](super::quad_indices).
+    Quads {
+        /// The number of quads.
+        count: u32,
+    },
+    /// Draw without indices.
+    Vertices {
+        /// The number of vertices.
+        count: u32,
+    },
+    /// Draw instances of a range of the mesh's indices: of
+    /// [`PackedMesh::edge_indices`](super::PackedMesh::edge_indices) if the topology is lines.
+    Mesh {
+        /// The range of indices.
+        indices: Range<u32>,
+        /// The number of instances.
+        instances: u32,
+    },
+}

@@ -1,0 +1,186 @@
+//! A baked mesh as one interleaved vertex buffer, and the description of its layout.
+
+use std::sync::Arc;
+
+use daybook_mesh::{Channels, VertexArray, VertexData};
+
+use super::Topology;
+use crate::shader::{HookAttribute, MAX_HOOK_ATTRIBUTES};
+use crate::{DrawError, Limits};
+
+/// The most bytes from one vertex to the next that WebGL 2 allows.
+const MAX_STRIDE_BYTES: u64 = 252;
+
+/// A mesh's buffers, ready to upload. Call [`VertexArray::release`] once they are on the device.
+#[derive(Debug)]
+pub struct PackedMesh(Arc<VertexData>);
+
+impl PackedMesh {
+    /// Fetches the mesh's data, which bakes it again if it was released.
+    pub fn new(array: &VertexArray) -> Result<Self, DrawError> {
+        Ok(Self(array.data()?))
+    }
+
+    /// The interleaved vertices, as every [`VertexLayout`] for this mesh describes them.
+    pub fn vertices(&self) -> Vec<u8> {
+        use bytemuck::cast_slice;
+        let data = &*self.0;
+        let mut columns: Vec<&[u8]> = vec![
+            cast_slice(&data.positions),
+            cast_slice(&data.end_positions),
+            cast_slice(&data.normals),
+            cast_slice(&data.colors),
+            cast_slice(&data.uvs),
+            cast_slice(&data.uv_layers),
+        ];
+        columns.extend(data.float_attributes.iter().map(|(_, values)| cast_slice(values)));
+        columns.extend(data.int_attributes.iter().map(|(_, values)| cast_slice(values)));
+        columns.retain(|column| !column.is_empty());
+
+        let count = data.positions.len();
+        let mut vertices = vec![0; columns.iter().map(|column| column.len()).sum()];
+        let mut offset = 0;
+        for column in columns {
+            let (stride, width) = (vertices.len() / count, column.len() / count);
+            for (vertex, value) in vertices.chunks_exact_mut(stride).zip(column.chunks_exact(width))
+            {
+                vertex[offset..offset + width].copy_from_slice(value);
+            }
+            offset += width;
+        }
+        vertices
+    }
+
+    /// Three indices for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.0.indices
+    }
+
+    /// Six indices for each triangle: its edges, as lines.
+    pub fn edge_indices(&self) -> Vec<u32> {
+        self.indices().as_chunks().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]).collect()
+    }
+
+    pub(crate) fn check(
+        array: &VertexArray,
+        topology: Topology,
+        limits: &Limits,
+    ) -> Result<(), DrawError> {
+        let stride = u64::from(VertexLayout::of(array.channels(), &[]).stride_bytes);
+        DrawError::check_limit("the size in bytes of a vertex", stride, MAX_STRIDE_BYTES)?;
+        let triangle_bytes = if topology == Topology::Lines { 24 } else { 12 };
+        let vertex_bytes = stride * array.vertex_count() as u64;
+        let largest = vertex_bytes.max(triangle_bytes * array.triangle_count() as u64);
+        DrawError::check_limit("the size in bytes of a mesh buffer", largest, limits.max_buffer_bytes)
+    }
+}
+
+/// The formats of position, end position, normal, colour, texture coordinate and array layer,
+/// which take the first shader locations in this order. A hook's attributes follow.
+const CHANNEL_FORMATS: [AttributeFormat; 6] = {
+    use AttributeFormat::{Float32, Float32x2, Float32x3, Unorm8x4};
+    [Float32x3, Float32x3, Float32x3, Unorm8x4, Float32x2, Float32]
+};
+
+const LOCATIONS: usize = CHANNEL_FORMATS.len() + MAX_HOOK_ATTRIBUTES;
+
+/// Where a program finds its attributes in a [`PackedMesh`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct VertexLayout {
+    stride_bytes: u32,
+    /// One bit for each location in use.
+    present: u16,
+    /// One bit for each location that holds an integer.
+    integers: u16,
+    offsets_bytes: [u8; LOCATIONS],
+}
+
+impl VertexLayout {
+    pub(crate) fn of(channels: &Channels, wanted: &[HookAttribute]) -> Self {
+        let mut layout = Self::default();
+        let Channels { end_position, normal, color, uv, uv_layer, .. } = *channels;
+        for (location, present) in [true, end_position, normal, color, uv, uv_layer].into_iter().enumerate() {
+            if present {
+                layout.place(location, layout.stride_bytes);
+                layout.stride_bytes += CHANNEL_FORMATS[location].bytes();
+            }
+        }
+        let floats = channels.float_attributes.iter().map(|&id| (id, false));
+        for stored in floats.chain(channels.int_attributes.iter().map(|&id| (id, true))) {
+            for (location, attribute) in (CHANNEL_FORMATS.len()..).zip(wanted) {
+                if (attribute.id, attribute.is_integer) == stored {
+                    layout.place(location, layout.stride_bytes);
+                    layout.integers |= u16::from(attribute.is_integer) << location;
+                }
+            }
+            layout.stride_bytes += 4;
+        }
+        layout
+    }
+
+    fn place(&mut self, location: usize, offset_bytes: u32) {
+        self.present |= 1 << location;
+        self.offsets_bytes[location] = offset_bytes as u8;
+    }
+
+    /// One bit for each location in use.
+    pub(crate) fn present(&self) -> u16 {
+        self.present
+    }
+
+    /// The distance from one vertex to the next.
+    pub fn stride_bytes(&self) -> u32 {
+        self.stride_bytes
+    }
+
+    /// The attributes that the program declares.
+    pub fn attributes(&self) -> impl Iterator<Item = Attribute> {
+        (0..LOCATIONS).filter(|location| self.present >> location & 1 == 1).map(|location| {
+            let format = match CHANNEL_FORMATS.get(location) {
+                Some(&format) => format,
+                None if self.integers >> location & 1 == 1 => AttributeFormat::Sint32,
+                None => AttributeFormat::Float32,
+            };
+            let offset_bytes = self.offsets_bytes[location].into();
+            Attribute { location: location as u32, format, offset_bytes }
+        })
+    }
+}
+
+/// One input of a vertex shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attribute {
+    /// Its location in the shader.
+    pub location: u32,
+    /// How it is stored.
+    pub format: AttributeFormat,
+    /// Where it starts within a vertex.
+    pub offset_bytes: u32,
+}
+
+/// How an attribute is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AttributeFormat {
+    /// One `f32`.
+    Float32,
+    /// Two `f32`.
+    Float32x2,
+    /// Three `f32`.
+    Float32x3,
+    /// Four bytes, read as 0 to 1.
+    Unorm8x4,
+    /// One `i32`.
+    Sint32,
+}
+
+impl AttributeFormat {
+    const fn bytes(self) -> u32 {
+        match self {
+            Self::Float32 | Self::Unorm8x4 | Self::Sint32 => 4,
+            Self::Float32x2 => 8,
+            Self::Float32x3 => 12,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Shapes given by their signed distance, so that one quad draws each with smooth edges.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec4};
+
+use crate::Rect;
+
+/// An anti-aliased shape that is drawn as one quad, in the same batch as rectangles and glyphs.
+///
+/// Angles start at the x axis and turn towards the y axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sdf {
+    kind: Kind,
+    pub(crate) rect: Rect,
+    corner_radius: f32,
+    start_radians: f32,
+    sweep_radians: f32,
+    stroke_width: Option<f32>,
+    blur_radius: f32,
+}
+
+/// The numbers are those in `sdf.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    RoundedRect = 1,
+    Ellipse,
+    Pie,
+    Arc,
+}
+
+impl Sdf {
+    /// A rectangle with round corners. The radius is at most half the shorter side.
+    pub fn rounded_rect(rect: Rect, radius: f32) -> Self {
+        Self { corner_radius: radius, ..Self::of(Kind::RoundedRect, rect) }
+    }
+
+    /// The ellipse or circle that fills `rect`.
+    pub fn ellipse(rect: Rect) -> Self {
+        Self::of(Kind::Ellipse, rect)
+    }
+
+    /// A slice of a disc.
+    pub fn pie(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
+        let rect = Rect::from_center_size(center, Vec2::splat(2.0 * radius));
+        Self { start_radians, sweep_radians, ..Self::of(Kind::Pie, rect) }
+    }
+
+    /// A line of this width along part of a circle, with round ends.
+    pub fn arc(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32, width: f32) -> Self {
+        let corner_radius = width.abs() * 0.5;
+        let pie = Self::pie(center, radius.abs() + corner_radius, start_radians, sweep_radians);
+        Self { kind: Kind::Arc, corner_radius, ..pie }
+    }
+
+    /// Only a line of this width, centred on the shape's edge.
+    #[must_use]
+    pub fn stroked(self, width: f32) -> Self {
+        Self { stroke_width: Some(width.abs()), ..self }
+    }
+
+    /// Fades out from this far inside the edge to this far outside it, as for a shadow.
+    #[must_use]
+    pub fn blurred(self, radius: f32) -> Self {
+        Self { blur_radius: radius.abs(), ..self }
+    }
+
+    fn of(kind: Kind, rect: Rect) -> Self {
+        // `spanning` would hide a NaN, which has to reach the journal to be counted.
+        let rect = if rect.is_finite() { Rect::spanning(rect.min, rect.max) } else { rect };
+        let (start_radians, sweep_radians) = (0.0, 0.0);
+        Self { kind, rect, corner_radius: 0.0, start_radians, sweep_radians, stroke_width: None, blur_radius: 0.0 }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        let stroke_width = self.stroke_width.unwrap_or(0.0);
+        let numbers = [self.start_radians, self.sweep_radians, stroke_width, self.blur_radius];
+        self.rect.is_finite() && !self.corner_radius.is_nan() && Vec4::from(numbers).is_finite()
+    }
+
+    /// The quad that holds the shape and its soft edge, where a pixel is this large.
+    pub(crate) fn quad(&self, pixel_size: f32) -> Rect {
+        self.rect.expanded(self.stroke_width.unwrap_or(0.0) * 0.5 + self.blur_radius + pixel_size)
+    }
+
+    /// The shape as `sdf.wgsl` reads it.
+    pub(crate) fn to_vectors(self, quad: Rect) -> [Vec4; 3] {
+        let (half_quad, half_size) = (quad.size() * 0.5, self.rect.size() * 0.5);
+        let radius = self.corner_radius.min(half_size.min_element()).max(0.0);
+        let half_stroke = self.stroke_width.map_or(-1.0, |width| width * 0.5);
+        let axis = Vec2::from_angle(self.start_radians + self.sweep_radians * 0.5);
+        let opening = Vec2::from_angle((self.sweep_radians.abs() * 0.5).min(PI));
+        [
+            (half_size, half_quad).into(),
+            Vec4::new(self.kind as u8 as f32, radius, half_stroke, self.blur_radius),
+            (axis, opening).into(),
+        ]
+    }
+}

@@ -1,0 +1,193 @@
+//! Textures: handles that are made without a device and work with every backend.
+
+mod format;
+mod revision;
+mod store;
+mod target;
+
+use std::sync::Arc;
+
+use daybook_mesh::{Id, Image, Sampler};
+use glam::UVec2;
+
+pub use format::PixelFormat;
+pub(crate) use revision::History;
+pub use revision::{Patch, Revision};
+pub(crate) use store::Store;
+pub use target::RenderTarget;
+
+use crate::ir::{Origin, Storage, StorageFormat};
+use crate::{DrawError, PixelRect};
+
+/// A picture to draw with, or a view of part of one, together with its sampler.
+///
+/// It is cheap to clone. Small textures share atlas pages by themselves, so drawing many different
+/// ones does not end a batch. The pixels stay in memory, so the texture outlives any backend.
+///
+/// ```
+/// use daybook_journal::{PixelFormat, PixelRect, Texture};
+///
+/// let sheet = Texture::new([64, 16], PixelFormat::Rgba8, &[255; 64 * 16 * 4])?;
+/// let second_frame = sheet.region(PixelRect::new(16, 0, 16, 16))?;
+/// # Ok::<(), daybook_journal::DrawError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Texture {
+    /// Stands for the storage and the view together, so that a draw compares one number.
+    id: Id,
+    storage: Storage,
+    view: View,
+}
+
+/// The part of a storage that a texture shows, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct View {
+    pub(crate) region: PixelRect,
+    pub(crate) layer: u16,
+    pub(crate) sampler: Sampler,
+}
+
+impl Texture {
+    /// The longest side of any texture. A device may allow less, which a flush reports.
+    pub const MAX_SIDE_PX: u32 = 32_768;
+
+    /// The most layers of any array texture. A device may allow fewer, which a flush reports.
+    pub const MAX_ARRAY_LAYERS: u32 = 2048;
+
+    /// A texture from tightly packed rows, the top one first.
+    pub fn new(size_px: impl Into<UVec2>, format: PixelFormat, bytes: &[u8]) -> Result<Self, DrawError> {
+        Self::from_layers(size_px.into(), None, format, bytes)
+    }
+
+    /// An array texture from `layers` pictures, one after another. A mesh's third texture
+    /// coordinate picks the layer, counted from the one that [`Texture::layer`] chose.
+    pub fn array(
+        size_px: impl Into<UVec2>,
+        layers: u32,
+        format: PixelFormat,
+        bytes: &[u8],
+    ) -> Result<Self, DrawError> {
+        Self::from_layers(size_px.into(), Some(layers), format, bytes)
+    }
+
+    /// A texture from an image, such as a decoded PNG or JPEG.
+    pub fn from_image(image: &Image) -> Result<Self, DrawError> {
+        Self::new(image.size_px(), PixelFormat::Rgba8, image.rgba())
+    }
+
+    /// A stand-in for a premultiplied RGBA texture of the host's, which the backend must import.
+    pub fn hosted(size_px: impl Into<UVec2>) -> Result<Self, DrawError> {
+        let size_px = size_px.into();
+        DrawError::check_size(size_px, Self::MAX_SIDE_PX)?;
+        let history = History::default();
+        Ok(Self::whole(Storage::new(size_px, None, StorageFormat::Rgba8, Origin::Host, history)))
+    }
+
+    /// The image with every alpha at 255. Premultiplying would lose the colour under a low alpha.
+    pub(crate) fn from_image_without_alpha(image: &Image) -> Result<Self, DrawError> {
+        let bytes = format::map_pixels(image.rgba(), |[r, g, b, _]| [r, g, b, 255]);
+        Self::new(image.size_px(), PixelFormat::Rgba8Premultiplied, &bytes)
+    }
+
+    fn from_layers(
+        size_px: UVec2,
+        array_layers: Option<u32>,
+        format: PixelFormat,
+        bytes: &[u8],
+    ) -> Result<Self, DrawError> {
+        let layers = array_layers.unwrap_or(1);
+        DrawError::check_size(size_px * layers.min(1), Self::MAX_SIDE_PX)?;
+        DrawError::check_limit("the number of array layers", layers.into(), Self::MAX_ARRAY_LAYERS.into())?;
+        format.check_length(size_px, layers, bytes)?;
+        let region = PixelRect::of_size(size_px);
+        let history = (0..)
+            .zip(bytes.chunks_exact(bytes.len() / layers as usize))
+            .map(|(layer, bytes)| Patch { region, layer, bytes: format.convert(bytes) })
+            .collect();
+        Ok(Self::whole(Storage::new(size_px, array_layers, format.stored_as(), Origin::Pixels, history)))
+    }
+
+    fn whole(storage: Storage) -> Self {
+        let region = PixelRect::of_size(storage.size_px());
+        Self { id: storage.id(), storage, view: View { region, layer: 0, sampler: Sampler::LINEAR } }
+    }
+
+    /// The size of this view.
+    #[inline]
+    pub fn size_px(&self) -> UVec2 {
+        self.view.region.size
+    }
+
+    /// The same pixels with another sampler. The first is [`Sampler::LINEAR`].
+    #[must_use]
+    pub fn with_sampler(&self, sampler: Sampler) -> Self {
+        self.with_view(View { sampler, ..self.view })
+    }
+
+    /// A view of part of this texture. Coordinates from 0 to 1 span the part, wrap around it, and
+    /// never reach its neighbours, except in the smaller mipmaps.
+    pub fn region(&self, region: PixelRect) -> Result<Self, DrawError> {
+        Ok(self.with_view(View { region: self.locate(region)?, ..self.view }))
+    }
+
+    /// A view of one layer of an array texture.
+    pub fn layer(&self, index: u32) -> Result<Self, DrawError> {
+        let count = self.storage.array_layers().unwrap_or(1);
+        if index >= count {
+            return Err(DrawError::IndexOutOfRange { what: "array layers", index, count: count as usize });
+        }
+        Ok(self.with_view(View { layer: index as u16, ..self.view }))
+    }
+
+    /// Replaces the pixels of this view, for every view that shares them. Draws that are already
+    /// logged or recorded keep the old ones. To update a part, update its [`Texture::region`].
+    ///
+    /// An RGBA texture takes any format, and a one-channel texture keeps the alpha of RGBA pixels.
+    pub fn update(&self, format: PixelFormat, bytes: &[u8]) -> Result<(), DrawError> {
+        if self.storage.origin() != Origin::Pixels {
+            return Err(DrawError::NotUpdatable);
+        }
+        format.check_length(self.size_px(), 1, bytes)?;
+        let bytes = match (format.stored_as(), self.storage.format()) {
+            (StorageFormat::R8, StorageFormat::Rgba8) => coverage_to_rgba(bytes),
+            (StorageFormat::Rgba8, StorageFormat::R8) => bytes.iter().skip(3).step_by(4).copied().collect(),
+            _ => format.convert(bytes),
+        };
+        self.storage.update(Patch { region: self.view.region, layer: self.view.layer.into(), bytes });
+        Ok(())
+    }
+
+    /// The texture object that backends know this by.
+    #[inline]
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    #[inline]
+    pub(crate) fn id(&self) -> Id {
+        self.id
+    }
+
+    #[inline]
+    pub(crate) fn view(&self) -> &View {
+        &self.view
+    }
+
+    fn with_view(&self, view: View) -> Self {
+        Self { id: Id::next(), storage: self.storage.clone(), view }
+    }
+
+    /// Where in the storage a region of this view is.
+    fn locate(&self, region: PixelRect) -> Result<PixelRect, DrawError> {
+        let end = region.origin.saturating_add(region.size);
+        if region.size.min_element() == 0 || end.cmpgt(self.size_px()).any() {
+            return Err(DrawError::RegionOutOfBounds { region, size_px: self.size_px() });
+        }
+        Ok(PixelRect { origin: self.view.region.origin + region.origin, ..region })
+    }
+}
+
+/// One-channel pixels as premultiplied white.
+pub(crate) fn coverage_to_rgba(coverage: &[u8]) -> Arc<[u8]> {
+    coverage.iter().flat_map(|&alpha| [alpha; 4]).collect()
+}
