@@ -1,1 +1,37 @@
-//! Draws Daybook's batches with OpenGL 3.3 or OpenGL ES 3.0.
+//! Draws Daybook's batches with OpenGL 3.3 core or OpenGL ES 3.0, using nothing that WebGL 2 lacks.
+//!
+//! | Feature | Type | Draws into |
+//! |---|---|---|
+//! | `context` (default) | `GlBackend` | a window, or no display at all |
+//! | `host` | `HostedGlBackend` | a framebuffer in another renderer's context |
+//!
+//! Programs normally reach both through the `daybook` crate.
+
+#![cfg(any(feature = "context", feature = "host"))]
+#![expect(unsafe_code, reason = "every call into OpenGL is unsafe")]
+
+#[cfg(feature = "context")]
+mod backend;
+#[cfg(feature = "context")]
+mod context;
+mod device;
+mod draw;
+mod glsl;
+#[cfg(feature = "host")]
+mod host;
+mod meshes;
+mod objects;
+mod pipelines;
+mod read_back;
+mod settings;
+mod stream;
+mod targets;
+mod textures;
+
+#[cfg(feature = "host")]
+pub use glow;
+
+#[cfg(feature = "host")]
+pub use self::host::HostedGlBackend;
+#[cfg(feature = "context")]
+pub use self::{backend::GlBackend, context::GlApi};

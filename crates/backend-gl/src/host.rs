@@ -1,0 +1,188 @@
+//! The backend that borrows a host's context, and hands it back as it found it.
+
+mod exchange;
+mod state;
+
+use std::fmt;
+use std::sync::Arc;
+
+use daybook_journal::ir::{Batches, Origin, Step};
+use daybook_journal::{
+    Backend, BackendOptions, BackendStats, DrawError, Limits, Pixels, RenderTarget, Texture,
+};
+use glow::HasContext;
+
+use self::exchange::Exchange;
+pub(crate) use self::state::HostState;
+use crate::device::Device;
+use crate::draw::Renderer;
+
+/// Draws in another renderer's OpenGL context, on top of what is in its framebuffer.
+///
+/// The host may leave any state set, and finds it unchanged after each call. Its depth and stencil
+/// buffers are neither read nor written.
+///
+/// ```no_run
+/// use daybook_backend_gl::HostedGlBackend;
+/// use daybook_journal::{BackendOptions, Journal, Rect};
+/// use daybook_mesh::Color;
+///
+/// # fn host_context() -> std::sync::Arc<daybook_backend_gl::glow::Context> { unreachable!() }
+/// // SAFETY: the host's context stays current on this thread.
+/// let mut backend = unsafe { HostedGlBackend::new(host_context(), None, BackendOptions::default()) }?;
+/// let mut journal = Journal::new([800, 600]);
+///
+/// // In each frame, between the host's own draws:
+/// journal.draw_rect(Rect::new(10.0, 10.0, 100.0, 50.0), Color::WHITE);
+/// journal.flush(&mut backend)?;
+/// # Ok::<(), daybook_journal::DrawError>(())
+/// ```
+pub struct HostedGlBackend {
+    renderer: Renderer,
+    exchange: Exchange,
+}
+
+impl HostedGlBackend {
+    /// A backend that draws into `framebuffer`, or into the window's own if that is `None`. Give
+    /// the journal the size of the framebuffer. `options.vsync` and debug output are the host's.
+    ///
+    /// # Errors
+    /// [`DrawError::Unsupported`] if the context is older than OpenGL 3.3 or OpenGL ES 3.0.
+    ///
+    /// # Safety
+    /// The context of `gl` must be current on this thread now, whenever the backend is called, and
+    /// when it is dropped or else be [abandoned](Self::abandon). The host must not change or
+    /// delete objects that the backend has made.
+    pub unsafe fn new(
+        gl: Arc<glow::Context>,
+        framebuffer: Option<glow::Framebuffer>,
+        options: BackendOptions,
+    ) -> Result<Self, DrawError> {
+        // SAFETY: the caller keeps the context current, and `borrow_context` sets the baseline.
+        let gl = unsafe { Device::new(gl, options) }?;
+        let renderer = borrow_context(&gl, || Renderer::new(&gl))?;
+        Ok(Self { renderer, exchange: Exchange::new(framebuffer) })
+    }
+
+    /// Directs later flushes to another framebuffer, or to the window's own.
+    pub fn set_framebuffer(&mut self, framebuffer: Option<glow::Framebuffer>) {
+        self.exchange.framebuffer = framebuffer;
+    }
+
+    /// Draws the host's 2D texture `name` wherever `texture`, from [`Texture::hosted`], is drawn.
+    ///
+    /// Its pixels are premultiplied RGBA with the top row first, and only its first level is read.
+    /// It remains the host's, to update between flushes and to delete after its last draw.
+    ///
+    /// # Errors
+    /// [`DrawError::Unsupported`] if `texture` is of another kind or `name` is not a texture.
+    pub fn import_texture(
+        &mut self,
+        texture: &Texture,
+        name: glow::Texture,
+    ) -> Result<(), DrawError> {
+        let Renderer { gl, textures, .. } = &mut self.renderer;
+        let storage = texture.storage();
+        if storage.origin() != Origin::Host {
+            let problem = "only a texture from `Texture::hosted` can stand for one of the host's";
+            return Err(DrawError::Unsupported(problem.into()));
+        }
+        gl.discard_errors()?;
+        // SAFETY: the context is current.
+        if !unsafe { gl.is_texture(name) } {
+            return Err(DrawError::Unsupported(format!(
+                "{name:?} is not a texture of this context"
+            )));
+        }
+        textures.imported.insert(storage.id(), storage.liveness(), name);
+        Ok(())
+    }
+
+    /// Drops the backend without a call to OpenGL, for when its context has been destroyed.
+    pub fn abandon(self) {
+        self.renderer.gl.lose();
+    }
+
+    fn run<T>(
+        &mut self,
+        work: impl FnOnce(&mut Renderer, &mut Exchange) -> Result<T, DrawError>,
+    ) -> Result<T, DrawError> {
+        let gl = self.renderer.gl.clone();
+        borrow_context(&gl, || work(&mut self.renderer, &mut self.exchange))
+    }
+}
+
+/// Does `work` from the baseline state, and then puts the host's state back.
+fn borrow_context<T>(
+    gl: &Device,
+    work: impl FnOnce() -> Result<T, DrawError>,
+) -> Result<T, DrawError> {
+    gl.discard_errors()?;
+    gl.host_state.start_saving(gl);
+    gl.set_baseline();
+    let result = work();
+    gl.host_state.restore(gl);
+    gl.check().and(result)
+}
+
+/// glow cannot call `glClipControl`, so this is the one state that the host must set itself.
+fn check_clip_control(gl: &Device) -> Result<(), DrawError> {
+    let has = |extension| gl.supported_extensions().contains(extension);
+    if has("GL_ARB_clip_control") || has("GL_EXT_clip_control") {
+        // SAFETY: the context is current, and each of these parameters is one integer.
+        let modes = [glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE]
+            .map(|name| unsafe { gl.get_parameter_i32(name) } as u32);
+        if modes != [glow::LOWER_LEFT, glow::NEGATIVE_ONE_TO_ONE] {
+            let problem =
+                "glClipControl must be at GL_LOWER_LEFT and GL_NEGATIVE_ONE_TO_ONE during a flush";
+            return Err(DrawError::Unsupported(problem.into()));
+        }
+    }
+    Ok(())
+}
+
+impl Backend for HostedGlBackend {
+    fn limits(&self) -> Limits {
+        self.renderer.gl.limits
+    }
+
+    fn draw(&mut self, batches: &Batches) -> Result<(), DrawError> {
+        let first_screen_pass = batches.steps().iter().find_map(|step| match step {
+            Step::Pass(pass) if pass.target.is_none() => Some(pass),
+            _ => None,
+        });
+        self.run(|renderer, exchange| {
+            check_clip_control(&renderer.gl)?;
+            renderer.prepare(batches)?;
+            let Some(pass) = first_screen_pass else { return renderer.draw(batches) };
+            let route = exchange.choose_route(&renderer.gl)?;
+            if pass.clear_color.is_none() {
+                exchange.fill_screen(renderer, route)?;
+            }
+            let drawn = renderer.draw(batches);
+            exchange.deliver_screen(renderer, route).and(drawn)
+        })
+    }
+
+    fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
+        self.run(|renderer, _| renderer.read_back(target))
+    }
+
+    fn wait(&mut self) -> Result<(), DrawError> {
+        self.run(|renderer, _| renderer.wait())
+    }
+
+    fn description(&self) -> String {
+        self.renderer.description.clone()
+    }
+
+    fn stats(&self) -> BackendStats {
+        self.renderer.gl.stats()
+    }
+}
+
+impl fmt::Debug for HostedGlBackend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("HostedGlBackend").field(&self.renderer.description).finish()
+    }
+}

@@ -1,0 +1,169 @@
+//! The data that is new every flush, uploaded to where the GPU is not reading.
+//!
+//! The stream goes into the least recently used of three textures, straight from the journal's
+//! memory, so the only copy is the driver's. The uniform buffer is orphaned, which has the driver
+//! do the same rotation.
+
+use std::rc::Rc;
+
+use daybook_journal::DrawError;
+use daybook_journal::ir::{self, Batches, Cache, RetainedStream};
+use daybook_mesh::Id;
+use glow::{HasContext, PixelUnpackData};
+
+use crate::device::Device;
+use crate::glsl::{FIRST_UNIFORM_BINDING, STREAM_UNIT};
+use crate::objects::Object;
+use crate::settings::Setting;
+
+/// One texture is being written, one is queued and one is being drawn from.
+const RING_LENGTH: usize = 3;
+
+const ROW_BYTES: usize = (ir::STREAM_WIDTH * ir::STREAM_TEXEL_BYTES) as usize;
+
+pub(crate) struct Streams {
+    /// The first holds this flush's stream.
+    ring: [StreamTexture; RING_LENGTH],
+    retained: Cache<Id, StreamTexture>,
+    uniforms: Object<glow::Buffer>,
+}
+
+impl Streams {
+    pub(crate) fn new(gl: &Rc<Device>) -> Result<Self, DrawError> {
+        Ok(Self { ring: ring(gl, 1)?, retained: Cache::default(), uniforms: Object::new(gl)? })
+    }
+
+    pub(crate) fn upload(&mut self, gl: &Rc<Device>, batches: &Batches) -> Result<(), DrawError> {
+        let (stream, uniforms) = (batches.stream(), batches.uniforms());
+        if !stream.is_empty() {
+            let rows = rows_for(gl, stream)?;
+            if rows > self.ring[0].rows {
+                // All grow together, so that the very next frame is warm.
+                self.ring = ring(gl, (rows + rows / 2).min(gl.limits.max_texture_side_px))?;
+            }
+            self.ring.rotate_left(1);
+            self.ring[0].write(gl, stream);
+        }
+        if !uniforms.is_empty() {
+            gl.set(Setting::Buffer(glow::UNIFORM_BUFFER, Some(self.uniforms.name())));
+            // SAFETY: the context is current, and the length is the slice's own.
+            unsafe { gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, uniforms, glow::STREAM_DRAW) };
+            gl.count_upload(uniforms);
+        }
+        Ok(())
+    }
+
+    /// Binds a recording's stream, or else this flush's.
+    pub(crate) fn bind(
+        &mut self,
+        gl: &Rc<Device>,
+        retained: Option<&RetainedStream>,
+    ) -> Result<(), DrawError> {
+        let stream = match retained {
+            None => &self.ring[0],
+            Some(retained) => self.retained.get_or_create(retained.id(), || {
+                let texture = StreamTexture::new(gl, rows_for(gl, retained.bytes())?)?;
+                texture.write(gl, retained.bytes());
+                Ok::<_, DrawError>((retained.liveness(), texture))
+            })?,
+        };
+        let texture = Some(stream.object.name());
+        gl.set(Setting::Texture { unit: STREAM_UNIT, target: glow::TEXTURE_2D, texture });
+        gl.set(Setting::Sampler { unit: STREAM_UNIT, sampler: None });
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn bind_uniforms(&self, gl: &Device, block: usize, offset_bytes: u32) {
+        gl.set(Setting::UniformRange {
+            index: FIRST_UNIFORM_BINDING + block as u32,
+            buffer: Some(self.uniforms.name()),
+            offset: offset_bytes as i32,
+            size: ir::UNIFORM_BLOCK_BYTES[block] as i32,
+        });
+    }
+
+    pub(crate) fn sweep(&mut self) {
+        self.retained.sweep(|_, _| {});
+    }
+}
+
+fn ring(gl: &Rc<Device>, rows: u32) -> Result<[StreamTexture; RING_LENGTH], DrawError> {
+    let texture = || StreamTexture::new(gl, rows);
+    Ok([texture()?, texture()?, texture()?])
+}
+
+fn rows_for(gl: &Device, stream: &[u8]) -> Result<u32, DrawError> {
+    let limit = u64::from(gl.limits.max_texture_side_px) * ROW_BYTES as u64;
+    DrawError::check_limit("the size in bytes of a stream", stream.len() as u64, limit)?;
+    Ok(stream.len().div_ceil(ROW_BYTES).max(1) as u32)
+}
+
+struct StreamTexture {
+    object: Object<glow::Texture>,
+    rows: u32,
+}
+
+impl StreamTexture {
+    fn new(gl: &Rc<Device>, rows: u32) -> Result<Self, DrawError> {
+        use glow::{RGBA_INTEGER, RGBA32UI, TEXTURE_2D, UNSIGNED_INT};
+        let object = Object::new(gl)?;
+        gl.edit_texture(STREAM_UNIT, TEXTURE_2D, object.name());
+        let (width, height) = (ir::STREAM_WIDTH as i32, rows as i32);
+        // SAFETY: the context is current, and no pixels are read.
+        unsafe {
+            if gl.fast_paths.immutable_textures {
+                gl.tex_storage_2d(TEXTURE_2D, 1, RGBA32UI, width, height);
+            } else {
+                let (stored, none) = (RGBA32UI as i32, PixelUnpackData::Slice(None));
+                gl.tex_image_2d(
+                    TEXTURE_2D,
+                    0,
+                    stored,
+                    width,
+                    height,
+                    0,
+                    RGBA_INTEGER,
+                    UNSIGNED_INT,
+                    none,
+                );
+            }
+            // With any other filter an integer texture is incomplete, even to `texelFetch`.
+            for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+                gl.tex_parameter_i32(TEXTURE_2D, filter, glow::NEAREST as i32);
+            }
+        }
+        gl.check().map(|()| Self { object, rows })
+    }
+
+    /// Uploads the whole rows, then what is left as part of the next.
+    fn write(&self, gl: &Device, stream: &[u8]) {
+        use glow::{RGBA_INTEGER, TEXTURE_2D, UNSIGNED_INT};
+        gl.edit_texture(STREAM_UNIT, TEXTURE_2D, self.object.name());
+        let rows = stream.len() / ROW_BYTES;
+        let (whole, rest) = stream.split_at(rows * ROW_BYTES);
+        for (y, height, bytes) in [(0, rows, whole), (rows, 1, rest)] {
+            if !bytes.is_empty() {
+                let width = bytes.len() / height / ir::STREAM_TEXEL_BYTES as usize;
+                let [y, width, height] = [y, width, height].map(|value| value as i32);
+                let texels = PixelUnpackData::Slice(Some(bytes));
+                // SAFETY: the context is current, rows are unpacked tightly, and the size was
+                // worked out from the length of the slice.
+                unsafe {
+                    gl.tex_sub_image_2d(
+                        TEXTURE_2D,
+                        0,
+                        0,
+                        y,
+                        width,
+                        height,
+                        RGBA_INTEGER,
+                        UNSIGNED_INT,
+                        texels,
+                    );
+                }
+            }
+        }
+        gl.count_upload(stream);
+    }
+}

@@ -1,0 +1,258 @@
+//! Framebuffers. The screen is one like any other, with its top row first, and is turned over only
+//! when it is copied to a window or a host. So edges, winding and depth are the same everywhere.
+
+use std::rc::Rc;
+
+use daybook_journal::DrawError;
+use daybook_journal::ir::{Cache, Origin, Pass, Storage, StorageFormat};
+use daybook_mesh::Id;
+use glam::UVec2;
+use glow::{COLOR_ATTACHMENT0, DRAW_FRAMEBUFFER, HasContext, READ_FRAMEBUFFER};
+
+use crate::device::{Device, unknown};
+use crate::objects::Object;
+use crate::settings::Setting;
+use crate::textures::TextureCopy;
+
+#[derive(Default)]
+pub(crate) struct Targets {
+    screen: Option<Target>,
+    offscreen: Cache<Id, Target>,
+}
+
+impl Targets {
+    /// Gives the screen this size. It starts afresh if it had another.
+    pub(crate) fn fit_screen(&mut self, gl: &Rc<Device>, size_px: UVec2) -> Result<(), DrawError> {
+        if self.screen.as_ref().is_none_or(|screen| screen.size_px != size_px) {
+            // The old one goes first, so that both are never in memory.
+            self.screen = None;
+            self.screen = Some(Target::new(gl, size_px, gl.limits.screen_samples)?);
+        }
+        Ok(())
+    }
+
+    /// The screen, which has no size before the first draw.
+    pub(crate) fn screen(&mut self) -> Result<&mut Target, DrawError> {
+        self.screen.as_mut().ok_or(DrawError::ZeroSize { size_px: UVec2::ZERO })
+    }
+
+    pub(crate) fn get(&mut self, id: Id) -> Option<&mut Target> {
+        self.offscreen.get_mut(&id)
+    }
+
+    pub(crate) fn get_or_create(
+        &mut self,
+        gl: &Rc<Device>,
+        storage: &Storage,
+    ) -> Result<&mut Target, DrawError> {
+        self.offscreen.get_or_create(storage.id(), || match storage.origin() {
+            Origin::Target(msaa) => {
+                Ok((storage.liveness(), Target::new(gl, storage.size_px(), msaa.samples())?))
+            }
+            other => Err(unknown(other)),
+        })
+    }
+
+    pub(crate) fn sweep(&mut self) {
+        self.offscreen.sweep(|_, _| {});
+    }
+}
+
+/// Something to draw into and then sample.
+pub(crate) struct Target {
+    pub(crate) size_px: UVec2,
+    samples: u32,
+    /// Has `color` attached.
+    resolved: Object<glow::Framebuffer>,
+    pub(crate) color: TextureCopy,
+    multisampled: Option<Multisampled>,
+    /// Added by the first pass that needs it. Most 2D targets never do.
+    depth_stencil: Option<Object<glow::Renderbuffer>>,
+}
+
+struct Multisampled {
+    framebuffer: Object<glow::Framebuffer>,
+    _color: Object<glow::Renderbuffer>,
+    is_resolved: bool,
+}
+
+impl Target {
+    /// A transparent target.
+    fn new(gl: &Rc<Device>, size_px: UVec2, samples: u32) -> Result<Self, DrawError> {
+        let color = TextureCopy::new(gl, size_px, None, StorageFormat::Rgba8)?;
+        let resolved = Object::new(gl)?;
+        draw_into(gl, Some(resolved.name()), size_px);
+        let texture = Some(color.name());
+        // SAFETY: the context is current.
+        unsafe {
+            gl.framebuffer_texture_2d(
+                DRAW_FRAMEBUFFER,
+                COLOR_ATTACHMENT0,
+                glow::TEXTURE_2D,
+                texture,
+                0,
+            )
+        };
+        check_complete(gl)?;
+
+        let mut target =
+            Self { size_px, samples, resolved, color, multisampled: None, depth_stencil: None };
+        if samples > 1 {
+            let framebuffer = Object::new(gl)?;
+            draw_into(gl, Some(framebuffer.name()), size_px);
+            let _color = target.attach(gl, COLOR_ATTACHMENT0, glow::RGBA8)?;
+            target.multisampled = Some(Multisampled { framebuffer, _color, is_resolved: false });
+        }
+        clear_color(gl, [0.0; 4]);
+        Ok(target)
+    }
+
+    /// Directs draws to this target.
+    pub(crate) fn bind(&mut self, gl: &Device) {
+        self.color.mark_changed();
+        let framebuffer = match &mut self.multisampled {
+            Some(multisampled) => {
+                multisampled.is_resolved = false;
+                &multisampled.framebuffer
+            }
+            None => &self.resolved,
+        };
+        draw_into(gl, Some(framebuffer.name()), self.size_px);
+    }
+
+    /// Binds the target, and clears what the pass asks for.
+    pub(crate) fn begin_pass(&mut self, gl: &Rc<Device>, pass: &Pass) -> Result<(), DrawError> {
+        self.bind(gl);
+        let mut clear_depth = pass.clear_depth && self.depth_stencil.is_some();
+        if self.depth_stencil.is_none() && (pass.uses_depth || pass.uses_stencil) {
+            let buffer = self.attach(gl, glow::DEPTH_STENCIL_ATTACHMENT, glow::DEPTH24_STENCIL8)?;
+            self.depth_stencil = Some(buffer);
+            clear_depth = true;
+        }
+        if let Some(color) = pass.clear_color {
+            clear_color(gl, color);
+        }
+        clear_depth_and_stencil(gl, clear_depth, pass.uses_stencil);
+        Ok(())
+    }
+
+    /// Brings `color` up to date with the samples, and returns the framebuffer that holds it.
+    pub(crate) fn resolve(&mut self, gl: &Device) -> glow::Framebuffer {
+        let resolved = self.resolved.name();
+        if let Some(multisampled) = self.multisampled.as_mut().filter(|it| !it.is_resolved) {
+            multisampled.is_resolved = true;
+            gl.set(Setting::Framebuffer(DRAW_FRAMEBUFFER, Some(resolved)));
+            if gl.fast_paths.invalidation {
+                // SAFETY: the context is current, and has this function.
+                unsafe { gl.invalidate_framebuffer(DRAW_FRAMEBUFFER, &[COLOR_ATTACHMENT0]) };
+            }
+            let rows = [0, self.size_px.y as i32];
+            blit(gl, Some(multisampled.framebuffer.name()), Some(resolved), self.size_px, rows);
+        }
+        resolved
+    }
+
+    /// Copies the picture to a framebuffer whose rows count upwards, with its top at row `top`.
+    pub(crate) fn copy_out(&mut self, gl: &Device, to: Option<glow::Framebuffer>, top: u32) {
+        let from = Some(self.resolve(gl));
+        blit(gl, from, to, self.size_px, [top as i32, top as i32 - self.size_px.y as i32]);
+    }
+
+    /// Fills `color` from a framebuffer whose rows count upwards. Returns whether that is all there
+    /// is to fill: a blit cannot reach the samples of a multisampled target.
+    #[cfg(feature = "host")]
+    pub(crate) fn copy_in(&mut self, gl: &Device, from: Option<glow::Framebuffer>) -> bool {
+        blit(gl, from, Some(self.resolved.name()), self.size_px, [self.size_px.y as i32, 0]);
+        self.multisampled.is_none()
+    }
+
+    /// Adds a renderbuffer of this target's shape to the bound framebuffer.
+    fn attach(
+        &self,
+        gl: &Rc<Device>,
+        attachment: u32,
+        format: u32,
+    ) -> Result<Object<glow::Renderbuffer>, DrawError> {
+        use glow::RENDERBUFFER;
+        let buffer = Object::new(gl)?;
+        gl.set(Setting::Renderbuffer(Some(buffer.name())));
+        // To OpenGL, even one sample means multisampling.
+        let samples = if self.samples > 1 { self.samples as i32 } else { 0 };
+        let [width, height] = self.size_px.as_ivec2().to_array();
+        // SAFETY: the context is current.
+        unsafe {
+            gl.renderbuffer_storage_multisample(RENDERBUFFER, samples, format, width, height);
+            gl.framebuffer_renderbuffer(
+                DRAW_FRAMEBUFFER,
+                attachment,
+                RENDERBUFFER,
+                Some(buffer.name()),
+            );
+        }
+        check_complete(gl).map(|()| buffer)
+    }
+}
+
+/// Directs draws to this much of a framebuffer.
+pub(crate) fn draw_into(gl: &Device, framebuffer: Option<glow::Framebuffer>, size_px: UVec2) {
+    gl.set(Setting::Framebuffer(DRAW_FRAMEBUFFER, framebuffer));
+    gl.set(Setting::Viewport([0, 0, size_px.x as i32, size_px.y as i32]));
+}
+
+pub(crate) fn check_complete(gl: &Device) -> Result<(), DrawError> {
+    // SAFETY: the context is current.
+    let status = unsafe { gl.check_framebuffer_status(DRAW_FRAMEBUFFER) };
+    gl.check()?;
+    if status != glow::FRAMEBUFFER_COMPLETE {
+        return Err(DrawError::Unsupported(format!("a framebuffer is incomplete ({status:#06x})")));
+    }
+    Ok(())
+}
+
+pub(crate) fn clear_color(gl: &Device, color: [f32; 4]) {
+    gl.enable(glow::SCISSOR_TEST, false);
+    gl.set(Setting::ColorMask([true; 4]));
+    // SAFETY: the context is current, and a colour has four values.
+    unsafe { gl.clear_buffer_f32_slice(glow::COLOR, 0, &color) };
+}
+
+fn clear_depth_and_stencil(gl: &Device, depth: bool, stencil: bool) {
+    if depth || stencil {
+        gl.enable(glow::SCISSOR_TEST, false);
+    }
+    if depth {
+        gl.set(Setting::DepthMask(true));
+    }
+    if stencil {
+        gl.set(Setting::StencilMask { face: glow::FRONT, mask: 0xff });
+        gl.set(Setting::StencilMask { face: glow::BACK, mask: 0xff });
+    }
+    // SAFETY: the context is current, and depth and stencil have one value each.
+    unsafe {
+        match (depth, stencil) {
+            (true, true) => gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, 1.0, 0),
+            (true, false) => gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]),
+            (false, true) => gl.clear_buffer_i32_slice(glow::STENCIL, 0, &[0]),
+            (false, false) => {}
+        }
+    }
+}
+
+/// Copies `size_px` of colour from the origin to between two rows, which may be in either order.
+fn blit(
+    gl: &Device,
+    from: Option<glow::Framebuffer>,
+    to: Option<glow::Framebuffer>,
+    size_px: UVec2,
+    [first_row, last_row]: [i32; 2],
+) {
+    gl.set(Setting::Framebuffer(READ_FRAMEBUFFER, from));
+    gl.set(Setting::Framebuffer(DRAW_FRAMEBUFFER, to));
+    gl.enable(glow::SCISSOR_TEST, false);
+    let [width, height] = size_px.as_ivec2().to_array();
+    let (mask, filter) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
+    // SAFETY: the context is current.
+    unsafe {
+        gl.blit_framebuffer(0, 0, width, height, 0, first_row, width, last_row, mask, filter)
+    };
+}
