@@ -1,0 +1,152 @@
+//! The backend that owns its device. Each flush is one submission.
+
+use std::fmt;
+use std::sync::Arc;
+
+use daybook_journal::ir::Batches;
+use daybook_journal::{
+    Backend, BackendOptions, BackendStats, DrawError, Limits, Msaa, Pixels, RenderTarget,
+};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use crate::context;
+use crate::draw::{Resources, Slot};
+use crate::gpu::Gpu;
+use crate::read_back::Reader;
+use crate::targets::Canvas;
+use crate::window::WindowSurface;
+
+/// Draws with Vulkan, Metal or Direct3D 12, on a device of its own.
+///
+/// ```
+/// use daybook_backend_wgpu::WgpuBackend;
+/// use daybook_journal::{BackendOptions, Journal};
+/// use daybook_mesh::Color;
+///
+/// let mut backend = WgpuBackend::headless(BackendOptions::default())?;
+/// let mut journal = Journal::new([64, 64]);
+/// journal.clear(Color::rgb(0, 128, 255));
+/// assert_eq!(journal.read_back(&mut backend, None)?.pixel(0, 0), [0, 128, 255, 255]);
+/// # Ok::<(), daybook_journal::DrawError>(())
+/// ```
+pub struct WgpuBackend {
+    window: Option<WindowSurface>,
+    screen: Option<Canvas>,
+    msaa: Msaa,
+    /// The next slot to fill comes first, while the device draws from the other.
+    slots: [(Slot, Option<wgpu::SubmissionIndex>); 2],
+    resources: Resources,
+    reader: Reader,
+    gpu: Gpu,
+}
+
+impl WgpuBackend {
+    /// A backend whose screen is offscreen. It needs no display.
+    ///
+    /// # Errors
+    /// [`DrawError::NoDriver`] if wgpu finds no device.
+    pub fn headless(options: BackendOptions) -> Result<Self, DrawError> {
+        let (_, gpu) = context::open(&context::create_instance(options)?, None, options)?;
+        Self::new(gpu, None, options)
+    }
+
+    /// A backend that [presents](Backend::present) its screen in `window`, which it keeps alive.
+    ///
+    /// # Errors
+    /// [`DrawError::NoDriver`] if wgpu finds no device that can draw to the window.
+    pub fn windowed(
+        window: Arc<impl HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>,
+        options: BackendOptions,
+    ) -> Result<Self, DrawError> {
+        let instance = context::create_instance(options)?;
+        let surface = instance
+            .create_surface(window)
+            .map_err(|error| DrawError::NoDriver(format!("wgpu cannot use the window: {error}")))?;
+        let (adapter, gpu) = context::open(&instance, Some(&surface), options)?;
+        Self::new(gpu, Some(WindowSurface::new(surface, &adapter, options.vsync)?), options)
+    }
+
+    fn new(
+        gpu: Gpu,
+        window: Option<WindowSurface>,
+        options: BackendOptions,
+    ) -> Result<Self, DrawError> {
+        Ok(Self {
+            window,
+            screen: None,
+            msaa: options.msaa,
+            slots: Default::default(),
+            resources: Resources::new(&gpu)?,
+            reader: Reader::default(),
+            gpu,
+        })
+    }
+}
+
+impl Backend for WgpuBackend {
+    fn limits(&self) -> Limits {
+        self.gpu.limits
+    }
+
+    fn draw(&mut self, batches: &Batches) -> Result<(), DrawError> {
+        let gpu = &mut self.gpu;
+        gpu.check_alive()?;
+        let size_px = batches.screen_size_px();
+        let screen = match &mut self.screen {
+            Some(screen) if screen.image.shape.size_px == size_px => screen,
+            resized => resized.insert(Canvas::new(gpu, size_px, self.msaa)?),
+        };
+
+        self.slots.swap(0, 1);
+        let (slot, submission) = &mut self.slots[0];
+        if submission.is_some() {
+            gpu.wait(submission.take())?;
+        }
+        let mut encoder = gpu.encoder();
+        let left_out = self.resources.encode(gpu, &mut encoder, slot, batches, |flush, pass| {
+            flush.draw_canvas(screen, pass)
+        })?;
+        *submission = gpu.submit(encoder).inspect_err(|_| slot.staging.abandon())?;
+        left_out.map_or(Ok(()), Err)
+    }
+
+    fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
+        match target {
+            Some(target) => {
+                self.reader.read_target(&mut self.gpu, &mut self.resources.textures, target)
+            }
+            None => {
+                self.reader.read(&mut self.gpu, self.screen.as_ref().map(|screen| &*screen.image))
+            }
+        }
+    }
+
+    fn present(&mut self) -> Result<(), DrawError> {
+        self.gpu.check_alive()?;
+        match (&mut self.window, &self.screen) {
+            (Some(window), Some(screen)) => {
+                window.present(&mut self.gpu, &mut self.resources, &screen.image)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn wait(&mut self) -> Result<(), DrawError> {
+        self.gpu.wait(None)
+    }
+
+    fn description(&self) -> String {
+        let adapter = self.gpu.device.adapter_info();
+        format!("wgpu on {:?}, {}", adapter.backend, adapter.name)
+    }
+
+    fn stats(&self) -> BackendStats {
+        self.gpu.stats()
+    }
+}
+
+impl fmt::Debug for WgpuBackend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("WgpuBackend").field(&self.description()).finish()
+    }
+}

@@ -1,0 +1,58 @@
+//! Chooses how a flush gets into a host's pass: straight, unless that would change the picture.
+
+use daybook_journal::ir::{Batches, Pass, Step};
+use rustc_hash::FxHashSet;
+use wgpu::TextureFormat;
+
+use crate::targets::Formats;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// The draws go into the host's pass, and meet its colour and depth.
+    Direct,
+    /// The draws go into a canvas, which is blended over the host's colour, or `replaces` it.
+    Composite { replaces: bool },
+}
+
+pub(crate) fn route(batches: &Batches, host: Formats) -> Route {
+    let screen_passes = || {
+        batches.steps().iter().filter_map(|step| match step {
+            Step::Pass(pass) if pass.target.is_none() => Some(pass),
+            _ => None,
+        })
+    };
+    if screen_passes().all(|pass| fits(pass, host)) && !overwrites_what_the_screen_samples(batches)
+    {
+        Route::Direct
+    } else {
+        Route::Composite { replaces: screen_passes().any(|pass| pass.clear_color.is_some()) }
+    }
+}
+
+fn fits(pass: &Pass, host: Formats) -> bool {
+    matches!(host.color, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm)
+        && (host.has_depth() || !pass.uses_depth)
+        && (host.has_stencil() || !pass.uses_stencil)
+}
+
+/// The host's pass comes after all of ours, so it would need a copy of such a texture for each time.
+fn overwrites_what_the_screen_samples(batches: &Batches) -> bool {
+    let mut sampled = FxHashSet::default();
+    for [step, next] in batches.steps().array_windows() {
+        if let Step::Pass(pass @ Pass { target: None, .. }) = step {
+            let materials =
+                batches.layouts(pass).iter().flat_map(|layout| batches.materials(layout));
+            let bindings = materials.flat_map(|material| material.textures.iter().flatten());
+            sampled.extend(bindings.map(|binding| binding.storage.id()));
+        }
+        let written = match next {
+            Step::Upload(revision) => Some(revision.storage()),
+            Step::Pass(pass) => pass.target.as_ref(),
+            _ => None,
+        };
+        if written.is_some_and(|storage| sampled.contains(&storage.id())) {
+            return true;
+        }
+    }
+    false
+}

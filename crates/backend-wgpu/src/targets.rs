@@ -1,0 +1,155 @@
+//! Render passes into our own images. Depth and stencil are attached only to passes that use them,
+//! so plain 2D never pays for either.
+
+use std::sync::Arc;
+
+use daybook_journal::ir::Pass;
+use daybook_journal::{DrawError, Msaa};
+use glam::UVec2;
+use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
+
+use crate::convert;
+use crate::gpu::Gpu;
+use crate::image::{COLOR_FORMAT, Image, Shape};
+
+const DEPTH_STENCIL_FORMAT: TextureFormat = TextureFormat::Depth24PlusStencil8;
+
+/// The attachments of a render pass, which every pipeline drawn in it must name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Formats {
+    pub(crate) color: TextureFormat,
+    pub(crate) depth_stencil: Option<TextureFormat>,
+    pub(crate) samples: u32,
+}
+
+impl Formats {
+    pub(crate) const fn color_only(color: TextureFormat) -> Self {
+        Self { color, depth_stencil: None, samples: 1 }
+    }
+
+    /// Those that [`Attachments::begin`] gives `pass`.
+    pub(crate) fn of(pass: &Pass, samples: u32) -> Self {
+        let depth_stencil = (pass.uses_depth || pass.uses_stencil).then_some(DEPTH_STENCIL_FORMAT);
+        Self { color: COLOR_FORMAT, depth_stencil, samples }
+    }
+}
+
+#[cfg(feature = "host")]
+impl Formats {
+    pub(crate) fn has_depth(self) -> bool {
+        self.depth_stencil.is_some_and(|format| format.has_depth_aspect())
+    }
+
+    pub(crate) fn has_stencil(self) -> bool {
+        self.depth_stencil.is_some_and(|format| format.has_stencil_aspect())
+    }
+}
+
+/// What drawing into an image takes beside the image.
+#[derive(Debug, Default)]
+pub(crate) struct Attachments {
+    multisampled: Option<Arc<Image>>,
+    depth_stencil: Option<Arc<Image>>,
+    /// Whether depth was drawn since it was last to be cleared.
+    has_depth: bool,
+    /// Whether the next pass that clears nothing starts from transparent all the same.
+    is_blank: bool,
+}
+
+impl Attachments {
+    pub(crate) fn begin<'e>(
+        &mut self,
+        gpu: &mut Gpu,
+        encoder: &'e mut wgpu::CommandEncoder,
+        image: &Image,
+        pass: &Pass,
+        formats: Formats,
+    ) -> Result<wgpu::RenderPass<'e>, DrawError> {
+        let mut create = |label, format| {
+            Image::new(gpu, label, Shape::target(pass.size_px, format, formats.samples))
+        };
+        if formats.samples > 1 && self.multisampled.is_none() {
+            self.multisampled = Some(create("daybook samples", formats.color)?);
+        }
+        if let (Some(format), None) = (formats.depth_stencil, &self.depth_stencil) {
+            self.depth_stencil = Some(create("daybook depth and stencil", format)?);
+        }
+
+        let blank = std::mem::take(&mut self.is_blank).then_some([0.0; 4]);
+        let load =
+            pass.clear_color.or(blank).map(convert::color).map_or(LoadOp::Load, LoadOp::Clear);
+        let color = match &self.multisampled {
+            Some(samples) => color_attachment(&samples.view, Some(image.attachment()), load),
+            None => color_attachment(image.attachment(), None, load),
+        };
+
+        self.has_depth &= !pass.clear_depth;
+        let depth_stencil = formats.depth_stencil.and(self.depth_stencil.as_ref()).map(|image| {
+            let keeps_depth = std::mem::replace(&mut self.has_depth, true);
+            wgpu::RenderPassDepthStencilAttachment {
+                view: &image.view,
+                depth_ops: Some(stored(if keeps_depth {
+                    LoadOp::Load
+                } else {
+                    LoadOp::Clear(1.0)
+                })),
+                // wgpu spends a pass of its own on discarding one aspect and not the other.
+                stencil_ops: Some(stored(LoadOp::Clear(0))),
+            }
+        });
+        Ok(encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("daybook pass"),
+            color_attachments: &[Some(color)],
+            depth_stencil_attachment: depth_stencil,
+            ..Default::default()
+        }))
+    }
+}
+
+/// A screen of our own. A window or a host gets a copy of it.
+#[derive(Debug)]
+pub(crate) struct Canvas {
+    pub(crate) image: Arc<Image>,
+    pub(crate) attachments: Attachments,
+    pub(crate) msaa: Msaa,
+}
+
+impl Canvas {
+    pub(crate) fn new(gpu: &mut Gpu, size_px: UVec2, msaa: Msaa) -> Result<Self, DrawError> {
+        let image = Image::new(gpu, "daybook screen", Shape::target(size_px, COLOR_FORMAT, 1))?;
+        Ok(Self { image, attachments: Attachments::default(), msaa })
+    }
+
+    /// Makes the next pass start as it would on a new canvas.
+    #[cfg(feature = "host")]
+    pub(crate) fn erase(&mut self) {
+        self.attachments.is_blank = true;
+        self.attachments.has_depth = false;
+    }
+}
+
+/// Begins a pass that replaces every pixel of `view`.
+pub(crate) fn begin_overwrite<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    label: &str,
+    view: &wgpu::TextureView,
+) -> wgpu::RenderPass<'e> {
+    let color = color_attachment(view, None, LoadOp::Clear(wgpu::Color::TRANSPARENT));
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: &[Some(color)],
+        ..Default::default()
+    })
+}
+
+fn color_attachment<'v>(
+    view: &'v wgpu::TextureView,
+    resolve_target: Option<&'v wgpu::TextureView>,
+    load: LoadOp<wgpu::Color>,
+) -> wgpu::RenderPassColorAttachment<'v> {
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops: stored(load) }
+}
+
+fn stored<V>(load: LoadOp<V>) -> Operations<V> {
+    Operations { load, store: StoreOp::Store }
+}
