@@ -1,1 +1,53 @@
-//! Daybook's frame nodes, events, and window and headless runners.
+//! A frame is a tree of small nodes that draw through the journal.
+//!
+//! Leaves come from [`render`], [`draw`] and [`on_event`], or from your own [`MainLoopItem`].
+//! The methods of [`Node`] wrap them, and [`group`], [`sequence`] and [`switch`] combine them.
+//! `Window` runs the tree on screen; [`Headless`] runs it on a clock and events that you supply.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use daybook_frame::{Headless, OrbitCamera, render};
+//!
+//! let scene = render(daybook_mesh::cube()).camera(OrbitCamera::default());
+//! let stats = Headless::new([640, 480], scene).advance(Duration::ZERO)?;
+//! assert_eq!(stats.draw_calls, 1);
+//! # Ok::<(), daybook_frame::FrameError>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod backend_kind;
+mod camera;
+mod driver;
+mod env;
+mod error;
+mod event;
+mod headless;
+mod input;
+mod key;
+mod node;
+mod nodes;
+mod timeline;
+#[cfg(feature = "window")]
+mod window;
+
+#[cfg(feature = "window")]
+pub use raw_window_handle;
+
+pub use self::backend_kind::BackendKind;
+pub use self::camera::{Camera, CameraControl, FlyCamera, OrbitCamera, Ray};
+pub use self::env::{Cursor, Env};
+pub use self::error::FrameError;
+pub use self::event::{Button, Event, Response, TouchPhase};
+pub use self::headless::Headless;
+pub use self::input::Modifiers;
+pub use self::key::Key;
+pub use self::node::{MainLoopItem, Node};
+pub use self::nodes::{
+    FixedStep, Instance, MeshSource, draw, fixed_step, group, on_event, on_key, render,
+    render_in_background, sequence, switch,
+};
+pub use self::timeline::{Easing, Repeat, Timeline};
+#[cfg(feature = "window")]
+pub use self::window::{NativeWindow, Redraw, Window};

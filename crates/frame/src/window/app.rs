@@ -1,0 +1,227 @@
+//! The winit event loop. Events go to the tree as they come, so none is merged or dropped, and
+//! before the loop sleeps it decides when the next frame is due.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use daybook_journal::{BackendOptions, DrawError, Texture};
+use glam::{UVec2, Vec2};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::error::EventLoopError;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+use super::output::{Opened, Output};
+use super::translate::Translator;
+use super::{NativeWindow, Redraw, Window, controls};
+use crate::driver::Driver;
+use crate::env::Controls;
+use crate::error::Result;
+use crate::{Event, FrameError, Node};
+
+pub(super) fn run(
+    settings: Window,
+    open: impl FnMut(Arc<NativeWindow>, BackendOptions) -> Opened,
+    root: Node,
+) -> Result {
+    if settings.size.min_element() == 0 {
+        return Err(DrawError::ZeroSize { size_px: settings.size }.into());
+    }
+    let side = settings.size.max_element();
+    DrawError::check_limit("the side of a window", side.into(), Texture::MAX_SIDE_PX.into())?;
+
+    let event_loop = event_loop()?;
+    let proxy = event_loop.create_proxy();
+    // Waking a loop that has ended does nothing.
+    let mut driver = Driver::new(settings.size, root, move || _ = proxy.send_event(()));
+    driver.background = settings.background;
+    driver.env.set_title(&settings.title);
+    driver.env.set_fullscreen(settings.fullscreen);
+    let mut app = App {
+        applied: driver.env.controls.clone(),
+        settings,
+        open,
+        driver,
+        output: Output::default(),
+        window: None,
+        translator: Translator::default(),
+        start: None,
+        focused: false,
+        occluded: false,
+        error: None,
+    };
+    let ended = event_loop.run_app(&mut app).map_err(|error| FrameError::Window(error.to_string()));
+    app.error.map_or(ended, Err)
+}
+
+fn event_loop() -> Result<EventLoop<()>> {
+    let mut builder = EventLoop::builder();
+    // Off the main thread, as in a test, winit would panic. The X11 call covers Wayland too.
+    #[cfg(any(target_os = "linux", target_os = "freebsd"))]
+    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+    #[cfg(windows)]
+    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    builder.build().map_err(|error| match error {
+        EventLoopError::RecreationAttempt => {
+            FrameError::Window("a process can run only one window".into())
+        }
+        // The message starts with a place in winit's source.
+        error => FrameError::NoDisplay(match error.to_string().split_once(": ") {
+            Some((_, cause)) => cause.to_owned(),
+            None => error.to_string(),
+        }),
+    })
+}
+
+struct App<F> {
+    settings: Window,
+    open: F,
+    driver: Driver,
+    output: Output,
+    window: Option<Arc<NativeWindow>>,
+    applied: Controls,
+    translator: Translator,
+    /// When the clock was at zero: once the backend was open and the tree prepared.
+    start: Option<Instant>,
+    focused: bool,
+    occluded: bool,
+    error: Option<FrameError>,
+}
+
+impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
+    /// Runs `step` at the present time, unless the run is ending. An error ends it.
+    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result) {
+        if self.driver.env.is_quitting() {
+            return;
+        }
+        if let Some(start) = self.start {
+            self.driver.set_time(start.elapsed());
+        }
+        if let Err(error) = step(self) {
+            self.error = Some(error);
+            self.driver.env.quit();
+        }
+    }
+
+    fn resume(&mut self, event_loop: &ActiveEventLoop) -> Result {
+        let window = match &self.window {
+            Some(window) => Arc::clone(window),
+            None => self.create_window(event_loop)?,
+        };
+        self.output.resume(&mut self.driver, || (self.open)(window, self.settings.options))?;
+        self.driver.prepare()?;
+        self.start.get_or_insert_with(Instant::now);
+        Ok(())
+    }
+
+    fn create_window(&mut self, event_loop: &ActiveEventLoop) -> Result<Arc<NativeWindow>> {
+        let attributes = winit::window::Window::default_attributes()
+            .with_title(controls::title(&self.settings.title))
+            .with_inner_size(LogicalSize::new(self.settings.size.x, self.settings.size.y))
+            .with_fullscreen(controls::fullscreen(self.settings.fullscreen));
+        let window = event_loop.create_window(attributes);
+        let window = window.map_err(|error| FrameError::Window(error.to_string()))?;
+        self.driver.env.size_px = UVec2::new(window.inner_size().width, window.inner_size().height);
+        self.driver.set_scale_factor(window.scale_factor() as f32);
+        Ok(Arc::clone(self.window.insert(Arc::new(NativeWindow(window)))))
+    }
+
+    fn can_draw(&self) -> bool {
+        self.output.is_open() && self.driver.has_pixels() && !self.occluded
+    }
+
+    fn frame(&mut self) -> Result {
+        let Some(window) = self.window.as_ref().filter(|_| self.can_draw()) else { return Ok(()) };
+        let options = self.settings.options;
+        // On Wayland this ties the next frame to the compositor's.
+        let before_present =
+            || options.vsync.then(|| window.0.pre_present_notify()).unwrap_or_default();
+        self.output
+            .frame(&mut self.driver, before_present, || (self.open)(Arc::clone(window), options))
+    }
+
+    /// Asks for a frame if one is due, and says how long the loop may sleep.
+    fn schedule(&mut self) -> ControlFlow {
+        let wait = match self.settings.redraw {
+            Redraw::Continuous => Some(Duration::ZERO),
+            Redraw::OnDemand => self.driver.env.next_redraw(),
+        };
+        match (wait.filter(|_| self.can_draw()), &self.window) {
+            (Some(Duration::ZERO), Some(window)) => {
+                window.0.request_redraw();
+                ControlFlow::Wait
+            }
+            (Some(wait), _) => ControlFlow::wait_duration(wait),
+            (None, _) => {
+                self.driver.rest();
+                ControlFlow::Wait
+            }
+        }
+    }
+}
+
+impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> ApplicationHandler for App<F> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.attempt(|app| app.resume(event_loop));
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.output.suspend(&mut self.driver);
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.attempt(|app| {
+            app.driver.deliver_wake();
+            Ok(())
+        });
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.attempt(|app| {
+            match event {
+                WindowEvent::RedrawRequested => return app.frame(),
+                WindowEvent::Destroyed => app.driver.env.quit(),
+                WindowEvent::Focused(focused) => app.focused = focused,
+                WindowEvent::Occluded(occluded) => {
+                    app.occluded = occluded;
+                    app.driver.env.request_redraw();
+                }
+                _ => {}
+            }
+            for event in app.translator.translate(&app.driver.env, event).iter().flatten() {
+                app.driver.send(event);
+            }
+            Ok(())
+        });
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta: (x, y) }, true) = (event, self.focused) {
+            self.attempt(|app| {
+                app.driver.send(&Event::RawMotion { delta: Vec2::new(x as f32, y as f32) });
+                Ok(())
+            });
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.attempt(|app| {
+            if let Some(window) = &app.window {
+                controls::apply(&window.0, &mut app.applied, &app.driver.env.controls, app.focused);
+            }
+            event_loop.set_control_flow(app.schedule());
+            Ok(())
+        });
+        if self.driver.env.is_quitting() {
+            event_loop.exit();
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // Both refer to the connection to the display, which closes with the loop.
+        self.output = Output::default();
+        self.window = None;
+    }
+}

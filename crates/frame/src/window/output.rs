@@ -1,0 +1,73 @@
+//! A window's backend comes and goes: the system suspends the program, a driver resets, a surface
+//! is lost. Handles outlive backends, so the answer to all three is to open another.
+
+use daybook_journal::{Backend, DrawError};
+
+use crate::Event;
+use crate::driver::{Driver, is_loss};
+use crate::error::Result;
+
+/// How many backends in a row may be lost without showing a frame.
+const MAX_LOSSES: u32 = 3;
+
+pub(super) type Opened = Result<Box<dyn Backend>, DrawError>;
+
+#[derive(Default)]
+pub(super) struct Output {
+    backend: Option<Box<dyn Backend>>,
+    has_opened: bool,
+    losses: u32,
+}
+
+impl Output {
+    pub(super) fn is_open(&self) -> bool {
+        self.backend.is_some()
+    }
+
+    /// Opens a backend if there is none: winit may resume twice in a row.
+    pub(super) fn resume(&mut self, driver: &mut Driver, open: impl FnOnce() -> Opened) -> Result {
+        if !self.is_open() {
+            driver.env.backend_description = self.backend.insert(open()?).description();
+            driver.env.request_redraw();
+            driver.rest();
+            if std::mem::replace(&mut self.has_opened, true) {
+                driver.send(&Event::Resumed);
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the backend, as Android requires before the suspension is acknowledged.
+    pub(super) fn suspend(&mut self, driver: &mut Driver) {
+        if self.backend.take().is_some() {
+            driver.send(&Event::Suspended);
+        }
+    }
+
+    /// Draws and presents a frame, if there is a backend.
+    pub(super) fn frame(
+        &mut self,
+        driver: &mut Driver,
+        before_present: impl FnOnce(),
+        open: impl FnOnce() -> Opened,
+    ) -> Result {
+        let Some(backend) = self.backend.as_deref_mut() else { return Ok(()) };
+        driver.execute()?;
+        let shown = driver.flush(backend).and_then(|_| {
+            before_present();
+            backend.present()
+        });
+        match shown {
+            Err(error) if is_loss(&error) && self.losses < MAX_LOSSES => {
+                self.losses += 1;
+                // A window can have only one surface at a time.
+                self.backend = None;
+                self.resume(driver, open)
+            }
+            result => {
+                self.losses = 0;
+                Ok(result?)
+            }
+        }
+    }
+}
