@@ -1,0 +1,234 @@
+//! A path is a list of lines and cubic curves that remembers the triangles it was last drawn as.
+
+use std::f32::consts::{FRAC_PI_4, TAU};
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use daybook_journal::Rect;
+use glam::Vec2;
+
+use crate::tessellate::{Job, Triangles};
+
+/// Enough for a fill, a stroke and a clip, each at two scales.
+const KEPT_TESSELLATIONS: usize = 6;
+
+/// An outline of lines and curves, to fill, stroke or clip with.
+///
+/// A path keeps its triangles, so one that is kept and drawn again, moved or turned, is not
+/// tessellated again. One with a NaN or infinite coordinate is skipped as a whole.
+///
+/// ```
+/// use daybook_paint::Path;
+/// use glam::vec2;
+///
+/// let leaf = Path::new()
+///     .move_to(vec2(0.0, 40.0))
+///     .quad_to(vec2(0.0, 0.0), vec2(40.0, 0.0))
+///     .quad_to(vec2(40.0, 40.0), vec2(0.0, 40.0))
+///     .close();
+/// let chart: Path = (0..100).map(|x| vec2(x as f32, (x as f32 / 9.0).sin())).collect();
+/// ```
+#[derive(Default)]
+pub struct Path {
+    /// Each contour starts with a move.
+    pub(crate) segments: Vec<Segment>,
+    pub(crate) fill_rule: FillRule,
+    /// Holds the control points too.
+    bounds: Option<Rect>,
+    has_non_finite: bool,
+    contour_start: Vec2,
+    /// The most recently used comes last.
+    tessellations: Mutex<Vec<(Job, Arc<Triangles>)>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Segment {
+    Move(Vec2),
+    Line(Vec2),
+    Cubic([Vec2; 3]),
+    Close,
+}
+
+/// Which parts of a path that crosses itself, or has several contours, are inside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FillRule {
+    /// Those that the path winds around. A hole must run the other way than its outline.
+    #[default]
+    NonZero,
+    /// Those behind an odd number of edges.
+    EvenOdd,
+}
+
+impl Path {
+    /// An empty path.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts a new contour at `point`.
+    #[must_use]
+    pub fn move_to(mut self, point: Vec2) -> Self {
+        self.contour_start = point;
+        self.with_segment(Segment::Move(point), &[point])
+    }
+
+    /// Adds a straight line. On an empty path it starts the first contour.
+    #[must_use]
+    pub fn line_to(self, end: Vec2) -> Self {
+        if self.segments.is_empty() {
+            return self.move_to(end);
+        }
+        self.continued(end).0.with_segment(Segment::Line(end), &[end])
+    }
+
+    /// Adds a quadratic Bézier curve.
+    #[must_use]
+    pub fn quad_to(self, control: Vec2, end: Vec2) -> Self {
+        let (path, start) = self.continued(control);
+        path.cubic_to(start.lerp(control, 2.0 / 3.0), end.lerp(control, 2.0 / 3.0), end)
+    }
+
+    /// Adds a cubic Bézier curve.
+    #[must_use]
+    pub fn cubic_to(self, control_1: Vec2, control_2: Vec2, end: Vec2) -> Self {
+        let points = [control_1, control_2, end];
+        self.continued(control_1).0.with_segment(Segment::Cubic(points), &points)
+    }
+
+    /// Adds an arc of at most a full turn. An open contour is joined to its start by a straight
+    /// line. Angles run from the x axis towards the y axis.
+    #[must_use]
+    pub fn arc(self, center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
+        self.elliptical_arc(center, Vec2::splat(radius), start_radians, sweep_radians)
+    }
+
+    /// Joins the contour's end to its start. Filling does so by itself.
+    #[must_use]
+    pub fn close(self) -> Self {
+        if self.is_open() { self.with_segment(Segment::Close, &[]) } else { self }
+    }
+
+    /// Sets which parts are inside.
+    #[must_use]
+    pub fn with_fill_rule(self, fill_rule: FillRule) -> Self {
+        Self { fill_rule, tessellations: Mutex::default(), ..self }
+    }
+
+    pub(crate) fn elliptical_arc(self, center: Vec2, radii: Vec2, start: f32, sweep: f32) -> Self {
+        let sweep = sweep.clamp(-TAU, TAU);
+        // A cubic follows an eighth of a circle to within five millionths of the radius.
+        let count = (sweep.abs() / FRAC_PI_4).ceil().max(1.0);
+        let step = sweep / count;
+        let handle = 4.0 / 3.0 * (step / 4.0).tan();
+        let place = |unit: Vec2| center + radii * unit;
+        let first = place(Vec2::from_angle(start));
+        let path = if self.is_open() { self.line_to(first) } else { self.move_to(first) };
+        (0..count as u32).fold(path, |path, piece| {
+            let [a, b] = [piece, piece + 1].map(|at| Vec2::from_angle(start + step * at as f32));
+            path.cubic_to(place(a + a.perp() * handle), place(b - b.perp() * handle), place(b))
+        })
+    }
+
+    /// A rectangle around the path: `None` if it is empty, and NaN if any coordinate is not finite.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        if self.has_non_finite {
+            Some(Rect { min: Vec2::NAN, max: Vec2::NAN })
+        } else {
+            self.bounds
+        }
+    }
+
+    pub(crate) fn tessellated(&self, job: Job) -> Arc<Triangles> {
+        let mut kept = self.tessellations.lock().unwrap_or_else(PoisonError::into_inner);
+        let triangles = match kept.iter().position(|(done, _)| *done == job) {
+            Some(index) => kept.remove(index).1,
+            None => Arc::new(job.run(self)),
+        };
+        if kept.len() == KEPT_TESSELLATIONS {
+            kept.remove(0);
+        }
+        kept.push((job, Arc::clone(&triangles)));
+        triangles
+    }
+
+    fn is_open(&self) -> bool {
+        !matches!(self.segments.last(), None | Some(Segment::Close))
+    }
+
+    /// The path with an open contour, and where that ends. An empty path starts at `fallback`.
+    fn continued(self, fallback: Vec2) -> (Self, Vec2) {
+        let start = match self.segments.last() {
+            Some(&(Segment::Move(end) | Segment::Line(end) | Segment::Cubic([_, _, end]))) => {
+                return (self, end);
+            }
+            Some(Segment::Close) => self.contour_start,
+            None => fallback,
+        };
+        (self.move_to(start), start)
+    }
+
+    fn with_segment(mut self, segment: Segment, points: &[Vec2]) -> Self {
+        for &point in points {
+            let dot = Rect { min: point, max: point };
+            self.bounds = Some(self.bounds.map_or(dot, |bounds| bounds.union(dot)));
+            self.has_non_finite |= !point.is_finite();
+        }
+        self.segments.push(segment);
+        self.tessellations = Mutex::default();
+        self
+    }
+}
+
+/// Straight lines through the points.
+impl FromIterator<Vec2> for Path {
+    fn from_iter<I: IntoIterator<Item = Vec2>>(points: I) -> Self {
+        points.into_iter().fold(Self::new(), Self::line_to)
+    }
+}
+
+impl Clone for Path {
+    fn clone(&self) -> Self {
+        Self { segments: self.segments.clone(), tessellations: Mutex::default(), ..*self }
+    }
+}
+
+impl PartialEq for Path {
+    fn eq(&self, other: &Self) -> bool {
+        self.fill_rule == other.fill_rule && self.segments == other.segments
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Path").field(&self.fill_rule).field(&self.segments).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::tessellate::Style;
+
+    #[test]
+    fn a_line_after_a_close_starts_where_the_contour_did() {
+        let (a, b, c) = (vec2(1.0, 2.0), vec2(3.0, 4.0), vec2(5.0, 6.0));
+        let implied = Path::new().close().line_to(a).line_to(b).close().close().line_to(c);
+        assert_eq!(implied, Path::new().move_to(a).line_to(b).close().move_to(a).line_to(c));
+    }
+
+    #[test]
+    fn triangles_are_kept_until_the_path_changes() {
+        let job = |scale: f32| Job { style: Style::Fill, scale: Vec2::splat(scale) };
+        let path = Path::new().arc(Vec2::ZERO, 10.0, 0.0, 3.0);
+        let first = path.tessellated(job(1.0));
+        for scale in 2..100 {
+            path.tessellated(job(scale as f32));
+            assert!(Arc::ptr_eq(&first, &path.tessellated(job(1.0))));
+        }
+        assert_eq!(path.tessellations.lock().unwrap().len(), KEPT_TESSELLATIONS);
+        assert!(!Arc::ptr_eq(&first, &path.line_to(Vec2::ZERO).tessellated(job(1.0))));
+    }
+}

@@ -1,0 +1,136 @@
+//! A shape is one quad with a distance function wherever that gives the right picture, and a path
+//! everywhere else.
+
+use std::borrow::Cow;
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use daybook_journal::{Rect, Sdf};
+use glam::Vec2;
+
+use crate::{Cap, Join, Path, Stroke};
+
+/// Something to fill, stroke or clip with. A [`Rect`] and a `&`[`Path`] convert into one.
+///
+/// Angles run from the x axis towards the y axis, which is clockwise on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape<'a>(Kind<'a>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind<'a> {
+    Rect { rect: Rect, radius: f32 },
+    Ellipse(Rect),
+    Line(Vec2, Vec2),
+    Arc(Sector),
+    Pie(Sector),
+    Path(&'a Path),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Sector {
+    center: Vec2,
+    radius: f32,
+    start: f32,
+    sweep: f32,
+}
+
+impl<'a> Shape<'a> {
+    /// A rectangle with round corners. The radius is at most half of the shorter side.
+    pub fn rounded_rect(rect: Rect, radius: f32) -> Self {
+        Self(Kind::Rect { rect, radius })
+    }
+
+    /// A circle.
+    pub fn circle(center: Vec2, radius: f32) -> Self {
+        Self::ellipse(Rect { min: center - radius, max: center + radius })
+    }
+
+    /// The ellipse that fills `rect`.
+    pub fn ellipse(rect: Rect) -> Self {
+        Self(Kind::Ellipse(rect))
+    }
+
+    /// A straight line, to stroke.
+    pub fn line(start: Vec2, end: Vec2) -> Self {
+        Self(Kind::Line(start, end))
+    }
+
+    /// Part of a circle's edge, to stroke. Filled, it is closed by a straight line.
+    pub fn arc(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
+        Self(Kind::Arc(Sector { center, radius, start: start_radians, sweep: sweep_radians }))
+    }
+
+    /// A slice of a disc.
+    pub fn pie(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
+        Self(Kind::Pie(Sector { center, radius, start: start_radians, sweep: sweep_radians }))
+    }
+
+    /// The rectangle, if that is all the shape is.
+    pub(crate) fn as_rect(self) -> Option<Rect> {
+        match self.0 {
+            Kind::Rect { rect, radius } if radius <= 0.0 => Some(rect),
+            _ => None,
+        }
+    }
+
+    /// The inside as one quad, if it can be.
+    pub(crate) fn fill_sdf(self) -> Option<Sdf> {
+        match self.0 {
+            Kind::Rect { rect, radius } => Some(Sdf::rounded_rect(rect, radius)),
+            Kind::Ellipse(rect) => Some(Sdf::ellipse(rect)),
+            Kind::Pie(pie) => Some(Sdf::pie(pie.center, pie.radius, pie.start, pie.sweep)),
+            Kind::Line(..) | Kind::Arc(_) | Kind::Path(_) => None,
+        }
+    }
+
+    /// The stroke as one quad, if it can be.
+    pub(crate) fn stroke_sdf(self, stroke: Stroke) -> Option<Sdf> {
+        let width = stroke.width;
+        let outline = || self.fill_sdf().map(|sdf| sdf.stroked(width));
+        match self.0 {
+            Kind::Rect { radius, .. } if radius > 0.0 || stroke.miters_right_angles() => outline(),
+            Kind::Ellipse(_) => outline(),
+            Kind::Pie(_) if stroke.join == Join::Round => outline(),
+            Kind::Arc(arc) if stroke.cap == Cap::Round => {
+                Some(Sdf::arc(arc.center, arc.radius, arc.start, arc.sweep, width))
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn to_path(self) -> Cow<'a, Path> {
+        let arc = |path: Path, of: Sector| path.arc(of.center, of.radius, of.start, of.sweep);
+        Cow::Owned(match self.0 {
+            Kind::Path(path) => return Cow::Borrowed(path),
+            Kind::Rect { rect, radius } => rounded_rect_path(rect, radius),
+            Kind::Ellipse(rect) => {
+                Path::new().elliptical_arc(rect.center(), rect.size() / 2.0, 0.0, TAU).close()
+            }
+            Kind::Line(start, end) => Path::from_iter([start, end]),
+            Kind::Arc(sector) => arc(Path::new(), sector),
+            Kind::Pie(pie) if pie.sweep.abs() >= TAU => arc(Path::new(), pie).close(),
+            Kind::Pie(pie) => arc(Path::new().move_to(pie.center), pie).close(),
+        })
+    }
+}
+
+fn rounded_rect_path(rect: Rect, radius: f32) -> Path {
+    let radius = radius.min(rect.size().abs().min_element() / 2.0).max(0.0);
+    let (center, reach) = (rect.center(), rect.size().abs() / 2.0 - radius);
+    let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(Vec2::from);
+    let add_corner = |path: Path, (quarter, side): (usize, Vec2)| {
+        path.arc(center + reach * side, radius, quarter as f32 * FRAC_PI_2, FRAC_PI_2)
+    };
+    corners.into_iter().enumerate().fold(Path::new(), add_corner).close()
+}
+
+impl From<Rect> for Shape<'_> {
+    fn from(rect: Rect) -> Self {
+        Self::rounded_rect(rect, 0.0)
+    }
+}
+
+impl<'a> From<&'a Path> for Shape<'a> {
+    fn from(path: &'a Path) -> Self {
+        Self(Kind::Path(path))
+    }
+}

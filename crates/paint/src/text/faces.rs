@@ -1,0 +1,155 @@
+//! The font database. Each face that text has used gets a small number, which keys its glyphs.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use cosmic_text::fontdb::{self, Database, Query, Source};
+use cosmic_text::{
+    Attrs, AttrsList, CacheKeyFlags, Family, Font, FontSystem, LayoutGlyph, Style, Weight,
+};
+use rustc_hash::FxHashMap;
+use swash::{CacheKey, FontRef};
+
+use super::FontError;
+use super::style::Format;
+
+pub(super) const WEIGHT_AXIS: swash::Tag = swash::tag_from_bytes(b"wght");
+
+pub(super) struct Faces {
+    pub(super) system: FontSystem,
+    /// The family of the first font, which stands in for any that is missing.
+    default_family: Option<String>,
+    has_system_fonts: bool,
+    used: Vec<Face>,
+    numbers: FxHashMap<(fontdb::ID, Weight, bool), FaceNumber>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct FaceNumber(u32);
+
+/// A font at one weight and slant.
+pub(super) struct Face {
+    font: Arc<Font>,
+    /// Where in its file the font is, and swash's name for it.
+    location: (u32, CacheKey),
+    pub(super) weight: u16,
+    /// Whether italic was asked of an upright font.
+    pub(super) is_slanted: bool,
+}
+
+impl Face {
+    pub(super) fn as_swash(&self) -> FontRef<'_> {
+        FontRef { data: self.font.data(), offset: self.location.0, key: self.location.1 }
+    }
+}
+
+impl Faces {
+    pub(super) fn new() -> Self {
+        Self {
+            // The locale only orders the fallbacks for Han. A fixed one lays text out alike anywhere.
+            system: FontSystem::new_with_locale_and_db("en-US".into(), Database::new()),
+            default_family: None,
+            has_system_fonts: false,
+            used: Vec::new(),
+            numbers: FxHashMap::default(),
+        }
+    }
+
+    /// Adds a file's usable faces, and returns the first one's family.
+    pub(super) fn load(
+        &mut self,
+        file: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    ) -> Result<String, FontError> {
+        if matches!((*file).as_ref(), [b'w', b'O', b'F', b'F' | b'2', ..]) {
+            return Err(FontError::WebFont);
+        }
+        let database = self.system.db_mut();
+        let mut first_family = None;
+        for id in database.load_font_source(Source::Binary(file)) {
+            let family = database.face(id).and_then(|face| face.families.first());
+            match family.filter(|_| database.with_face_data(id, is_usable) == Some(true)) {
+                Some((name, _)) => _ = first_family.get_or_insert_with(|| name.clone()),
+                None => database.remove_face(id),
+            }
+        }
+        let family = first_family.ok_or(FontError::Invalid)?;
+        self.default_family.get_or_insert_with(|| family.clone());
+        Ok(family)
+    }
+
+    pub(super) fn load_system(&mut self) {
+        if !std::mem::replace(&mut self.has_system_fonts, true) {
+            self.system.db_mut().load_system_fonts();
+        }
+    }
+
+    pub(super) fn families(&self) -> Vec<String> {
+        let names = self.system.db().faces().filter_map(|face| face.families.first());
+        names.map(|(name, _)| name.clone()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// What to ask cosmic-text for, and how far below the middle of a line its baseline is, in em.
+    pub(super) fn resolve(&mut self, format: &Format) -> (AttrsList, f32) {
+        let style = if format.is_italic { Style::Italic } else { Style::Normal };
+        let wanted = Weight(format.weight);
+        let database = self.system.db();
+        let best_of = |name| {
+            let families = &[Family::Name(name)];
+            let id =
+                database.query(&Query { families, weight: wanted, style, ..Query::default() })?;
+            Some((name, database.face(id)?))
+        };
+        let found = format.family.as_deref().and_then(best_of);
+        let (family, face) = found
+            .or_else(|| best_of(self.default_family.as_deref()?))
+            .expect("a set of fonts starts with a usable font");
+        // cosmic-text leaves a family that lacks the exact weight, so ask for the nearest it has.
+        let weight = match database.with_face_data(face.id, weight_range).flatten() {
+            Some([min, max]) => Weight(wanted.0.max(min).min(max)),
+            None => face.weight,
+        };
+        let attributes = Attrs::new().family(Family::Name(family)).weight(weight).style(style);
+        let (attributes, id) = (AttrsList::new(&attributes), face.id);
+        let baseline_em = self.system.get_font(id, weight).map_or(0.0, |font| {
+            let metrics = font.metrics();
+            (metrics.ascent + metrics.descent) / 2.0 / f32::from(metrics.units_per_em.max(1))
+        });
+        (attributes, baseline_em)
+    }
+
+    /// The number of the face that a glyph comes from, or `None` if it cannot be drawn from.
+    pub(super) fn number(&mut self, glyph: &LayoutGlyph) -> Option<FaceNumber> {
+        let is_slanted = glyph.cache_key_flags.contains(CacheKeyFlags::FAKE_ITALIC);
+        let key = (glyph.font_id, glyph.font_weight, is_slanted);
+        if let Some(&number) = self.numbers.get(&key) {
+            return Some(number);
+        }
+        let font = self.system.get_font(glyph.font_id, glyph.font_weight)?;
+        let index = self.system.db().face(glyph.font_id)?.index;
+        let FontRef { offset, key: name, .. } = FontRef::from_index(font.data(), index as usize)?;
+        let number = FaceNumber(self.used.len() as u32);
+        self.used.push(Face { font, location: (offset, name), weight: key.1.0, is_slanted });
+        self.numbers.insert(key, number);
+        Some(number)
+    }
+
+    pub(super) fn get(&self, number: FaceNumber) -> &Face {
+        &self.used[number.0 as usize]
+    }
+}
+
+/// fontdb accepts whatever has a name, but drawing needs metrics, a character map and pictures.
+fn is_usable(file: &[u8], index: u32) -> bool {
+    FontRef::from_index(file, index as usize).is_some_and(|font| {
+        let has = |tag: &[u8; 4]| font.table(swash::tag_from_bytes(tag)).is_some();
+        [b"head", b"hhea", b"hmtx", b"maxp", b"cmap"].into_iter().all(has)
+            && [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"].into_iter().any(has)
+            && font.metrics(&[]).units_per_em > 0
+    })
+}
+
+/// The least and greatest weight of a variable font.
+fn weight_range(file: &[u8], index: u32) -> Option<[u16; 2]> {
+    let axis = FontRef::from_index(file, index as usize)?.variations().find_by_tag(WEIGHT_AXIS)?;
+    Some([axis.min_value().ceil() as u16, axis.max_value() as u16])
+}

@@ -1,0 +1,160 @@
+//! cosmic-text shapes, orders and wraps one paragraph at a time. This stacks the paragraphs, aligns
+//! their lines, and shares out each cluster of glyphs among the characters that it stands for.
+
+use std::ops::Range;
+
+use cosmic_text::{AttrsList, Hinting, LayoutGlyph, ShapeLine, Shaping, Wrap};
+use glam::Vec2;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::Align;
+use super::faces::Faces;
+use super::layout::{Cell, Glyph, Layout, Line};
+use super::style::Format;
+
+const SPACES_PER_TAB: u16 = 4;
+
+pub(super) fn lay_out(faces: &mut Faces, string: &str, format: &Format) -> Layout {
+    let (attributes, baseline_em) = faces.resolve(format);
+    let layout = Layout {
+        string: string.into(),
+        format: format.clone(),
+        size: Vec2::ZERO,
+        baseline: format.line_height() / 2.0 + baseline_em * format.size,
+        overhang: 0.0,
+        lines: Vec::new(),
+        glyphs: Vec::new(),
+        cells: Vec::new(),
+    };
+    let mut builder = Builder { faces, attributes, layout, placements: Vec::new() };
+    for range in paragraphs(string) {
+        builder.add_paragraph(&string[range.clone()], range.start);
+    }
+    builder.finish()
+}
+
+/// The stretches between line breaks. cosmic-text panics on a paragraph that holds any of these.
+fn paragraphs(string: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_break =
+        |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    let mut next = Some(0);
+    std::iter::from_fn(move || {
+        let start = next.take()?;
+        let Some((length, found)) = string[start..].match_indices(is_break).next() else {
+            return Some(start..string.len());
+        };
+        let end = start + length;
+        next = Some(end + if string[end..].starts_with("\r\n") { 2 } else { found.len() });
+        Some(start..end)
+    })
+}
+
+struct Builder<'a> {
+    faces: &'a mut Faces,
+    attributes: AttrsList,
+    layout: Layout,
+    /// For each line, its width, and the share of its spare room that goes to its left.
+    placements: Vec<(f32, f32)>,
+}
+
+impl Builder<'_> {
+    fn add_paragraph(&mut self, paragraph: &str, offset: usize) {
+        let Format { size, max_width, align, .. } = self.layout.format;
+        let system = &mut self.faces.system;
+        let shaped =
+            ShapeLine::new(system, paragraph, &self.attributes, Shaping::Advanced, SPACES_PER_TAB);
+        let max_width = Some(max_width).filter(|width| width.is_finite());
+        let wrap = if max_width.is_some() { Wrap::WordOrGlyph } else { Wrap::None };
+        // Lines are measured from zero: set against a far right edge they would lose their digits.
+        let flush = if align == Align::Justify {
+            cosmic_text::Align::Justified
+        } else {
+            cosmic_text::Align::Left
+        };
+        let lines = shaped.layout(size, max_width, wrap, Some(flush), None, Hinting::Disabled);
+        let share_to_the_left = match align {
+            Align::Start | Align::Justify => f32::from(shaped.rtl),
+            Align::End => f32::from(!shaped.rtl),
+            Align::Left => 0.0,
+            Align::Center => 0.5,
+            Align::Right => 1.0,
+        };
+
+        let mut starts: Vec<usize> = paragraph.grapheme_indices(true).map(|(at, _)| at).collect();
+        starts.push(paragraph.len());
+        let mut cells = vec![None; starts.len()];
+        let mut previous = Cell { line: self.layout.lines.len(), ..Cell::default() };
+        for mut line in lines {
+            let width = self.add_line(&mut line.glyphs);
+            self.placements.push((width, share_to_the_left));
+            for cluster in line.glyphs.chunk_by(|a, b| a.start == b.start) {
+                share_out(cluster, self.layout.lines.len() - 1, &starts, &mut cells);
+            }
+        }
+        // A line break, and a space that wrapping swallowed, sit at the end of what came before.
+        for (start, cell) in starts.into_iter().zip(cells) {
+            let cell = cell.unwrap_or(Cell { leading: previous.trailing, ..previous });
+            previous = Cell { index: offset + start, line: cell.line.max(previous.line), ..cell };
+            self.layout.cells.push(previous);
+        }
+    }
+
+    /// Moves the glyphs to start at zero, adds them, and returns their width.
+    fn add_line(&mut self, glyphs: &mut [LayoutGlyph]) -> f32 {
+        let (left, right) = extent(glyphs);
+        let first = self.layout.glyphs.len();
+        for glyph in glyphs {
+            glyph.x -= left;
+            let offset = Vec2::new(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
+            let reach = offset.abs().max_element() + 2.0 * glyph.font_size;
+            self.layout.overhang = self.layout.overhang.max(reach);
+            if let Some(face) = self.faces.number(glyph) {
+                let position = Vec2::new(glyph.x, glyph.y) + offset;
+                self.layout.glyphs.push(Glyph { face, id: glyph.glyph_id, position });
+            }
+        }
+        self.layout.lines.push(Line { glyphs: first..self.layout.glyphs.len(), left: 0.0 });
+        right - left
+    }
+
+    fn finish(self) -> Layout {
+        let mut layout = self.layout;
+        let widest = self.placements.iter().map(|(width, _)| *width).fold(0.0, f32::max);
+        layout.size = Vec2::new(widest, layout.lines.len() as f32 * layout.format.line_height());
+        for (line, (width, share)) in layout.lines.iter_mut().zip(self.placements) {
+            line.left = (widest - width) * share;
+        }
+        layout.lines.shrink_to_fit();
+        layout.glyphs.shrink_to_fit();
+        layout.cells.shrink_to_fit();
+        layout
+    }
+}
+
+/// The left and right ends of some glyphs' advances.
+fn extent(glyphs: &[LayoutGlyph]) -> (f32, f32) {
+    let spans = glyphs.iter().map(|glyph| (glyph.x, glyph.x + glyph.w));
+    spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+}
+
+/// Gives the characters of a cluster equal parts of its width: a ligature has carets within it.
+/// A character that spans several clusters grows to hold them all.
+fn share_out(cluster: &[LayoutGlyph], line: usize, starts: &[usize], cells: &mut [Option<Cell>]) {
+    let LayoutGlyph { start, end, level, .. } = cluster[0];
+    let first = starts.partition_point(|&at| at <= start) - 1;
+    let count = starts.partition_point(|&at| at < end).saturating_sub(first);
+    let (left, right) = extent(cluster);
+    let (entry, exit) = if level.is_rtl() { (right, left) } else { (left, right) };
+    let edge = |part: usize| entry + (exit - entry) * part as f32 / count as f32;
+    for (part, cell) in cells[first..first + count].iter_mut().enumerate() {
+        let (leading, trailing) = (edge(part), edge(part + 1));
+        let cell = cell.get_or_insert(Cell { index: 0, line, leading, trailing });
+        if cell.line == line && level.is_rtl() {
+            (cell.leading, cell.trailing) =
+                (cell.leading.max(leading), cell.trailing.min(trailing));
+        } else if cell.line == line {
+            (cell.leading, cell.trailing) =
+                (cell.leading.min(leading), cell.trailing.max(trailing));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What shapes log, and what they do with bad input.
+
+use daybook_journal::{Journal, PixelFormat, Rect, Stats, Texture};
+use daybook_mesh::Color;
+use daybook_paint::{Canvas, Cap, Gradient, Join, NineSlice, Path, Shape, Stroke};
+use glam::{Vec2, vec2};
+
+use crate::frame;
+
+const BOX: Rect = Rect::new(10.0, 10.0, 60.0, 40.0);
+
+fn stats(draw: impl FnOnce(&mut Journal)) -> Stats {
+    frame(&mut Journal::new([200, 200]), draw)
+}
+
+fn triangle(tip: Vec2) -> Path {
+    Path::from_iter([vec2(10.0, 10.0), vec2(90.0, 10.0), tip])
+}
+
+/// Every kind of shape, with `value` as one of its coordinates.
+fn shapes(value: f32, path: &Path) -> [Shape<'_>; 8] {
+    let (rect, point) = (Rect { max: vec2(value, 50.0), ..BOX }, vec2(value, 50.0));
+    [
+        rect.into(),
+        Shape::rounded_rect(rect, 8.0),
+        Shape::ellipse(rect),
+        Shape::circle(point, 20.0),
+        Shape::line(BOX.min, point),
+        Shape::arc(point, 20.0, 0.5, 2.0),
+        Shape::pie(point, 20.0, 0.5, 2.0),
+        path.into(),
+    ]
+}
+
+#[test]
+fn the_common_shapes_share_one_draw_with_images_and_gradients() {
+    let texture = Texture::new([8, 8], PixelFormat::Alpha8, &[255; 64]).unwrap();
+    let gradient = Gradient::new([(0.0, Color::RED), (1.0, Color::BLUE)]);
+    let center = BOX.center();
+    let stats = stats(|journal| {
+        journal.draw_rect(BOX, &texture);
+        journal.fill(Shape::rounded_rect(BOX, 8.0), gradient.linear(BOX.min, BOX.max));
+        journal.fill(Shape::circle(center, 20.0), gradient.radial(center, 20.0));
+        journal.fill(Shape::pie(center, 20.0, 0.0, 1.0), Color::RED);
+        journal.stroke(BOX, 1.0, Color::RED);
+        journal.stroke(Shape::ellipse(BOX), 2.0, Color::RED);
+        for cap in [Cap::Butt, Cap::Round, Cap::Square] {
+            journal.stroke(
+                Shape::line(BOX.min, BOX.max),
+                Stroke::new(3.0).with_cap(cap),
+                Color::RED,
+            );
+        }
+        for cap in [Cap::Butt, Cap::Round] {
+            let arc = Shape::arc(center, 20.0, 0.0, 2.0);
+            journal.stroke(arc, Stroke::new(3.0).with_cap(cap), Color::RED);
+        }
+        journal.draw_nine_slice(&NineSlice::new(&texture, [2; 4]), BOX, Color::WHITE);
+    });
+    assert_eq!((stats.entries, stats.draw_calls), (20, 1));
+}
+
+#[test]
+fn empty_paths_and_strokes_draw_nothing() {
+    let (point, other) = (vec2(5.0, 5.0), vec2(50.0, 50.0));
+    let stats = stats(|journal| {
+        for path in [Path::new(), Path::new().close(), Path::new().move_to(point).move_to(other)] {
+            journal.fill(&path, Color::RED);
+            journal.stroke(&path, Stroke::new(4.0).with_cap(Cap::Round), Color::RED);
+        }
+        journal.fill(Shape::line(point, other), Color::RED);
+        for width in [0.0, -1.0] {
+            journal.stroke(BOX, width, Color::RED);
+            journal.stroke(&triangle(other), width, Color::RED);
+        }
+    });
+    assert_eq!((stats.draw_calls, stats.skipped), (0, 0));
+}
+
+#[test]
+fn a_shape_that_is_not_finite_is_skipped_and_counted() {
+    let good = triangle(vec2(50.0, 90.0));
+    for value in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+        for shape in shapes(value, &triangle(vec2(value, 90.0))) {
+            let stats = stats(|journal| {
+                journal.fill(&good, Color::RED);
+                journal.fill(shape, Color::RED);
+                journal.stroke(shape, 2.0, Color::RED);
+                journal.stroke(shape, Stroke::new(2.0).with_join(Join::Bevel), Color::RED);
+                journal.fill(&good, Color::RED);
+            });
+            assert_eq!((stats.skipped, stats.draw_calls), (3, 1), "{shape:?}");
+        }
+    }
+    for shape in shapes(50.0, &good) {
+        let stats = stats(|journal| journal.stroke(shape, f32::NAN, Color::RED));
+        assert_eq!((stats.skipped, stats.draw_calls), (1, 0), "{shape:?}");
+    }
+}
+
+#[test]
+fn a_clip_that_is_empty_or_not_finite_hides_everything() {
+    for path in [Path::new(), triangle(Vec2::NAN)] {
+        let stats = stats(|journal| {
+            journal.push_clip_shape(&path);
+            journal.draw_rect(BOX, Color::RED);
+            journal.pop_clip();
+        });
+        assert_eq!(stats.draw_calls, 0);
+    }
+}
+
+#[test]
+fn extreme_numbers_leave_later_draws_alone() {
+    let extremes = [0.0, -30.0, 1e-30, 1e8, 1e30, f32::MAX, f32::INFINITY, f32::NAN];
+    for (a, b) in extremes.into_iter().flat_map(|a| extremes.map(|b| (a, b))) {
+        let path = triangle(vec2(a, 90.0)).quad_to(vec2(b, a), BOX.max).arc(BOX.min, a, b, b);
+        let others = [Shape::rounded_rect(BOX, a), Shape::pie(BOX.max, b, a, a)];
+        let stats = stats(|journal| {
+            for scale in [1.0, b] {
+                journal.push_matrix();
+                journal.scale(vec2(scale, 1.0));
+                for shape in shapes(a, &path).into_iter().chain(others) {
+                    journal.fill(shape, Color::RED);
+                    journal.stroke(shape, Stroke::new(b).with_miter_limit(a), Color::RED);
+                }
+                journal.pop_matrix();
+            }
+            journal.draw_rect(BOX, Color::RED);
+        });
+        assert!(stats.draw_calls > 0, "{a} {b}");
+    }
+}
