@@ -21,6 +21,11 @@ impl Picture {
         Self { label: label.into(), pixels }
     }
 
+    /// Adds to what a failure says about the picture.
+    pub(crate) fn labelled(self, detail: impl std::fmt::Debug) -> Self {
+        Self { label: format!("{}-{detail:?}", self.label), ..self }
+    }
+
     pub(crate) fn pixel(&self, x: u32, y: u32) -> u32 {
         u32::from_be_bytes(self.pixels.pixel(x, y))
     }
@@ -63,6 +68,12 @@ impl Picture {
             Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{test}-{}.png", self.label));
         self.pixels.to_image().save_png(&path).expect("the picture can be saved");
         path.display().to_string()
+    }
+}
+
+impl std::fmt::Display for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.label)
     }
 }
 

@@ -1,0 +1,221 @@
+//! Backends are interchangeable, and hold no more than the handles that are alive call for.
+
+use daybook::glam::camera::rh::proj::directx::perspective;
+use daybook::glam::camera::rh::view::look_at_mat4;
+use daybook::glam::{Mat4, Vec2, Vec3};
+use daybook::mesh::{self, BakeOptions};
+use daybook::{
+    Backend, Batching, Blend, Color, DrawError, Fog, Journal, Layer, Lighting, Material, Msaa,
+    Projection, Recording, Rect, RenderTarget, Sdf, Shader, Texture, VertexArray,
+};
+
+use super::props::{area, art, cell, noise, panel, shift, under};
+use crate::support::{Canvas, Driver, Picture, Pictures, Rig};
+
+/// A bit of everything, with the handles that a program would keep from frame to frame.
+struct Showcase {
+    textures: [Texture; 2],
+    meshes: [VertexArray; 2],
+    shader: Shader,
+    recording: Recording,
+    target: RenderTarget,
+}
+
+impl Showcase {
+    const SIZE_PX: [u32; 2] = [120, 90];
+
+    fn new() -> Self {
+        let textures = [noise([4, 4], 1), noise([3, 5], 2)];
+        let released = BakeOptions::default().with_keep(false);
+        let meshes = [mesh::sphere(16, 8), mesh::cube()]
+            .map(|mesh| mesh.bake_with(released.clone()).unwrap());
+        let shader = "struct Uniforms { gain: f32 }
+            fn fragment(f: Fragment) -> vec4f { return f.color * f.uv.x * uniforms.gain; }";
+        let recording = Recording::new(|journal| {
+            journal.draw_rect(area(0, 0, 20, 12), &textures[1]);
+            journal.draw_sdf(Sdf::ellipse(area(8, 4, 20, 16)), Color::rgba(0, 255, 255, 150));
+        });
+        let (shader, recording) = (Shader::new(shader).unwrap(), recording.unwrap());
+        let target = RenderTarget::multisampled([30, 20], Msaa::X4).unwrap();
+        Self { textures, meshes, shader, recording, target }
+    }
+
+    fn draw(&self, journal: &mut Journal, time: f32) {
+        journal.reset();
+        journal.clear(Color::hex(0x203040));
+        journal.push_target(&self.target);
+        journal.clear(Color::TRANSPARENT);
+        journal.draw_recording(&self.recording);
+        journal.pop_target();
+
+        let view = look_at_mat4(Vec3::new(1.0, 3.0, 7.0), Vec3::ZERO, Vec3::Y);
+        journal.set_projection(Projection::new(perspective(0.8, 4.0 / 3.0, 1.0, 20.0), view));
+        let glossy = Material::opaque().with_lighting(Lighting::glossy(0.5, 8.0));
+        journal.set_material(&glossy.with_fog(Fog::exp(Color::GRAY, 0.05)));
+        for (x, mesh) in (-2..2).zip(self.meshes.iter().cycle()) {
+            let matrix = shift(x as f32 * 1.9 + 0.8, 0.0, 0.0) * Mat4::from_rotation_y(time + 0.4);
+            under(journal, matrix, |journal| {
+                journal.draw_mesh(mesh, Color::hsv(x as f32 * 0.2, 0.6, 1.0))
+            });
+        }
+
+        journal.reset();
+        journal.draw_rect(area(85, 65, 30, 20), self.target.texture());
+        journal.set_material(&Material::new().with_shader(&self.shader));
+        journal.set_uniform(&self.shader, "gain", 0.9 - time * 0.1).unwrap();
+        journal.draw_rect(area(2, 2, 60, 9), Color::YELLOW);
+        journal.set_material(
+            &Material::new()
+                .with_blend(Blend::ADD)
+                .with_layers(self.textures.each_ref().map(Layer::new)),
+        );
+        journal.translate(Vec2::new(10.0, 55.0));
+        journal.rotate(0.2 + time);
+        journal.push_clip(area(2, 2, 40, 20));
+        journal.draw_rect(area(0, 0, 50, 30), Color::WHITE);
+        journal.draw_recording(&self.recording);
+        journal.pop_clip();
+    }
+}
+
+#[test]
+fn one_value_of_batches_gives_the_same_picture_on_every_backend() {
+    let mut rig = Rig::new();
+    for &batching in Batching::ALL {
+        let mut journal = Journal::new(Showcase::SIZE_PX);
+        let mut options = journal.options();
+        options.batching = batching;
+        journal.set_options(options);
+        Showcase::new().draw(&mut journal, 0.0);
+        let batches = journal.batch(&Default::default()).unwrap();
+        let draw = |(driver, backend): (Driver, &mut dyn Backend)| {
+            backend.draw(batches).unwrap();
+            Picture::new(batching.to_string(), backend.read_back(None).unwrap()).labelled(driver)
+        };
+        let pictures: Pictures = rig.backends().map(draw).collect();
+        pictures.assert_pixel(119, 0, 0x203040ff).assert_match_off_edges(&pictures.first(), 1);
+    }
+}
+
+#[test]
+fn the_same_handles_and_journal_draw_the_same_picture_on_a_new_backend() {
+    for &batching in Batching::ALL {
+        let (showcase, mut journal) = (Showcase::new(), Journal::new(Showcase::SIZE_PX));
+        let mut options = journal.options();
+        options.batching = batching;
+        journal.set_options(options);
+        // Each backend is gone before the next is made.
+        let draw = |driver: Driver| {
+            showcase.draw(&mut journal, 0.0);
+            let pixels = journal.read_back(&mut *driver.backend(Msaa::Off), None).unwrap();
+            Picture::new(batching.to_string(), pixels).labelled(driver)
+        };
+        let pictures: Pictures =
+            [Driver::Gl, Driver::Wgpu, Driver::Gles].map(draw).into_iter().collect();
+        pictures.assert_match_off_edges(&pictures.first(), 1);
+    }
+}
+
+#[test]
+fn a_new_backend_reports_targets_and_host_textures_lost_until_they_are_drawn_again() {
+    for driver in Driver::ALL {
+        let target = RenderTarget::new([1, 1]).unwrap();
+        let fill = |journal: &mut Journal| {
+            journal.push_target(&target);
+            journal.clear(Color::RED);
+            journal.pop_target();
+        };
+        let mut journal = Journal::new([1, 1]);
+        fill(&mut journal);
+        journal.flush(&mut *driver.backend(Msaa::Off)).unwrap();
+
+        let mut backend = driver.backend(Msaa::Off);
+        let mut canvas = Canvas::new([2, 1], driver, &mut *backend, Batching::Merged);
+        let outcome = canvas.journal.read_back(canvas.backend, Some(&target));
+        assert!(matches!(outcome, Err(DrawError::ContentsLost)), "{outcome:?}");
+        for lost in [target.texture(), &Texture::hosted([4, 4]).unwrap()] {
+            canvas.journal.clear(Color::BLUE);
+            canvas.journal.draw_rect(cell(0, 0), lost);
+            canvas.journal.draw_rect(cell(1, 0), Color::GREEN);
+            let outcome = canvas.journal.flush(canvas.backend);
+            assert!(matches!(outcome, Err(DrawError::ContentsLost)), "{outcome:?}");
+            canvas.read_back(None).assert_art(&["BG"]);
+        }
+        fill(&mut canvas.journal);
+        canvas.journal.draw_rect(cell(0, 0), target.texture());
+        canvas.read_back(None).assert_art(&["RG"]);
+    }
+}
+
+#[test]
+fn a_warm_frame_creates_nothing_on_the_device() {
+    Rig::new().each(Showcase::SIZE_PX, |canvas| {
+        let showcase = Showcase::new();
+        let created = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map(|frame| {
+            showcase.draw(&mut canvas.journal, frame as f32 * 0.01);
+            canvas.flush();
+            canvas.backend.stats().objects_created
+        });
+        assert!(created[0] > 0 && created[4] == created[9], "{created:?}");
+    });
+}
+
+#[test]
+fn pipelines_and_bindings_do_not_grow_with_the_number_of_quads() {
+    let textures = [art(&["R"]), art(&["G"])];
+    Rig::new().each([4, 4], |canvas| {
+        let [few, many] = [10, 1000].map(|count| {
+            for _ in 0..4 {
+                for (index, texture) in (0..count).zip(textures.iter().cycle()) {
+                    canvas.journal.set_matrix(shift(index as f32 / 500.0, 0.0, 0.0));
+                    canvas.journal.draw_rect(Rect::UNIT, texture);
+                }
+                canvas.flush();
+            }
+            (canvas.backend.stats().pipelines, canvas.backend.stats().bindings)
+        });
+        assert!(many.0 == few.0 && many.1 <= few.1, "{few:?} became {many:?}");
+    });
+}
+
+#[test]
+fn objects_on_the_device_go_with_their_last_handle() {
+    let census = |backend: &dyn Backend| {
+        let stats = backend.stats();
+        stats.buffers + stats.textures + stats.pipelines + stats.bindings
+    };
+    Rig::new().each([1, 1], |canvas| {
+        let alive = Vec::from_iter((0..120).map(|frame| {
+            let target = RenderTarget::new([2, 2]).unwrap();
+            let recording = Recording::new(|journal| journal.draw_rect(Rect::UNIT, &art(&["G"])));
+            canvas.journal.push_target(&target);
+            canvas.journal.draw_mesh(&panel(Rect::UNIT).bake().unwrap(), &noise([2, 2], frame));
+            canvas.journal.draw_recording(&recording.unwrap());
+            canvas.journal.pop_target();
+            canvas.journal.draw_rect(area(0, 0, 2, 2), target.texture());
+            canvas.flush();
+            census(canvas.backend)
+        }));
+        assert!(alive[60..].iter().max() <= alive[30..60].iter().max(), "{alive:?}");
+        canvas.read_back(None).assert_art(&["G"]);
+    });
+}
+
+#[test]
+fn the_tint_view_gives_each_draw_call_its_own_colour() {
+    Rig::new().each([5, 1], |canvas| {
+        let mut options = canvas.journal.options();
+        options.tint_batches = true;
+        canvas.journal.set_options(options);
+        for (x, blend) in (0..).zip([Blend::OVER, Blend::OVER, Blend::ADD, Blend::OVER]) {
+            canvas.journal.set_material(&Material::new().with_blend(blend));
+            canvas.journal.draw_rect(cell(x, 0), Color::WHITE);
+        }
+        let draws = canvas.flush().draw_calls;
+        for picture in canvas.read_back(None).assert_pixel(4, 0, 0).iter() {
+            let tints =
+                std::collections::HashSet::<u32>::from_iter((0..4).map(|x| picture.pixel(x, 0)));
+            assert!(tints.len() == draws && !tints.contains(&!0), "{draws} draws in {tints:08x?}");
+        }
+    });
+}
