@@ -16,6 +16,7 @@ mod targets;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
@@ -26,8 +27,17 @@ use crate::options::Options;
 use crate::race::Race;
 use crate::report::Report;
 
-fn main() -> Result<()> {
-    let options = Options::parse();
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(options: &Options) -> Result<()> {
     if options.plan {
         // The two modes that are ever detected need the same programs.
         let programme = options.programme(options.mode.unwrap_or(Mode::Gpu))?;
@@ -37,7 +47,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
 
-    let report = measure(&options)?;
+    let report = measure(options)?;
     println!("{report}");
     if let Some(path) = &options.json {
         write(path, serde_json::to_string_pretty(&report)? + "\n")?;

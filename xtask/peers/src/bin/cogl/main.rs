@@ -196,14 +196,14 @@ fn matrix(from: &Mat4) -> Matrix {
     matrix
 }
 
-/// `None` stands for Cogl's default.
+/// `None` stands for Cogl's default. Its parser stumbles over a factor that names no channels.
 fn blend_rule(blend: Blend) -> Option<&'static CStr> {
     match blend {
         Blend::Over => None,
         Blend::Replace => Some(c"RGBA = ADD(SRC_COLOR, 0)"),
         Blend::Add => Some(c"RGBA = ADD(SRC_COLOR, DST_COLOR)"),
-        Blend::Multiply => Some(c"RGBA = ADD(SRC_COLOR*(DST_COLOR), DST_COLOR*(1-SRC_COLOR[A]))"),
-        Blend::Screen => Some(c"RGBA = ADD(SRC_COLOR, DST_COLOR*(1-SRC_COLOR))"),
+        Blend::Multiply => Some(c"RGBA = ADD(SRC_COLOR*(DST_COLOR[RGBA]), DST_COLOR*(1-SRC_COLOR[A]))"),
+        Blend::Screen => Some(c"RGBA = ADD(SRC_COLOR, DST_COLOR*(1-SRC_COLOR[RGBA]))"),
     }
 }
 
