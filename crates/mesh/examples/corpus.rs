@@ -90,7 +90,7 @@ fn check_model(path: &Path, row: &Row) -> Result {
     let model = Model::load(path)?;
     model.warnings().iter().for_each(|warning| println!("      warning: {warning}"));
     let mesh = model.mesh();
-    let (found, expected) = (mesh.bake()?.triangle_count(), row.number("triangles")?);
+    let (found, expected) = (mesh.bake()?.triangle_count(), row.number::<usize>("triangles")?);
     require(found == expected, || format!("{found} triangles, not {expected}"))?;
     // A face that is not flat has a range of areas, depending on how it is cut.
     check_area(mesh.area()?, row.number("area")?, row.number("area_max")?, RELATIVE_TOLERANCE)?;
@@ -147,7 +147,8 @@ fn check_bounds(mesh: &Mesh, row: &Row, dimensions: usize) -> Result {
 
 fn check_image(path: &Path, row: &Row) -> Result {
     let image = Image::load(path)?;
-    let (found, expected) = (image.size_px(), [row.number("width")?, row.number("height")?]);
+    let expected: [u32; 2] = [row.number("width")?, row.number("height")?];
+    let found = image.size_px();
     require(found.to_array() == expected, || format!("the size is {found}, not {expected:?}"))?;
     // Sixteen bits may be rounded or cut to eight. A PNG's depth is at a fixed place in its header.
     let tolerance = u8::from(std::fs::read(path)?.get(24) == Some(&16));
