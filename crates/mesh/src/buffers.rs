@@ -185,7 +185,8 @@ impl Source for Stored {
     }
 
     fn vertex(&self, face: u64, corner: usize) -> Vertex {
-        let (data, vertex) = (&self.block.vertices, self.block.corners(face as usize)[corner] as usize);
+        let (data, vertex) =
+            (&self.block.vertices, self.block.corners(face as usize)[corner] as usize);
         Vertex {
             position: data.positions[vertex],
             normal: data.normals.get(vertex).copied().unwrap_or_default(),

@@ -272,7 +272,8 @@ impl<W: Forward> Stage for Wrapped<W> {
         if overrides.corner_count {
             self.recount_corners(first, block)?;
         }
-        let surfaces = (overrides.surface).then(|| block.surfaces_by(first, |f| wrapper.surface(f)));
+        let surfaces =
+            (overrides.surface).then(|| block.surfaces_by(first, |f| wrapper.surface(f)));
         self.ask_corners(first, block);
         if let Some(surfaces) = surfaces {
             block.surfaces = surfaces;

@@ -6,31 +6,31 @@ mod background;
 mod bake;
 mod block;
 mod bounds;
+mod buffers;
 mod bulk;
 mod carried;
+mod channels;
 mod collection;
+mod color;
 mod combinators;
 mod error;
 mod face;
+#[cfg(any(feature = "obj", feature = "stl", feature = "ply", feature = "gltf"))]
+mod files;
 mod forward;
 mod generators;
+mod id;
+mod image;
+#[cfg(any(feature = "png", feature = "jpeg"))]
+mod image_file;
 mod measure;
 mod mesh;
 mod node;
 mod parallel;
 mod query;
+mod surface;
 mod topology;
 mod triangulate;
-mod buffers;
-mod channels;
-mod color;
-#[cfg(any(feature = "obj", feature = "stl", feature = "ply", feature = "gltf"))]
-mod files;
-mod id;
-mod image;
-#[cfg(any(feature = "png", feature = "jpeg"))]
-mod image_file;
-mod surface;
 mod vertex_array;
 mod vertex_data;
 mod weld;
@@ -40,20 +40,24 @@ pub use glam;
 pub use self::background::{BakeJob, BakeProgress};
 pub use self::bake::BakeOptions;
 pub use self::bounds::Bounds;
+pub use self::buffers::Buffers;
+pub use self::channels::Channels;
 pub use self::collection::FaceCollection;
+pub use self::color::{Color, ParseColorError};
 pub use self::combinators::join;
 pub use self::error::MeshError;
 pub use self::face::{Corner, Face};
-pub use self::forward::Forward;
-pub use self::generators::{extrude, height_field, height_field_from_image, icosphere, parametric, tube, capsule, cone, cube, cuboid, cylinder, disc, grid, lathe, polygon, polygon_with_holes, quad, ring, rounded_box, sphere, torus, triangle};
-pub use self::mesh::Mesh;
-pub use self::buffers::Buffers;
-pub use self::channels::Channels;
-pub use self::color::{Color, ParseColorError};
 #[cfg(any(feature = "obj", feature = "stl", feature = "ply", feature = "gltf"))]
 pub use self::files::*;
+pub use self::forward::Forward;
+pub use self::generators::{
+    capsule, cone, cube, cuboid, cylinder, disc, extrude, grid, height_field,
+    height_field_from_image, icosphere, lathe, parametric, polygon, polygon_with_holes, quad, ring,
+    rounded_box, sphere, torus, triangle, tube,
+};
 pub use self::id::Id;
 pub use self::image::{Image, ImageError};
+pub use self::mesh::Mesh;
 pub use self::surface::{AlphaMode, Filter, Sampler, Surface, Wrap};
 pub use self::vertex_array::{Part, VertexArray};
 pub use self::vertex_data::VertexData;

@@ -3,10 +3,10 @@
 use std::borrow::Borrow;
 use std::ops::Range;
 
+use crate::Mesh;
 use crate::block::Block;
 use crate::error::{Arguments, Result};
 use crate::node::{Prepared, Stage};
-use crate::Mesh;
 
 const ARGUMENTS: Arguments = Arguments("morph_to");
 const SAME_CORNERS: &str = "each face must have as many corners as the same face of the target";

@@ -110,7 +110,8 @@ fn mean_normals(block: &Block, mut sets: Sets) -> Vec<Vec3> {
         let (first, vertices) = (block.span(face..face + 1).start, block.corners(face));
         let point = |at: usize| Vec3A::from(data.positions[vertices[at % vertices.len()] as usize]);
         for at in 0..vertices.len() {
-            let [next, previous] = [at + 1, at + vertices.len() - 1].map(|to| point(to) - point(at));
+            let [next, previous] =
+                [at + 1, at + vertices.len() - 1].map(|to| point(to) - point(at));
             let sine = next.cross(previous).dot(normal.into());
             let angle = sine.atan2(next.dot(previous));
             // Below zero is a reflex corner, unless it is only the rounding of a sliver.

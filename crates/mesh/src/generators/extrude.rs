@@ -4,11 +4,11 @@ use glam::{DVec2, Vec2, Vec3, vec2};
 
 use super::flat::Region;
 use super::outline::smooth_strips;
+use crate::Mesh;
 use crate::block::Block;
 use crate::carried::Carried;
 use crate::error::Arguments;
 use crate::node::{Prepared, Vertex};
-use crate::Mesh;
 
 /// A [`polygon_with_holes`](crate::polygon_with_holes) made solid, from z = `-depth / 2` to
 /// `depth / 2`. Bends of over 40 degrees stay sharp.
@@ -45,7 +45,8 @@ fn drop_straight_points(ring: &mut Vec<DVec2>) {
         ring.pop();
     }
     let point = |at: usize| ring[at % ring.len()];
-    let bends = |&at: &usize| (point(at) - point(at - 1)).perp_dot(point(at + 1) - point(at)) != 0.0;
+    let bends =
+        |&at: &usize| (point(at) - point(at - 1)).perp_dot(point(at + 1) - point(at)) != 0.0;
     *ring = (ring.len()..2 * ring.len()).filter(bends).map(point).collect();
 }
 

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::turn;
+use crate::Mesh;
 use crate::block::Block;
 use crate::error::Arguments;
 use crate::node::Prepared;
-use crate::Mesh;
 
 /// A sphere of radius 1 whose triangles are nearly equal: an icosahedron, cut in four `levels`
 /// times (at most 29), so 20 x 4^levels faces.

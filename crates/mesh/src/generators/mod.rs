@@ -14,12 +14,12 @@ use glam::Vec2;
 
 pub(crate) use self::boxes::SIDES;
 pub use self::boxes::{cube, cuboid, rounded_box};
-pub use self::flat::{disc, grid, polygon, polygon_with_holes, quad, ring, triangle};
 pub use self::extrude::extrude;
+pub use self::flat::{disc, grid, polygon, polygon_with_holes, quad, ring, triangle};
 pub use self::icosphere::icosphere;
+pub use self::round::{capsule, cone, cylinder, lathe, sphere, torus};
 pub use self::surfaces::{height_field, height_field_from_image, parametric};
 pub use self::tube::tube;
-pub use self::round::{capsule, cone, cylinder, lathe, sphere, torus};
 
 /// The cosine and sine of an angle in turns. Quarter turns are exact, so seams and poles close.
 fn turn(turns: f64) -> Vec2 {

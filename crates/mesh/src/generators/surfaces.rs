@@ -58,7 +58,11 @@ pub fn height_field_from_image(image: &Image) -> Mesh {
                 let right = point(x + 1, y) - point(x.saturating_sub(1), y);
                 let down = point(x, y + 1) - point(x, y.saturating_sub(1));
                 let uv = vec2(x as f32, y as f32) / cells.as_vec2();
-                Vertex { position: point(x, y), normal: down.cross(right).normalize_or(Vec3::Y), uv }
+                Vertex {
+                    position: point(x, y),
+                    normal: down.cross(right).normalize_or(Vec3::Y),
+                    uv,
+                }
             },
         )
     })

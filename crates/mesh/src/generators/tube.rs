@@ -26,7 +26,8 @@ pub fn tube(path: impl IntoIterator<Item = Vec3>, radius: f32, sides: u32) -> Me
     }
     path.dedup();
     Mesh::deferred(move || {
-        let arguments = Arguments("tube").positive("radius", radius)?.at_least("sides", sides, 3)?;
+        let arguments =
+            Arguments("tube").positive("radius", radius)?.at_least("sides", sides, 3)?;
         arguments.require(path.len() >= 2, "the path needs two different points")?;
         arguments.require(path.iter().all(|p| p.is_finite()), "the path must be finite")?;
         let closed = path.first() == path.last();

@@ -113,7 +113,7 @@ fn check(mesh: &Mesh, from: u8, to: u8) {
 
     // Baking groups triangles by surface, and otherwise keeps the order of their faces.
     let baked = triangles(mesh);
-    assert_eq!(baked.len(), expected.iter().map(|face| face.len() - 2).sum());
+    assert_eq!(baked.len(), expected.iter().map(|face| face.len() - 2).sum::<usize>());
     let look = |corner: &Answers| {
         let image = corner.surface?.texture.map(|index| mesh.texture_image(index).unwrap().id());
         Some((image, corner.surface?.sampler))
