@@ -8,6 +8,9 @@ use crate::block::Block;
 use crate::error::check_limit;
 use crate::{Buffers, Image, Mesh};
 
+/// The warning for what some exporters write in place of loose edges.
+pub(super) const SHORT_FACES: &str = "faces with fewer than three corners were left out";
+
 pub(super) fn check_triangles(count: u64) -> Result<()> {
     Ok(check_limit("triangles", count, Model::MAX_TRIANGLES)?)
 }

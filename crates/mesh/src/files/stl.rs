@@ -117,7 +117,8 @@ impl TextReader {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
             match self.facet_start {
                 Some(_) if is("vertex") => positions.push(take_vector(&mut line)?),
-                Some(_) if is("normal") => line = skip_normal(line),
+                // The normal may be missing or unreadable.
+                Some(_) if is("normal") => line = skip_to(line, &["outer"]),
                 Some(_) if is("outer") || is("loop") || is("endloop") => {}
                 Some(start) if is("endfacet") => {
                     let corners = positions.len() - start;
@@ -128,10 +129,10 @@ impl TextReader {
                     self.facet_start = None;
                 }
                 None if is("facet") => self.facet_start = Some(positions.len()),
-                // The rest of these lines is a name, or a colour for the whole solid.
+                // A name follows, or a colour for the whole solid.
                 None if is("solid") || is("endsolid") || is("end") || is("color") => {
                     self.in_solid = is("solid") || is("color");
-                    break;
+                    line = skip_to(line, &["facet", "normal"]);
                 }
                 _ => return Err(malformed(format!("{} does not belong here", quoted(word)))),
             }
@@ -140,9 +141,13 @@ impl TextReader {
     }
 }
 
-/// What follows a normal, which may be missing or unreadable, on its line.
-fn skip_normal(mut line: &str) -> &str {
-    while !line.is_empty() && !first_word(line).0.eq_ignore_ascii_case("outer") {
+/// The line from `keywords` on, or nothing if it lacks them.
+fn skip_to<'a>(mut line: &'a str, keywords: &[&str]) -> &'a str {
+    let begins = |line: &str| {
+        let mut words = line.split_whitespace();
+        keywords.iter().all(|keyword| words.next().is_some_and(|w| w.eq_ignore_ascii_case(keyword)))
+    };
+    while !line.is_empty() && !begins(line) {
         line = first_word(line).1;
     }
     line

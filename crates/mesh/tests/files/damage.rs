@@ -2,10 +2,13 @@
 
 use daybook_mesh::ModelFormat::{Glb, Gltf, Obj, Ply, Stl};
 use daybook_mesh::{Color, Model, ModelFormat, cube};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use crate::gltf::{Document, data_uri};
-use crate::{assert_refused, strip};
+use crate::{assert_refused, ply, seeded, stl, strip};
 
 /// Whether the file loads. If it does, the mesh must be sound.
 fn loads(format: ModelFormat, bytes: &[u8]) -> bool {
@@ -45,6 +48,51 @@ fn any_byte_may_be_wrong() {
             refused += usize::from(!loads(format, &damaged));
         }
         assert!((1..bytes.len()).contains(&refused), "{format}: {refused} refused");
+    }
+}
+
+/// A sound file in each form that is read.
+fn samples() -> Vec<(ModelFormat, Vec<u8>)> {
+    let obj = "mtllib a.mtl\nv 0 0 0\nv 2 0 0 1 0 0\nv 2 2 0\nv 1 1 0\nv 0 2 0\nvt 0 1\nvn 0 0 1\n\
+               usemtl a\ns 1\nf 1 2 3 \\\n4 5\nf -1/1/1 -2/-1/1 -4/1/-1\n";
+    let ply = ply::triangle(("float s, float t", "0 1"), ("list uchar float texcoord", "2 0 1"));
+    let texts = [
+        (Obj, obj.to_owned()),
+        (Stl, format!("solid a\n{}endsolid a\n", stl::FACET)),
+        (Ply, ply),
+        (Gltf, Document::new().0.to_string()),
+    ];
+    let binaries = [Stl, Ply, Glb].map(|format| (format, cube().encode(format).unwrap()));
+    texts.into_iter().map(|(format, text)| (format, text.into())).chain(binaries).collect()
+}
+
+/// What to put in place of a few bytes: nothing, syntax, an extreme number or noise.
+fn patches() -> impl Strategy<Value = Vec<u8>> {
+    let words = ["", " ", "\n", "\\\n", "/", "#", "-", "0", "4294967295", "1e38", "nan", "é"];
+    prop_oneof![3 => select(words.to_vec()).prop_map(Vec::from), 1 => vec(any::<u8>(), 1..5)]
+}
+
+proptest! {
+    #![proptest_config(seeded(4096))]
+
+    #[test]
+    fn any_few_runs_of_bytes_may_be_wrong(
+        (format, mut bytes) in select(samples()),
+        edits in vec((any::<Index>(), 0..5_usize, patches()), 1..4),
+    ) {
+        for (at, length, patch) in edits {
+            let start = at.index(bytes.len());
+            bytes.splice(start..bytes.len().min(start + length), patch);
+        }
+        // `loads` asserts that a mesh is sound.
+        loads(format, &bytes);
+    }
+}
+
+#[test]
+fn the_samples_load_until_they_are_damaged() {
+    for (format, bytes) in samples() {
+        assert!(loads(format, &bytes), "{format}");
     }
 }
 

@@ -114,6 +114,37 @@ fn a_mirrored_node_still_faces_outward() {
 }
 
 #[test]
+fn a_node_that_is_scaled_to_nothing_keeps_usable_normals() {
+    let mut document = Document::new();
+    document.0["nodes"][0]["scale"] = json!([0, 0, 0]);
+    let model = document.read();
+    assert_eq!(each(&model, |c| (c.position, c.normal.is_normalized())), [(Vec3::ZERO, true); 3]);
+}
+
+#[test]
+fn a_long_chain_of_nodes_with_one_texture_bakes_to_one_part() {
+    const NODES: usize = 10_000;
+    let mut document = Document::new();
+    document.texture(&data_uri(&strip(&[Color::RED]).encode_png().unwrap()));
+    let node = |next| json!({ "mesh": 0, "translation": [0, 0, 1], "children": [next] });
+    document.0["nodes"] = (1..=NODES).map(node).chain([json!({})]).collect();
+    let baked = document.read().mesh().bake().unwrap();
+    assert_eq!((baked.triangle_count(), baked.parts().len()), (NODES, 1));
+    assert_eq!(baked.bounds().unwrap().max.z, NODES as f32);
+}
+
+#[test]
+fn a_small_file_cannot_repeat_itself_past_the_limit() {
+    let mut document = Document::new();
+    document.primitive()["indices"] = document.accessor(BYTE, "SCALAR", 3000, &[0; 3000]).into();
+    document.0["meshes"][0]["primitives"] = vec![document.primitive().clone(); 1000].into();
+    document.0["nodes"] = vec![json!({ "mesh": 0 }); 1000].into();
+    document.0["scenes"][0]["nodes"] = (0..1000).collect();
+    let error = Model::from_bytes(document.0.to_string().as_bytes(), Gltf).unwrap_err();
+    assert!(matches!(error.kind(), ModelErrorKind::TooLarge { count: 1_000_000_000, .. }));
+}
+
+#[test]
 fn strips_and_fans_keep_their_winding() {
     for (mode, indices) in [(5, [0, 1, 2, 3]), (6, [0, 1, 3, 2])] {
         let mut document = Document::new();
@@ -219,6 +250,9 @@ fn what_is_not_read_need_not_be_understood() {
     let mut document = Document::new();
     document.0["extensionsUsed"] = json!(["KHR_animation_pointer"]);
     document.0["animations"] = json!([{ "channels": [{ "target": { "path": "pointer" } }] }]);
+    document.0["extensionsRequired"] = json!(["KHR_lights_punctual"]);
+    document.0["nodes"][0]["extras"] = "any value".into();
+    document.primitive()["extras"] = json!([1, 2]);
     document.primitive()["attributes"]["_TEMPERATURE"] = 0.into();
     let lines = json!({ "attributes": { "POSITION": 0 }, "mode": 1 });
     document.0["meshes"][0]["primitives"].as_array_mut().unwrap().push(lines);
@@ -241,6 +275,12 @@ fn broken_documents_are_refused_with_the_cause() {
         ("/asset/version", json!("1.0"), "glTF version \"1.0\""),
         ("/nodes/0", json!({ "children": [0] }), "node 0 has two parents, or is its own ancestor"),
         ("/nodes/0", json!({ "scale": [1e30, 1e99, 1] }), "transform of node 0 is not finite"),
+        ("/nodes/0", json!({ "matrix": vec![0; 16] }), "the matrix of node 0 is not affine"),
+        (
+            "/nodes/0",
+            json!({ "mesh": 0, "scale": [3e38, 1, 1], "translation": [3e38, 0, 0] }),
+            "moves mesh 0 out of the range of floats",
+        ),
         ("/nodes/0/mesh", json!(5), "there is no mesh 5"),
         ("/accessors/0/count", json!(2), "uses vertex 2, but there are only 2"),
         ("/accessors/0/count", json!(5), "accessor 0 claims 5 elements"),

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 
 use daybook_mesh::glam::{UVec2, Vec2, Vec3};
 use daybook_mesh::{Color, Image, Mesh, Model, ModelFormat};
+use proptest::test_runner::{Config, RngSeed};
 
 /// A corner of a baked triangle, with neutral values for the channels that it lacks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +83,11 @@ fn assert_reads_however_saved(format: ModelFormat, text: &str) {
         assert_eq!(corners(&model.mesh()), expected, "{name}");
         assert_eq!(model.warnings(), [], "{name}");
     }
+}
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
 }
 
 /// An image one pixel high.

@@ -29,7 +29,10 @@ fn it_reads_however_it_was_saved() {
 
 #[test]
 fn every_spelling_of_a_triangle_gives_that_triangle() {
-    let texts: [Vec<u8>; 9] = [
+    let texts: [Vec<u8>; 12] = [
+        format!("{VERTICES}f 1 2 3").to_uppercase().into(),
+        format!("o C:\\models\\\n{VERTICES}f 1 2 3").into(),
+        format!("{VERTICES}f 1 \\\r\r\n2 3").into(),
         format!("{VERTICES}f -3 -2 -1\nv 9 9 9").into(),
         format!("f 1 2 3\n{VERTICES}").into(),
         format!("{VERTICES}f 1// 2/ 3/0/0 # a comment").into(),
@@ -61,18 +64,22 @@ fn broken_statements_are_refused_with_their_line() {
         ("v 1 2", "line 4: a vertex needs x y z"),
         ("v 1,5 0 0", "line 4: \"1,5\" is not a number: decimals take a point"),
         ("v 1 2 3 red 0 0", "line 4: \"red\" is not a number"),
+        ("v-1 2 3", "line 4: \"v-1 2 3\" is not a statement"),
+        ("f 1 2 3\n1", "line 5: \"1\" is not a statement"),
         ("vn 1 2", "line 4: a normal has too few numbers"),
         ("v 1e99 0 0\nf 1 2 3\nf 1 2 4", "face 2 has a corner at [inf, 0, 0]"),
     ] {
         assert_refused(Obj, format!("{VERTICES}{statement}\n"), cause);
     }
     assert_refused(Obj, "<!DOCTYPE html>\n<p>Not found", "this is not an OBJ file");
+    assert_refused(Obj, [0; 512], "nothing but blanks or zeros");
 }
 
 #[test]
 fn what_is_left_out_is_a_warning() {
     for (statement, warning) in [
         ("l 1 2 3\np 1\nf 1 2 3", "lines and points were left out"),
+        ("f 1 2\nf 1 2 3", "faces with fewer than three corners were left out"),
         ("cstype bezier\nf 1 2 3", "free-form curves and surfaces were left out"),
         ("vx 1\nf 1 2 3", "unknown statements were left out, from \"vx\" on line 4"),
         ("f 1//1 2//2 3//3", "faces use a normal, but the file has none"),

@@ -11,7 +11,7 @@ use crate::{
 const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 
 /// A triangle whose vertices and face have further properties, with these values.
-fn triangle(vertex: (&str, &str), face: (&str, &str)) -> String {
+pub(crate) fn triangle(vertex: (&str, &str), face: (&str, &str)) -> String {
     let declare = |properties: &str| -> String {
         properties.split_terminator(", ").map(|p| format!("property {p}\n")).collect()
     };
@@ -60,6 +60,9 @@ fn binary_reads_in_both_byte_orders_whatever_its_first_byte() {
         }
         let model = read(Ply, &bytes);
         assert_eq!((positions(&model), model.warnings()), (TRIANGLE.into(), &[][..]));
+        assert_eq!(positions(&read(Ply, [b"\xef\xbb\xbf", &bytes[..]].concat())), TRIANGLE);
+        let as_utf16 = bytes.iter().flat_map(|&byte| [byte, 0]);
+        assert_refused(Ply, Vec::from_iter([0xff, 0xfe].into_iter().chain(as_utf16)), "as text");
         assert_refused(Ply, &bytes[..bytes.len() - 1], "ends after 2 of its 3 `vertex` elements");
     }
 }
@@ -104,6 +107,9 @@ fn meshlabs_textures_and_corner_coordinates_are_read() {
     assert_eq!(each(&model, |c| c.uv), [Vec2::Y, Vec2::ONE, Vec2::ZERO]);
     assert_eq!(model.mesh().bake().unwrap().parts()[0].image, Some(strip(&[Color::RED])));
     assert_eq!(model.warnings().len(), 1);
+
+    let text = text.replace("Größe", "TextureFile Red Tile.png").replace("0 1 1\n", "0 1 -1\n");
+    assert_eq!(folder.load("b.ply", text).mesh().bake().unwrap().parts()[0].image, None);
 }
 
 #[test]

@@ -8,9 +8,8 @@ use daybook_mesh::{
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-use crate::{Folder, corners, read, strip};
+use crate::{Folder, corners, read, seeded, strip};
 
 const FORMATS: [ModelFormat; 4] = [Obj, Stl, Ply, Glb];
 
@@ -37,12 +36,7 @@ fn meshes() -> impl Strategy<Value = Mesh> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 128,
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(128))]
 
     #[test]
     fn what_a_format_can_hold_reads_back(mesh in meshes()) {

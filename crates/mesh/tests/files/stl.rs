@@ -6,7 +6,7 @@ use daybook_mesh::glam::Vec3;
 use crate::{assert_reads_however_saved, assert_refused, each, positions, read, warnings};
 
 const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
-const FACET: &str = "facet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 0\n\
+pub(crate) const FACET: &str = "facet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 0\n\
                      endloop\nendfacet\n";
 
 /// A binary file that claims `count` triangles and has one, with a wrong normal.
@@ -57,10 +57,11 @@ fn every_solid_is_read_in_every_spelling() {
         format!("solid facet vertex\n{FACET}endsolid other\n").to_uppercase(),
         format!("solid a\ncolor 1 0 0\n{}\nend solid a\n", FACET.replace('\n', " ")),
         format!("solid a\n{}endsolid\n", FACET.replace("normal 0 0 0", "normal -1.#IND nan")),
+        format!("solid one line {}endsolid one line\n", FACET.replace('\n', " ")),
         "solid empty\nendsolid empty\n".into(),
     ];
     let model = read(Stl, solids.concat());
-    assert_eq!(positions(&model), TRIANGLE.repeat(4));
+    assert_eq!(positions(&model), TRIANGLE.repeat(5));
     assert_eq!(model.warnings(), []);
 }
 

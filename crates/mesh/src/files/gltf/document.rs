@@ -15,8 +15,10 @@ use crate::files::context::Context;
 use crate::files::error::{ModelError, Result, malformed, unsupported};
 use crate::files::text::{self, quoted};
 
-/// Those that a file may require. Of a material only the base colour is read, lit or not.
-const EXTENSIONS: [&str; 4] = [
+/// Those that a file may require. Of a material only the base colour is read, lit or not; and
+/// lights, which Blender marks as required, are no more part of a mesh than cameras are.
+const EXTENSIONS: [&str; 5] = [
+    "KHR_lights_punctual",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
@@ -138,8 +140,21 @@ fn parse_json(text: &str) -> Result<Root> {
     if let Some(name) = required.find(|name| !EXTENSIONS.iter().any(|known| name == known)) {
         return Err(unsupported(format!("it requires the extension {name}, which Daybook lacks")));
     }
+    drop_extras(&mut value);
     mend_for_schema(&mut value);
     serde_json::from_value(value).map_err(invalid)
+}
+
+/// An application's `extras` may be any value, but the crate's schema takes only objects.
+fn drop_extras(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.remove("extras");
+            fields.values_mut().for_each(drop_extras);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_extras),
+        _ => {}
+    }
 }
 
 /// The crate's schema insists on fields that the standard and its extensions let a file omit.

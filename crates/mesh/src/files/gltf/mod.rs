@@ -9,7 +9,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
-use glam::{DMat4, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, DMat4, Mat4, Quat, Vec3, Vec4};
 use gltf::json::{self, Index};
 
 use self::document::Document;
@@ -18,7 +18,7 @@ pub(super) use self::write::write;
 use super::assemble::check_triangles;
 use super::context::Context;
 use super::error::{Result, malformed};
-use crate::{Mesh, join};
+use crate::{Bounds, Mesh, join};
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
     let document = Document::parse(bytes, context)?;
@@ -40,9 +40,21 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
     for &mesh in uses.keys() {
         let parts = document.get("mesh", mesh)?.primitives.iter();
         let parts: Result<Vec<Mesh>> = parts.map(|part| primitives.read(part, context)).collect();
-        meshes.insert(mesh, join(parts?));
+        let joined = join(parts?);
+        meshes.insert(mesh, (joined.bounds()?, joined));
     }
-    Ok(join(instances.into_iter().map(|(mesh, matrix)| meshes[&mesh].transform(matrix))))
+    let placed = instances.into_iter().map(|(index, matrix)| {
+        let (bounds, mesh) = &meshes[&index];
+        if bounds.is_some_and(|bounds| !stays_finite(bounds, matrix)) {
+            return Err(malformed(format!("a node moves mesh {index} out of the range of floats")));
+        }
+        Ok(mesh.transform(matrix))
+    });
+    Ok(join(placed.collect::<Result<Vec<_>>>()?))
+}
+
+fn stays_finite(Bounds { min, max }: Bounds, matrix: Mat4) -> bool {
+    (matrix.abs() * min.abs().max(max.abs()).extend(1.0)).is_finite()
 }
 
 /// Each use of a mesh in the scene, depth first, with its place in the world.
@@ -61,7 +73,10 @@ fn instances(document: &Document) -> Result<Vec<(Index<json::Mesh>, Mat4)>> {
         if std::mem::replace(&mut visited[index.value()], true) {
             return Err(malformed(format!("node {index} has two parents, or is its own ancestor")));
         }
-        let world = parent * local_matrix(node).as_dmat4();
+        let local = local_matrix(node);
+        let local =
+            local.ok_or_else(|| malformed(format!("the matrix of node {index} is not affine")))?;
+        let world = parent * local.as_dmat4();
         if !world.as_mat4().is_finite() {
             return Err(malformed(format!("the transform of node {index} is not finite")));
         }
@@ -83,14 +98,17 @@ fn top_nodes(document: &Document) -> Result<Vec<Index<json::Node>>> {
     Ok(all.filter(|node| !children.contains(node)).collect())
 }
 
-fn local_matrix(node: &json::Node) -> Mat4 {
-    if let Some(columns) = &node.matrix {
-        return Mat4::from_cols_array(columns);
+/// The node's own transform, unless it is not affine.
+fn local_matrix(node: &json::Node) -> Option<Mat4> {
+    if let Some(matrix) = node.matrix.as_ref().map(Mat4::from_cols_array) {
+        // An exporter that inverted a matrix leaves its last row a little off.
+        let is_affine = matrix.row(3).abs_diff_eq(Vec4::W, 1e-4);
+        return is_affine.then(|| Affine3A::from_mat4(matrix).into());
     }
     let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation.0).try_normalize());
-    Mat4::from_scale_rotation_translation(
+    Some(Mat4::from_scale_rotation_translation(
         node.scale.map_or(Vec3::ONE, Vec3::from),
         rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
         node.translation.map_or(Vec3::ZERO, Vec3::from),
-    )
+    ))
 }

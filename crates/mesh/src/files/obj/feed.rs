@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::io::{self, BufRead, Read};
 
 use super::statements::{Statement, Statements, without_comment};
-use crate::files::assemble::{check_vertices, end_face};
+use crate::files::assemble::{SHORT_FACES, check_vertices, end_face};
 use crate::files::context::Context;
 use crate::files::error::{ModelError, Result, malformed};
 use crate::files::text::{is_windows_nan, number, quoted};
@@ -129,6 +129,7 @@ struct Tidier {
     /// The highest index into each list, and its line. A face may come before its vertices.
     highest: [(u64, usize); 3],
     has_lines_or_points: bool,
+    has_short_faces: bool,
     has_free_forms: bool,
     first_unknown: Option<(usize, String)>,
 }
@@ -137,7 +138,7 @@ impl Tidier {
     fn read(&mut self, statement: &Statement) -> Result<()> {
         let (keyword, rest) = statement.split();
         let arguments = without_comment(rest);
-        match keyword {
+        match &*keyword {
             "v" => self.position(arguments)?,
             "vt" => self.vector(1, arguments)?,
             "vn" => self.vector(2, arguments)?,
@@ -157,8 +158,12 @@ impl Tidier {
             | "trim" | "hole" | "scrv" | "sp" | "end" | "con" => self.has_free_forms = true,
             "o" | "g" | "mg" | "lod" | "bevel" | "c_interp" | "d_interp" | "usemap" | "maplib"
             | "shadow_obj" | "trace_obj" | "ctech" | "stech" => {}
+            // Passing over a damaged vertex would renumber all that follow it.
+            _ if self.lengths[0] > 0 && is_stray_number(&keyword) => {
+                return Err(malformed(format!("{} is not a statement", quoted(&statement.text))));
+            }
             _ if self.first_unknown.is_some() => {}
-            _ => self.first_unknown = Some((statement.line, quoted(keyword))),
+            _ => self.first_unknown = Some((statement.line, quoted(&keyword))),
         }
         Ok(())
     }
@@ -216,7 +221,7 @@ impl Tidier {
             corners += 1;
         }
         if corners < 3 {
-            self.has_lines_or_points = true;
+            self.has_short_faces = true;
             return Ok(());
         }
         let style = Style { has_uvs: all_have[1], has_normals: all_have[2], ..self.style };
@@ -272,6 +277,9 @@ impl Tidier {
         if self.has_lines_or_points {
             context.note("lines and points were left out");
         }
+        if self.has_short_faces {
+            context.note(SHORT_FACES);
+        }
         if self.has_free_forms {
             context.note("free-form curves and surfaces were left out");
         }
@@ -284,4 +292,10 @@ impl Tidier {
         }
         Ok(self.outline)
     }
+}
+
+/// Whether a statement has lost its keyword, or the space after it, as in `v1.5 0 0`.
+fn is_stray_number(keyword: &str) -> bool {
+    let rest = keyword.trim_start_matches(['v', 't', 'n', 'f']).trim_start_matches(['-', '+', '.']);
+    rest.starts_with(|c: char| c.is_ascii_digit())
 }

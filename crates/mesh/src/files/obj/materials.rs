@@ -58,9 +58,12 @@ pub(super) fn load(
     let mut seen = HashSet::new();
     // Without all the libraries, an unknown material is no news.
     let mut has_every_library = !outline.libraries.is_empty();
-    let names = outline.libraries.iter().flat_map(|arguments| library_names(arguments));
-    for name in names.filter(|name| seen.insert(name.clone())) {
-        if let Some(path) = context.find_optional(&name, None)
+    for name in outline.libraries.iter().flat_map(|arguments| library_names(arguments)) {
+        let path = context.find_optional(&name, None);
+        if !seen.insert(path.clone()) {
+            continue;
+        }
+        if let Some(path) = path
             && let Some(bytes) = context.read_optional(&path)?
         {
             read_library(&text::decode(&bytes), &path, &mut definitions, context);
@@ -104,7 +107,6 @@ fn read_library(
     let mut found: Vec<(String, Definition)> = Vec::new();
     for statement in Statements::new(text) {
         let (keyword, rest) = statement.split();
-        let keyword = keyword.to_ascii_lowercase();
         if keyword == "newmtl" {
             found.push((rest.into(), Definition { library: path.into(), ..Definition::default() }));
         } else if let Some((_, definition)) = found.last_mut()

@@ -16,8 +16,8 @@ use self::materials::Material;
 pub(super) use self::write::{companions, write};
 use super::assemble::{color_range, flip_v, into_mesh};
 use super::context::Context;
-use super::error::Result;
-use super::text;
+use super::error::{Result, malformed};
+use super::text::{self, Lines};
 use crate::block::{Block, area_vector};
 use crate::{Color, Mesh};
 
@@ -30,7 +30,12 @@ struct Run {
 }
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
-    let (mut parsed, outline) = feed::parse(&text::decode(bytes), context)?;
+    let text = text::decode(bytes);
+    // Zeros are what a crash leaves of a file that was being written.
+    if Lines::new(&text).next().is_none() {
+        return Err(malformed("the file has nothing but blanks or zeros"));
+    }
+    let (mut parsed, outline) = feed::parse(&text, context)?;
     let (materials, images) = materials::load(&outline, context)?;
 
     let mut block = Block { ends: outline.ends, ..Block::default() };

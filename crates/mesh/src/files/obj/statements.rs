@@ -1,6 +1,7 @@
 //! OBJ and MTL share a syntax: a keyword and its arguments, on a line that a backslash continues.
 
 use std::borrow::Cow;
+use std::iter::Peekable;
 
 use crate::files::text::{Lines, first_word};
 
@@ -11,17 +12,19 @@ pub(super) struct Statement<'a> {
 }
 
 impl Statement<'_> {
-    /// The keyword and everything after it.
-    pub(super) fn split(&self) -> (&str, &str) {
-        first_word(&self.text)
+    /// The keyword in lower case, and everything after it.
+    pub(super) fn split(&self) -> (Cow<'_, str>, &str) {
+        let (keyword, rest) = first_word(&self.text);
+        let has_capitals = keyword.bytes().any(|byte| byte.is_ascii_uppercase());
+        (if has_capitals { keyword.to_ascii_lowercase().into() } else { keyword.into() }, rest)
     }
 }
 
-pub(super) struct Statements<'a>(Lines<'a>);
+pub(super) struct Statements<'a>(Peekable<Lines<'a>>);
 
 impl<'a> Statements<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self(Lines::new(text))
+        Self(Lines::new(text).peekable())
     }
 }
 
@@ -30,23 +33,30 @@ impl<'a> Iterator for Statements<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         // A comment is never continued, for it may well end in a Windows folder.
-        let (line, text) = self.0.find(|(_, text)| !text.starts_with('#'))?;
-        let (mut text, mut last_line) = (Cow::Borrowed(text), line);
-        let mut last_part = text.clone();
-        while last_part.ends_with('\\') && without_comment(&last_part).ends_with('\\') {
+        let (line, mut last_part) = self.0.find(|(_, text)| !text.starts_with('#'))?;
+        let mut text = Cow::Borrowed(last_part);
+        while last_part.ends_with('\\') && without_comment(last_part).ends_with('\\') {
             let joined = text.to_mut();
             joined.pop();
             joined.truncate(joined.trim_end().len());
-            last_line += 1;
-            let Some((_, next)) = self.0.clone().next().filter(|next| next.0 == last_line) else {
+            let Some((_, next)) = self.0.next_if(|(_, next)| !begins_statement(next)) else {
                 break;
             };
-            self.0.next();
             joined.extend([" ", next]);
-            last_part = next.into();
+            last_part = next;
         }
         Some(Statement { line, text })
     }
+}
+
+/// A name may end in a backslash too, and must not swallow a statement that matters.
+fn begins_statement(line: &str) -> bool {
+    const KEYWORDS: [&str; 14] = [
+        "v", "vt", "vn", "f", "s", "g", "o", "usemtl", "mtllib", "newmtl", "kd", "d", "map_kd",
+        "map_d",
+    ];
+    let (word, _) = first_word(line);
+    KEYWORDS.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
 }
 
 /// `text` up to the first word that begins with `#`. Names are not passed through this unless

@@ -9,7 +9,7 @@ use ply_rs_bw::ply::{ElementDef, Encoding, PropertyType, ScalarType};
 
 use self::table::{Body, Row, index};
 pub(super) use self::write::write;
-use super::assemble::{check_vertices, color_range, end_face, flip_v, into_mesh};
+use super::assemble::{SHORT_FACES, check_vertices, color_range, end_face, flip_v, into_mesh};
 use super::context::Context;
 use super::error::{Result, malformed};
 use super::text::{self, Lines};
@@ -25,12 +25,16 @@ const COLORS: [[&str; 3]; 3] =
 const ALPHAS: [[&str; 1]; 3] = [["alpha"], ["a"], ["diffuse_alpha"]];
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
-    // Only a file that is all text has been through an editor that adds a byte-order mark.
+    // A binary body may follow a UTF-8 mark, but a file with a UTF-16 mark is all text.
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let marked = encoding_rs::Encoding::for_bom(bytes).map(|_| text::decode(bytes));
     let (header, body) = table::split(marked.as_ref().map_or(bytes, |text| text.as_bytes()))?;
     let header_text = text::decode(header);
     let header_lines = Lines::new(&header_text).last().map_or(0, |(number, _)| number);
     let (header, texture_files) = table::parse_header(&header_text, context)?;
+    if marked.is_some() && header.encoding != Encoding::Ascii {
+        return Err(malformed("this binary file was saved as text, which ruined its numbers"));
+    }
     let body_text = (header.encoding == Encoding::Ascii).then(|| text::decode(body));
     let mut body = match &body_text {
         Some(text) => Body::Text { lines: Lines::new(text), header_lines },
@@ -51,7 +55,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
         context.note("data after the last element that the header declares was left out");
     }
     if tables.has_short_faces {
-        context.note("faces with fewer than three corners were left out");
+        context.note(SHORT_FACES);
     }
     tables.into_mesh(&texture_files, context)
 }
@@ -126,7 +130,8 @@ struct Tables {
     vertex_count: usize,
     vertex_colors: Vec<Vec4>,
     face_colors: Vec<Vec4>,
-    face_textures: Vec<usize>,
+    /// MeshLab writes -1 for a face without a texture.
+    face_textures: Vec<Option<u32>>,
     corner_uvs: Vec<Vec2>,
     has_short_faces: bool,
 }
@@ -160,7 +165,8 @@ impl Tables {
             }
             self.push_face(corners)?;
             self.face_colors.extend(color(row));
-            self.face_textures.extend(texture.map(|[texture]| texture.value(row) as usize));
+            self.face_textures
+                .extend(texture.map(|[number]| u32::try_from(number.value(row) as i64).ok()));
             if let Some(uvs) = uvs {
                 let given = row.values(uvs).as_chunks().0.iter();
                 let given = given.map(|&[u, v]| flip_v(Vec2::new(u as f32, v as f32)));
@@ -222,9 +228,9 @@ impl Tables {
             images.extend(image);
         }
         let face_textures =
-            if self.face_textures.is_empty() { vec![0] } else { self.face_textures };
+            if self.face_textures.is_empty() { vec![Some(0)] } else { self.face_textures };
         for (face, texture) in face_textures.into_iter().enumerate().take(block.len()) {
-            let textured = surfaces.get(texture).copied().flatten();
+            let textured = texture.and_then(|number| *surfaces.get(number as usize)?);
             block.change_surface(face, textured.or(blends.then_some(plain)));
         }
         into_mesh(block, images)
