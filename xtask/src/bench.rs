@@ -83,7 +83,7 @@ fn provide_sdl3(build: &mut Command) -> Result {
         build.arg("--features=sdl3-sys/use-pkg-config");
     } else if command("apt-cache show").arg(SDL3.packages).succeeds() {
         install::system(&[SDL3])?;
-    } else if command("micromamba --version").succeeds() {
+    } else if install::has_conda() {
         let libraries = install::conda("sdl3", &["sdl3".into()])?.join("lib");
         build.args(["--", "-L"]).arg(&libraries);
         build.arg(format!("-Clink-arg=-Wl,-rpath,{}", libraries.display()));

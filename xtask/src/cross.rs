@@ -1,6 +1,6 @@
 //! Type-checking for other platforms needs only their standard libraries, not their linkers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::shell::{Run, cargo, command};
 use crate::{Result, install};
@@ -19,21 +19,28 @@ const TARGETS: [(&str, &str); 3] = [
 pub(crate) fn run() -> Result {
     let rustc = toolchain()?;
     for (target, packages) in TARGETS {
-        cargo(&format!("check --target {target} {packages}")).env("RUSTC", &rustc).run()?;
+        // Every error at once, since each round takes minutes.
+        let check = format!("check --keep-going --target {target} {packages}");
+        cargo(&check).env("RUSTC", &rustc).run()?;
     }
     eprintln!("The code type-checks for Windows, macOS and WebAssembly.");
     Ok(())
 }
 
-/// A compiler that has every target: rustup's if it can fetch them, or else conda-forge's.
+/// A compiler that has every target. conda-forge's comes before adding them with rustup, since it
+/// leaves the user's toolchain as it is.
 fn toolchain() -> Result<PathBuf> {
     let targets = TARGETS.map(|(target, _)| target);
-    eprintln!("Asking rustup for {}", targets.join(", "));
-    if command("rustup target add").args(targets).succeeds() {
+    let sysroot = command("rustc --print sysroot").read()?;
+    let installed = Path::new(sysroot.trim()).join("lib/rustlib");
+    if targets.iter().all(|target| installed.join(target).exists()) {
         return Ok("rustc".into());
     }
-    eprintln!("rustup cannot add them; using Rust {CONDA_RUST} from conda-forge");
-    let mut packages = vec![format!("rust={CONDA_RUST}")];
-    packages.extend(targets.map(|target| format!("rust-std-{target}")));
-    Ok(install::conda(&format!("rust-{CONDA_RUST}"), &packages)?.join("bin/rustc"))
+    if install::has_conda() {
+        let mut packages = vec![format!("rust={CONDA_RUST}")];
+        packages.extend(targets.map(|target| format!("rust-std-{target}")));
+        return Ok(install::conda(&format!("rust-{CONDA_RUST}"), &packages)?.join("bin/rustc"));
+    }
+    command("rustup target add").args(targets).run()?;
+    Ok("rustc".into())
 }

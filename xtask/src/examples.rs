@@ -12,11 +12,14 @@ pub(crate) fn demo(args: &[&str]) -> Result {
     let from_environment = std::env::var("DAYBOOK_BACKEND").ok();
     let backend = option(args, "--backend").or(from_environment.as_deref());
     let mut features = "obj,stl,ply,gltf,jpeg".to_owned();
+    let mut drivers = OPENGL;
     if backend.is_some_and(|name| name.eq_ignore_ascii_case("wgpu")) {
         features += ",wgpu";
-        install::system(&[VULKAN, X11])?;
-    } else {
-        install::system(&[OPENGL, X11])?;
+        drivers = VULKAN;
+    }
+    // A vendor's driver may do without these packages, and the demo says so if none works.
+    if let Err(error) = install::system(&[drivers, X11]) {
+        eprintln!("warning: {error}");
     }
     example("daybook", "demo", &format!("--release --features {features}")).args(args).run()
 }

@@ -24,6 +24,7 @@ pub(crate) const X11: Need = Need {
     packages: "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxrender1 libxkbcommon0 libxkbcommon-x11-0",
 };
 pub(crate) const XVFB: Need = Need { what: "Xvfb", packages: "xvfb xauth" };
+pub(crate) const CXX: Need = Need { what: "a C++ compiler, for libFuzzer", packages: "g++" };
 pub(crate) const XDOTOOL: Need = Need { what: "xdotool", packages: "xdotool" };
 
 /// Installs the packages that are missing. Windows and macOS bring their own drivers.
@@ -68,6 +69,15 @@ fn apt_get(line: &str) -> Result<Command> {
     Ok(command(&format!("{sudo} env DEBIAN_FRONTEND=noninteractive apt-get --quiet {line}")))
 }
 
+/// Builds cargo-fuzz, unless it is installed.
+pub(crate) fn cargo_fuzz() -> Result {
+    if command("cargo fuzz --version").succeeds() {
+        return Ok(());
+    }
+    eprintln!("Installing cargo-fuzz with cargo");
+    command("cargo install --locked cargo-fuzz").run()
+}
+
 /// Adds rustfmt and clippy to a toolchain that was installed without them.
 pub(crate) fn lint_tools() -> Result {
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
@@ -77,6 +87,11 @@ pub(crate) fn lint_tools() -> Result {
         }
     }
     Ok(())
+}
+
+/// Whether [`conda`] can work.
+pub(crate) fn has_conda() -> bool {
+    command("micromamba --version").succeeds()
 }
 
 /// Installs conda-forge packages once, in a folder of their own under `target`, and returns it.

@@ -8,6 +8,7 @@ mod cross;
 mod dependencies;
 mod examples;
 mod features;
+mod fuzz;
 mod install;
 mod package;
 mod shell;
@@ -26,14 +27,15 @@ Commands:
   bench [OPTIONS]                   Time Daybook and its peers (see `bench --help`)
   corpus DIR                        Check the files in DIR against its expected.tsv
   soak [OPTIONS]                    Check that memory levels off over many frames
+  fuzz [TARGET] [--seconds N]       Fuzz each target, or one, for N seconds [default: 60]
   features                          Check that each feature of each crate builds by itself
   cross                             Type-check for Windows, macOS and WebAssembly
   package                           Package the crates and use them from outside the checkout";
 
 fn main() -> ExitCode {
-    let args: Vec<String> = std::env::args().skip(1).collect();
-    let args: Vec<&str> = args.iter().map(String::as_str).collect();
-    match run(&args) {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    let args: Option<Vec<&str>> = args.iter().map(|arg| arg.to_str()).collect();
+    match args.map_or(Err("an argument is not valid Unicode".into()), |args| run(&args)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -49,6 +51,7 @@ fn run(args: &[&str]) -> Result {
         ["bench", args @ ..] => bench::run(args),
         ["corpus", folder] => examples::corpus(folder.as_ref()),
         ["soak", args @ ..] => examples::soak(args),
+        ["fuzz", args @ ..] => fuzz::run(args),
         ["features"] => features::run(),
         ["cross"] => cross::run(),
         ["package"] => package::run(),

@@ -17,5 +17,5 @@ pub use scene::{
     TILE_PX, Tile, Widget,
 };
 pub use sphere::{MeshSummary, SphereSize, sphere_transforms};
-pub use worker::{Contestant, Counts, Facts, Job, Reply, serve};
+pub use worker::{Contestant, Counts, Facts, Job, Reply, SetUp, median, serve};
 pub use workload::Workload;

@@ -1,7 +1,10 @@
 //! A contestant's side of the conversation, one JSON value a line: it reads a [`Job`], warms up
 //! and answers with its [`Facts`]; then it answers each turn with the times of that turn's frames.
+//!
+//! For a profiler, a contestant also runs by itself: add `--alone WORKLOAD FRAMES` to its command.
 
 use std::io::{self, BufRead};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -71,22 +74,40 @@ pub trait Contestant {
     }
 }
 
+/// Makes a contestant for a job.
+pub type SetUp = fn(&Job) -> Result<Box<dyn Contestant>>;
+
 /// Sets up a contestant for the job on standard input, and times it until the input ends.
-pub fn serve(set_up: impl FnOnce(&Job) -> Result<Box<dyn Contestant>>) {
-    if let Err(error) = converse(set_up) {
-        reply::<()>(Err(format!("{error:#}")));
+pub fn serve(set_up: SetUp) {
+    let args: Vec<String> = std::env::args().skip_while(|arg| arg != "--alone").collect();
+    if args.is_empty() {
+        converse(set_up).unwrap_or_else(|error| reply::<()>(Err(format!("{error:#}"))));
+    } else if let Err(error) = run_alone(set_up, &args) {
+        eprintln!("error: {error:#}");
+        std::process::exit(1);
     }
 }
 
-fn converse(set_up: impl FnOnce(&Job) -> Result<Box<dyn Contestant>>) -> Result<()> {
+fn run_alone(set_up: SetUp, args: &[String]) -> Result<()> {
+    let [_, workload, frames] = args else { bail!("`--alone` takes WORKLOAD FRAMES") };
+    let workload = serde_json::from_value(workload.as_str().into())?;
+    let frames: NonZeroU32 = frames.parse().context("FRAMES is a number from 1 up")?;
+    let mut contestant = set_up(&Job { workload, scale: 1, picture: None })?;
+    let facts = warm_up(contestant.as_mut())?;
+    let times = (0..frames.get()).map(|_| time_frame(contestant.as_mut()));
+    let frames_ms = times.collect::<Result<Vec<_>>>()?;
+    let least_ms = frames_ms.iter().copied().fold(f64::INFINITY, f64::min);
+    let median_ms = median(frames_ms).context("no frame was timed")?;
+    println!("{}", serde_json::to_string(&facts)?);
+    println!("{frames} frames: least {least_ms:.3} ms, median {median_ms:.3} ms");
+    Ok(())
+}
+
+fn converse(set_up: SetUp) -> Result<()> {
     let mut lines = io::stdin().lock().lines();
     let job: Job = serde_json::from_str(&lines.next().context("no job was given")??)?;
     let mut contestant = set_up(&job)?;
-
-    let (first_frame, peak_bytes) = memory::peak_bytes(|| contestant.frame());
-    first_frame?;
-    time_frame(contestant.as_mut())?;
-    let facts = Facts { peak_bytes, ..contestant.facts()? };
+    let facts = warm_up(contestant.as_mut())?;
     if let Some(path) = &job.picture {
         std::fs::write(path, contestant.picture()?)?;
     }
@@ -104,6 +125,13 @@ fn converse(set_up: impl FnOnce(&Job) -> Result<Box<dyn Contestant>>) -> Result<
     Ok(())
 }
 
+fn warm_up(contestant: &mut dyn Contestant) -> Result<Facts> {
+    let (first_frame, peak_bytes) = memory::peak_bytes(|| contestant.frame());
+    first_frame?;
+    time_frame(contestant)?;
+    Ok(Facts { peak_bytes, ..contestant.facts()? })
+}
+
 fn time_frame(contestant: &mut dyn Contestant) -> Result<f64> {
     contestant.between_frames();
     let start = Instant::now();
@@ -113,4 +141,23 @@ fn time_frame(contestant: &mut dyn Contestant) -> Result<f64> {
 
 fn reply<T: Serialize>(reply: Reply<T>) {
     println!("{}", serde_json::to_string(&reply).expect("replies are plain data"));
+}
+
+/// The middle value, if there are any.
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    let last = values.len().checked_sub(1)?;
+    Some(f64::midpoint(values[last / 2], values[last.div_ceil(2)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::median;
+
+    #[test]
+    fn a_median_ignores_outliers() {
+        assert_eq!(median(vec![900.0, 1.0, 2.0]), Some(2.0));
+        assert_eq!(median(vec![900.0, 1.0, 2.0, 4.0]), Some(3.0));
+        assert_eq!(median(vec![]), None);
+    }
 }

@@ -73,6 +73,8 @@ impl Macroquad {
         let textures: Vec<_> = scene.materials.iter().map(texture).collect();
         if textures.len() > 1 {
             build_textures_atlas();
+            // The atlas starts out with the nearest filter, whatever the default is.
+            set_default_filter_mode(FilterMode::Linear);
         }
 
         let [width, height] = scene.size_px.to_array();

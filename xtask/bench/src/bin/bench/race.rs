@@ -5,7 +5,7 @@ use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bench::{Facts, Job, MeshSummary, Scene, Workload};
+use bench::{Facts, Job, MeshSummary, Scene, Workload, median};
 use indicatif::ProgressBar;
 use tempfile::NamedTempFile;
 
@@ -194,23 +194,5 @@ impl Lane {
             note,
             ..Row::new(workload, self.entrant)
         }
-    }
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    let last = values.len().checked_sub(1)?;
-    Some(f64::midpoint(values[last / 2], values[last.div_ceil(2)]))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::median;
-
-    #[test]
-    fn a_median_ignores_outliers() {
-        assert_eq!(median(vec![900.0, 1.0, 2.0]), Some(2.0));
-        assert_eq!(median(vec![900.0, 1.0, 2.0, 4.0]), Some(3.0));
-        assert_eq!(median(vec![]), None);
     }
 }

@@ -77,11 +77,22 @@ impl Judge<'_> {
             Mode::Software => SOFTWARE_SPEED,
             Mode::Gpu => gpu,
         };
-        self.check_speed(GL, speed);
+        if self.is_out_of_reach(speed) {
+            self.check_time(GL, Renderer::RawGl.into(), 1.5);
+        } else {
+            self.check_speed(GL, speed);
+        }
         // Repeating a scene in place makes it overlap itself.
         if self.report.scale == 1 {
             self.check("draw calls", self.draw_calls(GL), AtMost(draw_calls.into()));
         }
+    }
+
+    /// Whether the GPU's own time keeps even the floor from that speed.
+    fn is_out_of_reach(&self, speed: f64) -> bool {
+        let times = self.report.fastest_peer(self.workload).zip(self.ms(Renderer::RawGl.into()));
+        self.report.mode == Mode::Gpu
+            && times.is_some_and(|((_, peer_ms), floor_ms)| peer_ms / floor_ms < speed)
     }
 
     fn particulars(&mut self) {
@@ -217,6 +228,18 @@ mod tests {
             verdict(Mode::Gpu, Workload::Sprites, &times),
             ["met sprites times faster than sdl3: 5.5 (at least 5)", floor]
         );
+    }
+
+    #[test]
+    fn a_speed_that_the_gpu_rules_out_gives_way_to_the_floor() {
+        let (floor, peer) = (Renderer::RawGl.into(), Renderer::Sdl3.into());
+        let times = [(GL, Some(5.0)), (floor, Some(4.0)), (peer, Some(12.0))];
+        let first = |mode| verdict(mode, Workload::Sprites, &times).remove(0);
+        assert_eq!(
+            first(Mode::Gpu),
+            "met sprites time of gl merged over raw-gl: 1.25 (at most 1.5)"
+        );
+        assert_eq!(first(Mode::Cpu), "MISSED sprites times faster than sdl3: 2.4 (at least 6)");
     }
 
     #[test]

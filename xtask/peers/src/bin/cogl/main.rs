@@ -202,7 +202,9 @@ fn blend_rule(blend: Blend) -> Option<&'static CStr> {
         Blend::Over => None,
         Blend::Replace => Some(c"RGBA = ADD(SRC_COLOR, 0)"),
         Blend::Add => Some(c"RGBA = ADD(SRC_COLOR, DST_COLOR)"),
-        Blend::Multiply => Some(c"RGBA = ADD(SRC_COLOR*(DST_COLOR[RGBA]), DST_COLOR*(1-SRC_COLOR[A]))"),
+        Blend::Multiply => {
+            Some(c"RGBA = ADD(SRC_COLOR*(DST_COLOR[RGBA]), DST_COLOR*(1-SRC_COLOR[A]))")
+        }
         Blend::Screen => Some(c"RGBA = ADD(SRC_COLOR, DST_COLOR*(1-SRC_COLOR[RGBA]))"),
     }
 }
