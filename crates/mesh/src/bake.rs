@@ -98,8 +98,7 @@ impl Mesh {
     pub(crate) fn bake_faces(&self, faces: Range<u64>, progress: &BakeProgress) -> Result<Baked> {
         let summary = self.summary();
         let count = faces.end - faces.start;
-        let whole = count == summary.topology.faces;
-        let triangles = if whole { summary.topology.triangles } else { count };
+        let triangles = summary.topology.triangles_in(&faces);
         check_triangles(triangles.max(count))?;
 
         let mut assembly = Assembly { total_faces: count, ..Assembly::default() };

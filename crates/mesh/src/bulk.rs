@@ -4,10 +4,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::bake::check_triangles;
 use crate::block::Block;
 use crate::carried::Carried;
 use crate::error::{Result, check_limit};
-use crate::node::{Operation, Route, Stage};
+use crate::node::{Operation, Stage};
+use crate::route::Route;
 use crate::{BakeProgress, Channels, Image, Mesh, MeshError};
 
 enum Task<'a> {
@@ -154,6 +156,24 @@ impl Mesh {
         Ok(block)
     }
 
+    /// `faces`, which exist, in one block however many they are.
+    pub(crate) fn collect(&self, faces: Range<u64>, progress: &BakeProgress) -> Result<Block> {
+        let summary = self.summary();
+        check_triangles(summary.topology.triangles_in(&faces).max(faces.end - faces.start))?;
+        let (mut all, mut block) = (Block::default(), Block::default());
+        for faces in summary.blocks(faces) {
+            progress.check()?;
+            self.gather(faces, &mut block)?;
+            check_corners(all.vertices.indices.len() + block.vertices.indices.len())?;
+            if all.len() == 0 {
+                std::mem::swap(&mut all, &mut block);
+            } else {
+                all.append(&block);
+            }
+        }
+        Ok(all)
+    }
+
     /// Shows every block to `visit` in turn, with the index of its first face.
     pub(crate) fn scan(
         &self,
@@ -188,7 +208,7 @@ impl Mesh {
             match &prepared.operation {
                 _ if images[slots.clone()].iter().all(Option::is_some) => {}
                 Operation::Route(Route::Carry(mesh, _)) => stack.push((mesh, slots, first_texture)),
-                Operation::Route(Route::Join(parts)) => {
+                Operation::Route(Route::Join(parts, _)) => {
                     let mut end = slots.end;
                     for part in parts.iter().rev() {
                         let first = first_texture + part.first_texture;

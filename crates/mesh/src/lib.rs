@@ -28,6 +28,7 @@ mod mesh;
 mod node;
 mod parallel;
 mod query;
+mod route;
 mod surface;
 mod topology;
 mod triangulate;

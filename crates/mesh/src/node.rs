@@ -1,10 +1,10 @@
 //! What a node is once it has been prepared. There are three kinds: sources make faces, stages
-//! change the faces of their inputs, and the rest only say where faces are to be found.
+//! change the faces of their inputs, and routes only say where faces are to be found.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
-use glam::{DAffine3, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::block::Block;
@@ -12,6 +12,7 @@ use crate::bulk::pieces;
 use crate::carried::Carried;
 use crate::error::Result;
 use crate::mesh::lock;
+use crate::route::Route;
 use crate::topology::Topology;
 use crate::{Channels, Image, Mesh};
 
@@ -87,54 +88,6 @@ pub(crate) trait Stage: Send + Sync {
 
     /// Turns `block`, which holds all that was asked for, into `faces`.
     fn apply(&self, faces: Range<u64>, block: &mut Block) -> Result<()>;
-}
-
-pub(crate) enum Route {
-    /// The faces of a mesh further down, changed on the way up.
-    Carry(Mesh, Carried),
-    /// Meshes one after another, none of them empty.
-    Join(Vec<Joined>),
-    /// The input, once for each matrix.
-    Repeat(Arc<[DAffine3]>),
-}
-
-pub(crate) struct Joined {
-    pub mesh: Mesh,
-    pub first_face: u64,
-    pub first_texture: usize,
-}
-
-impl Route {
-    /// Calls `visit` with each piece that `faces`, which are not empty, consist of.
-    #[inline]
-    pub(crate) fn follow<'a>(
-        &'a self,
-        inputs: &'a [Mesh],
-        faces: Range<u64>,
-        carried: &Carried,
-        mut visit: impl FnMut(&'a Mesh, Range<u64>, Carried),
-    ) {
-        let within =
-            |first: u64, len: u64| faces.start.saturating_sub(first)..len.min(faces.end - first);
-        match self {
-            Self::Carry(mesh, own) => visit(mesh, faces.clone(), carried.after(own)),
-            Self::Join(parts) => {
-                let start = parts.partition_point(|part| part.first_face <= faces.start) - 1;
-                for part in parts[start..].iter().take_while(|part| part.first_face < faces.end) {
-                    let first_texture = carried.first_texture + part.first_texture;
-                    let faces = within(part.first_face, part.mesh.summary().topology.faces);
-                    visit(&part.mesh, faces, Carried { first_texture, ..*carried });
-                }
-            }
-            Self::Repeat(matrices) => {
-                let len = inputs[0].summary().topology.faces;
-                for copy in faces.start / len..faces.end.div_ceil(len) {
-                    let own = Carried::transform(matrices[copy as usize]);
-                    visit(&inputs[0], within(copy * len, len), carried.after(&own));
-                }
-            }
-        }
-    }
 }
 
 impl Prepared {

@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use crate::block::Block;
 use crate::bulk::no_such_texture;
 use crate::carried::Carried;
-use crate::error::{Arguments, Result, check_limit};
+use crate::error::{Arguments, Result};
 use crate::node::{Operation, Source, Summary, Vertex};
 use crate::vertex_data::attribute;
 use crate::{
-    Buffers, Channels, Color, FaceCollection, Image, Mesh, MeshError, Surface, VertexData,
+    BakeProgress, Buffers, Channels, Color, FaceCollection, Image, Mesh, MeshError, Surface,
+    VertexData,
 };
 
 impl Mesh {
@@ -164,15 +164,7 @@ impl FaceCollection for Mesh {
     fn faces(&self, faces: Range<u64>) -> Result<Buffers, MeshError> {
         let count = self.prepared()?.summary.topology.faces;
         Arguments("faces").require(faces.end <= count, "the range runs past the last face")?;
-        let mut block = Block::default();
-        if !faces.is_empty() {
-            check_limit(
-                "faces to hold at once",
-                faces.end - faces.start,
-                Self::MAX_BAKED_TRIANGLES,
-            )?;
-            self.gather(faces, &mut block)?;
-        }
-        Ok(Buffers::from_block(block))
+        let faces = faces.start.min(faces.end)..faces.end;
+        self.collect(faces, &BakeProgress::default()).map(Buffers::from_block)
     }
 }

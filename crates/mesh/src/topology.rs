@@ -1,6 +1,8 @@
 //! Each node totals its faces once, from its inputs' totals, so a graph is counted in time that
 //! follows its nodes and not its faces.
 
+use std::ops::Range;
+
 use crate::bake::check_triangles;
 use crate::error::Result;
 use crate::{BakeProgress, Mesh, MeshError};
@@ -10,6 +12,12 @@ use crate::{BakeProgress, Mesh, MeshError};
 pub(crate) struct Run {
     pub faces: u64,
     pub corners: usize,
+}
+
+impl Run {
+    fn triangles(self) -> u64 {
+        self.faces.saturating_mul(self.corners.saturating_sub(2) as u64)
+    }
 }
 
 /// Appends `run`, as part of the last one where it can be. The total must be known to fit.
@@ -45,13 +53,30 @@ impl Topology {
     }
 
     pub(crate) fn push(&mut self, run: Run) -> Result<()> {
-        let triangles = run.faces.saturating_mul(run.corners.saturating_sub(2) as u64);
-        self.add(run.faces, triangles, Some(&[run]))
+        self.add(run.faces, run.triangles(), Some(&[run]))
     }
 
     /// What the limits count: triangles, or faces where those are more.
     pub(crate) fn work(&self) -> u64 {
         self.triangles.max(self.faces)
+    }
+
+    /// How many triangles `faces` make at least; exactly, if their corner counts are known.
+    pub(crate) fn triangles_in(&self, faces: &Range<u64>) -> u64 {
+        let Some(runs) = &self.runs else {
+            return if *faces == (0..self.faces) {
+                self.triangles
+            } else {
+                faces.end - faces.start
+            };
+        };
+        let (mut first, mut triangles) = (0, 0_u64);
+        for run in runs {
+            let shared = faces.end.min(first + run.faces).saturating_sub(faces.start.max(first));
+            triangles = triangles.saturating_add(Run { faces: shared, ..*run }.triangles());
+            first += run.faces;
+        }
+        triangles
     }
 
     pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Result<Self> {

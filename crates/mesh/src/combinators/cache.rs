@@ -1,8 +1,6 @@
 //! Keeping a mesh's faces trades memory for never computing them again.
 
-use crate::bake::check_triangles;
 use crate::block::Block;
-use crate::bulk::check_corners;
 use crate::error::Result;
 use crate::node::{Prepared, Stage, Summary};
 use crate::{BakeProgress, Mesh};
@@ -17,14 +15,7 @@ impl Mesh {
 
     /// Every face of this prepared mesh, in one block.
     pub(super) fn whole(&self, progress: &BakeProgress) -> Result<Block> {
-        check_triangles(self.summary().topology.work())?;
-        let mut whole = Block::default();
-        self.scan(progress, |_, block| {
-            check_corners(whole.vertices.indices.len() + block.vertices.indices.len())?;
-            whole.append(block);
-            Ok(())
-        })?;
-        Ok(whole)
+        self.collect(0..self.summary().topology.faces, progress)
     }
 
     /// A source of `block`, for a node that has this mesh as its first input and for its textures.

@@ -7,7 +7,8 @@ use glam::{DAffine3, Mat4, Vec3};
 
 use super::transform::affine;
 use crate::error::Arguments;
-use crate::node::{Joined, Prepared, Route, Summary};
+use crate::node::{Prepared, Summary};
+use crate::route::{Joined, Route};
 use crate::topology::Topology;
 use crate::{Channels, Mesh, MeshError};
 
@@ -32,7 +33,7 @@ pub fn join(meshes: impl IntoIterator<Item = Mesh>) -> Mesh {
             total.block_faces = total.block_faces.max(part.block_faces);
         }
         parts.shrink_to_fit();
-        Ok(Prepared::route(total, Route::Join(parts)))
+        Ok(Prepared::route(total, Route::join(parts)))
     })
 }
 

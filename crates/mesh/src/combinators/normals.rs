@@ -40,9 +40,11 @@ impl Mesh {
             Arguments("smooth_normals").require(crease_radians >= 0.0, problem)?;
             let mut whole = input.whole(progress)?;
             whole.vertices.normals = Vec::new();
-            let sets = smooth_sets(&whole, crease_radians);
+            let place_of = weld_places(&whole.vertices.positions);
             progress.check()?;
-            let normals = mean_normals(&whole, sets);
+            let sets = smooth_sets(&whole, &place_of, crease_radians);
+            progress.check()?;
+            let normals = mean_normals(&whole, &place_of, sets);
             whole.vertices.normals = whole.split(&normals);
             input.stored_as(whole)
         })
@@ -62,10 +64,10 @@ struct Side {
     backwards: bool,
 }
 
-fn smooth_sets(block: &Block, crease_radians: f32) -> Sets {
+fn smooth_sets(block: &Block, place_of: &[u32], crease_radians: f32) -> Sets {
     /// How many sides of one edge are compared with each other, so that a hinge stays linear.
     const COMPARED: usize = 8;
-    let (indices, place_of) = (&block.vertices.indices, weld_places(&block.vertices.positions));
+    let indices = &block.vertices.indices;
     let mut sets = Sets((0..indices.len() as u32).collect());
     let mut sides = Vec::with_capacity(indices.len());
     for face in 0..block.len() {
@@ -103,21 +105,32 @@ fn smooth_sets(block: &Block, crease_radians: f32) -> Sets {
 }
 
 /// The normal of each corner. A face counts by its angle there, so how it is cut does not matter.
-fn mean_normals(block: &Block, mut sets: Sets) -> Vec<Vec3> {
+fn mean_normals(block: &Block, place_of: &[u32], mut sets: Sets) -> Vec<Vec3> {
     let data = &block.vertices;
     let mut sums = vec![Vec3::ZERO; data.indices.len()];
+    let mut distinct = Vec::new();
     for (face, normal) in face_normals(block).enumerate() {
-        let (first, vertices) = (block.span(face..face + 1).start, block.corners(face));
-        let point = |at: usize| Vec3A::from(data.positions[vertices[at % vertices.len()] as usize]);
-        for at in 0..vertices.len() {
-            let [next, previous] =
-                [at + 1, at + vertices.len() - 1].map(|to| point(to) - point(at));
+        // Neighbouring corners in one place, as at a pole, have one angle between them.
+        let place = |corner: usize| place_of[data.indices[corner] as usize];
+        distinct.clear();
+        distinct.extend(block.span(face..face + 1));
+        distinct.dedup_by_key(|corner| place(*corner));
+        if let [first, .., last] = distinct[..]
+            && place(first) == place(last)
+        {
+            distinct.pop();
+        }
+        let count = distinct.len();
+        let point =
+            |at: usize| Vec3A::from(data.positions[data.indices[distinct[at % count]] as usize]);
+        for (at, &corner) in distinct.iter().enumerate() {
+            let [next, previous] = [at + 1, at + count - 1].map(|to| point(to) - point(at));
             let sine = next.cross(previous).dot(normal.into());
             let angle = sine.atan2(next.dot(previous));
             // Below zero is a reflex corner, unless it is only the rounding of a sliver.
             let weight = if angle < -1e-3 { angle + 2.0 * PI } else { angle.max(1e-6) };
             if weight.is_finite() {
-                sums[sets.root((first + at) as u32) as usize] += normal * weight;
+                sums[sets.root(corner as u32) as usize] += normal * weight;
             }
         }
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 /// The cosine of the sharpest bend that is still smooth, 40 degrees.
-const SMOOTH_COS: f32 = 0.766;
+pub(super) const SMOOTH_COS: f32 = 0.766;
 
 /// A point of an outline or profile.
 #[derive(Clone, Copy, Debug)]

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3, Vec2, Vec3, vec2};
+use glam::{DQuat, DVec3, Quat, Vec2, Vec3, vec2};
 
 use super::lattice::Lattice;
+use super::outline::SMOOTH_COS;
 use super::turn;
 use crate::error::Arguments;
 use crate::node::Vertex;
 use crate::{Mesh, join};
 
 /// A round tube with `sides` faces around and mitred joints. A path that ends where it began makes
-/// a loop; any other gets flat ends.
+/// a loop; any other gets flat ends. Bends of over 40 degrees stay sharp.
 ///
 /// The texture wraps once around, and runs from the start of the path to its end.
 #[doc(alias = "sweep")]
@@ -31,10 +32,10 @@ pub fn tube(path: impl IntoIterator<Item = Vec3>, radius: f32, sides: u32) -> Me
         arguments.require(path.len() >= 2, "the path needs two different points")?;
         arguments.require(path.iter().all(|p| p.is_finite()), "the path must be finite")?;
         let closed = path.first() == path.last();
-        let joints: Arc<[Joint]> = joints(&path, closed, radius).into();
+        let joints = joints(&path, closed, radius);
         let ends = [(joints[0], -1.0), (joints[joints.len() - 1], 1.0)];
         let caps = ends.into_iter().filter(|_| !closed).map(|(end, sign)| cap(end, sign, sides));
-        Ok(join([wall(joints, sides)].into_iter().chain(caps)))
+        Ok(join(smooth_strips(&joints).into_iter().map(|strip| wall(strip, sides)).chain(caps)))
     })
 }
 
@@ -47,6 +48,28 @@ struct Joint {
     /// The same, as long as the mitre needs.
     spokes: [Vec3; 2],
     along: f32,
+    /// At a sharp bend, what turns `axes` to lie across the edge before, and the edge after.
+    crease: Option<[Quat; 2]>,
+}
+
+impl Joint {
+    /// The joint as the edge before it (0) or after it (1) sees it.
+    fn side(self, side: usize) -> Self {
+        let turned = |turns: [Quat; 2]| self.axes.map(|axis| turns[side] * axis);
+        Self { axes: self.crease.map_or(self.axes, turned), ..self }
+    }
+}
+
+/// Cuts the tube at its creases.
+fn smooth_strips(joints: &[Joint]) -> Vec<Arc<[Joint]>> {
+    let (mut strips, mut strip) = (Vec::new(), vec![joints[0].side(1)]);
+    for (at, joint) in joints.iter().enumerate().skip(1) {
+        strip.push(joint.side(0));
+        if joint.crease.is_some() || at + 1 == joints.len() {
+            strips.push(std::mem::replace(&mut strip, vec![joint.side(1)]).into());
+        }
+    }
+    strips
 }
 
 fn mix(axes: [Vec3; 2], direction: Vec2) -> Vec3 {
@@ -72,19 +95,23 @@ fn joints(path: &[Vec3], closed: bool, radius: f32) -> Vec<Joint> {
             across = (DQuat::from_rotation_arc(tangent, after) * own).normalize();
             let along = walked / length;
             walked += edges.get(at).map_or(0.0, |(_, length)| *length);
-            (tangent, own.normalize(), after - before, tangent.dot(after), along)
+            (tangent, own.normalize(), [before, after], along)
         })
         .collect();
 
     // A loop comes back turned about its own direction, which is undone evenly along it.
     let ((tangent, start, ..), (_, end, ..)) = (frames[0], frames[last + 1]);
     let twist = if closed { end.cross(start).dot(tangent).atan2(end.dot(start)) } else { 0.0 };
-    let joints = frames.iter().zip(path).map(|(&(tangent, across, bend, cos, along), &center)| {
+    let joints = frames.iter().zip(path).map(|(&(tangent, across, edges, along), &center)| {
+        let [before, after] = edges;
         let across = DQuat::from_axis_angle(tangent, twist * along) * across;
         let axes = [across, across.cross(tangent)];
-        let (bend, stretch) = (bend.normalize_or_zero(), 1.0 / cos.max(1.0 / MITRE_LIMIT) - 1.0);
+        let bend = (after - before).normalize_or_zero();
+        let stretch = 1.0 / tangent.dot(after).max(1.0 / MITRE_LIMIT) - 1.0;
         let spokes = axes.map(|axis| (axis + bend * (axis.dot(bend) * stretch)).as_vec3() * radius);
-        Joint { center, axes: axes.map(|axis| axis.as_vec3()), spokes, along: along as f32 }
+        let crease = (before.dot(after) < SMOOTH_COS.into())
+            .then(|| edges.map(|edge| DQuat::from_rotation_arc(tangent, edge).as_quat()));
+        Joint { center, axes: axes.map(|axis| axis.as_vec3()), spokes, along: along as f32, crease }
     });
     let mut joints: Vec<Joint> = joints.collect();
     if closed {

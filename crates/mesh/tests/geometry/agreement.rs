@@ -142,6 +142,28 @@ fn every_combinator_agrees_with_itself_over_every_generator() {
     }
 }
 
+#[test]
+fn a_long_chain_of_joins_agrees_with_itself_and_with_one_wide_join() {
+    let turn = Quat::from_rotation_y(0.1);
+    let part = |step: u32| grid(1 + step % 3, 1).texture(&swatch(Color::rgb(step as u8, 0, 0)));
+    let (mut chain, mut parts) = (cube(), vec![cube()]);
+    for step in 0..70 {
+        let in_front = step % 4 == 0;
+        chain = if in_front { part(step).join(chain) } else { chain.join(part(step)) };
+        parts.insert(if in_front { 0 } else { parts.len() }, part(step));
+        if step % 3 == 0 {
+            chain = chain.rotate(turn).flip();
+            parts.iter_mut().for_each(|part| *part = part.rotate(turn).flip());
+        }
+    }
+    check(&chain, 30, 220);
+    let wide = join(parts);
+    for (found, expected) in triangles(&chain).concat().iter().zip(triangles(&wide).concat()) {
+        assert_at(found.position, expected.position);
+        assert_eq!(found.surface, expected.surface);
+    }
+}
+
 proptest! {
     #![proptest_config(Config {
         cases: 150,

@@ -71,8 +71,8 @@ fn a_few_faces_with_very_many_corners_count_towards_the_limits() {
     let wheel = polygon(circle(1.0, 10_000).into_iter().map(|point| point.extend(0.0)));
     let wheels = doubled(wheel, 20);
     assert!(matches!(wheels.bake(), Err(MeshError::TooLarge { .. })));
-    assert!(wheels.area().is_err() && wheels.faces(0..1 << 20).is_err());
-    assert!(wheels.bake_chunks(1 << 20).next().unwrap().is_err());
+    assert!(wheels.area().is_err() && wheels.faces(1..1 << 20).is_err());
+    assert!(wheels.bake_chunks(1 << 19).next().unwrap().is_err());
 }
 
 #[test]
@@ -96,6 +96,10 @@ fn a_chain_of_100_000_nodes_bakes_answers_and_drops_on_a_small_stack() {
         assert_eq!((baked.triangle_count(), baked.bounds().unwrap().max.z), (33_335, 33_333.0));
         assert_eq!(chain.position_at(0, 1), vec3(1.0, 0.0, 33_333.0));
         assert_eq!(chain.color_at(0, 1), Some(Color::rgb(99_998_u32 as u8, 0, 0)));
+        for (face, corners) in (0..).zip(in_bulk(&chain, 0..33_335)) {
+            assert_eq!(corners[1].position.z, (33_334 - face.max(1)) as f32);
+            assert_eq!(corners[1].position, chain.position_at(face, 1));
+        }
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
 }

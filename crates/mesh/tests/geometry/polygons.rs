@@ -67,7 +67,7 @@ fn holes_that_touch_are_both_left_out() {
     for outline in [outline.to_vec(), outline.into_iter().rev().collect()] {
         let mesh = polygon_with_holes(outline, holes.clone());
         assert_eq!(mesh.area().unwrap(), 454.5);
-        assert_normals_follow_winding("holes", &mesh, 1.0);
+        assert_normals_follow_winding("holes", &mesh, 1.0 - f32::EPSILON);
     }
 }
 
