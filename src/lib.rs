@@ -1,4 +1,36 @@
 //! Draw 2D and 3D in natural order; a journal turns the draws into a few batches for OpenGL or wgpu.
+//!
+//! ```no_run
+//! use daybook::frame::{FrameError, OrbitCamera, Window, draw, render};
+//! use daybook::{Color, Rect, mesh};
+//!
+//! let cube = render(mesh::cube().color(Color::CYAN)).camera(OrbitCamera::default());
+//! let bar = draw(|_, journal| journal.draw_rect(Rect::new(20.0, 20.0, 200.0, 12.0), Color::WHITE));
+//! Window::new("Daybook").run(cube.overlay(bar))?;
+//! # Ok::<(), FrameError>(())
+//! ```
+//!
+//! | Start at | For |
+//! |---|---|
+//! | [`Journal`] | rectangles, triangles and meshes, with a [`Material`], [`Texture`]s, clips and targets |
+//! | [`mesh`] | lazy meshes, baking and model files |
+//! | [`paint`] | anti-aliased shapes, paths, gradients and text |
+//! | [`frame`] | a window or a headless run, events, cameras and animation, as a tree of nodes |
+//! | [`Backend`] and [`ir`] | what draws the batches, and how to write another |
+//!
+//! # Features
+//!
+//! They are additive. The defaults are `gl`, `window`, `text` and `png`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `gl`, `wgpu` | `GlBackend`, `WgpuBackend`. With both, [`frame::BackendKind`] or `DAYBOOK_BACKEND` chooses |
+//! | `glow-0-18`, `wgpu-31` | drawing inside a host's renderer. Only these expose types of glow or wgpu |
+//! | `window` | `frame::Window` |
+//! | `text` | fonts, text and `frame::inspector` |
+//! | `png`, `jpeg` | image files |
+//! | `obj`, `stl`, `ply`, `gltf` | model files |
+//! | `rayon` | baking on every core |
 
 #![forbid(unsafe_code)]
 
@@ -8,4 +40,19 @@ pub use daybook_backend_gl::*;
 pub use daybook_backend_wgpu::*;
 pub use daybook_journal::*;
 pub use daybook_mesh::{Bounds, Color, Filter, Id, Image, Mesh, Sampler, VertexArray, Wrap};
-pub use {daybook_frame as frame, daybook_mesh as mesh, daybook_paint as paint, glam};
+#[doc(inline)]
+pub use {daybook_frame as frame, daybook_mesh as mesh, daybook_paint as paint};
+
+/// Compiles and runs the Rust in the README and the manual, which use every feature.
+#[cfg(all(doctest, feature = "window", feature = "text", feature = "wgpu-31", feature = "gltf"))]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => { $(#[doc = include_str!($path)] mod $name {})* };
+    }
+
+    pages! {
+        readme: "../README.md",
+        frame_loop: "../docs/frame-loop.md",
+        shapes_and_text: "../docs/shapes-and-text.md",
+    }
+}

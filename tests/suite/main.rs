@@ -3,4 +3,6 @@
 //! Run it with `cargo test --all-features --test suite`. A missing driver fails the tests.
 
 mod conformance;
+mod nodes;
 mod support;
+mod window;

@@ -42,7 +42,7 @@ impl Input {
             }
             Event::KeyUp { key } => _ = self.keys.remove(&key),
             Event::PointerMoved { position } | Event::Wheel { position, .. } => {
-                self.point(position)
+                self.point(position);
             }
             Event::PointerDown { button, position } => {
                 self.buttons.insert(button);

@@ -44,6 +44,8 @@ pub use self::headless::Headless;
 pub use self::input::Modifiers;
 pub use self::key::Key;
 pub use self::node::{MainLoopItem, Node};
+#[cfg(feature = "text")]
+pub use self::nodes::inspector;
 pub use self::nodes::{
     FixedStep, Instance, MeshSource, draw, fixed_step, group, on_event, on_key, render,
     render_in_background, sequence, switch,

@@ -3,6 +3,8 @@
 mod closure;
 mod fixed_step;
 mod group;
+#[cfg(feature = "text")]
+mod inspector;
 mod render;
 mod select;
 mod state;
@@ -12,6 +14,8 @@ mod translucent;
 pub use closure::{draw, on_event, on_key};
 pub use fixed_step::{FixedStep, fixed_step};
 pub use group::group;
+#[cfg(feature = "text")]
+pub use inspector::inspector;
 pub use render::{MeshSource, render, render_in_background};
 pub use select::{sequence, switch};
 pub use state::Instance;

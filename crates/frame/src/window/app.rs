@@ -136,8 +136,11 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
         let Some(window) = self.window.as_ref().filter(|_| self.can_draw()) else { return Ok(()) };
         let options = self.settings.options;
         // On Wayland this ties the next frame to the compositor's.
-        let before_present =
-            || options.vsync.then(|| window.0.pre_present_notify()).unwrap_or_default();
+        let before_present = || {
+            if options.vsync {
+                window.0.pre_present_notify();
+            }
+        };
         self.output
             .frame(&mut self.driver, before_present, || (self.open)(Arc::clone(window), options))
     }

@@ -71,3 +71,68 @@ impl Output {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+    use std::rc::Rc;
+
+    use daybook_journal::ir::Batches;
+    use daybook_journal::{Limits, Pixels, RenderTarget};
+    use glam::UVec2;
+
+    use super::*;
+    use crate::{FrameError, Response, on_event};
+
+    /// A backend whose surface is gone from the start.
+    struct Lost;
+
+    impl Backend for Lost {
+        fn limits(&self) -> Limits {
+            Limits::default()
+        }
+
+        fn draw(&mut self, _: &Batches) -> Result<(), DrawError> {
+            Err(DrawError::SurfaceLost("unplugged".into()))
+        }
+
+        fn read_back(&mut self, _: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
+            Err(DrawError::SurfaceLost("unplugged".into()))
+        }
+    }
+
+    fn open() -> Opened {
+        Ok(Box::new(Lost))
+    }
+
+    /// An open output, and the events that its tree hears.
+    fn start() -> (Output, Driver, Rc<RefCell<Vec<Event>>>) {
+        let events = Rc::new(RefCell::new(Vec::new()));
+        let log = Rc::clone(&events);
+        let root = on_event(move |_, event| {
+            log.borrow_mut().push(event.clone());
+            Response::Consumed
+        });
+        let (mut output, mut driver) = (Output::default(), Driver::new(UVec2::ONE, root, || ()));
+        output.resume(&mut driver, open).unwrap();
+        (output, driver, events)
+    }
+
+    #[test]
+    fn backends_that_are_lost_again_and_again_end_the_run() {
+        let (mut output, mut driver, events) = start();
+        let error = (0..10).find_map(|_| output.frame(&mut driver, || (), open).err());
+        assert!(matches!(error, Some(FrameError::Draw(DrawError::SurfaceLost(_)))));
+        assert_eq!(events.take(), [const { Event::Resumed }; MAX_LOSSES as usize]);
+    }
+
+    #[test]
+    fn suspending_or_resuming_twice_counts_once_and_no_frame_is_drawn_between() {
+        let (mut output, mut driver, events) = start();
+        (0..2).for_each(|_| output.suspend(&mut driver));
+        output.frame(&mut driver, || (), open).unwrap();
+        (0..2).for_each(|_| output.resume(&mut driver, open).unwrap());
+        assert_eq!(events.take(), [Event::Suspended, Event::Resumed]);
+        assert_eq!(driver.env.frame_count(), 0);
+    }
+}
