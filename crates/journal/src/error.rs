@@ -27,6 +27,9 @@ pub enum DrawError {
         /// How much is allowed.
         limit: u64,
     },
+    /// A scale factor is zero, negative or not finite, and was taken as 1.
+    #[error("a scale factor must be positive and finite, but is {0}")]
+    InvalidScaleFactor(f32),
     /// The pixel data has another length than its size and format call for.
     #[error("expected {expected} bytes of pixels, but got {actual}")]
     WrongByteCount {

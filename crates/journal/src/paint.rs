@@ -99,6 +99,11 @@ impl<'a> From<&'a Texture> for Paint<'a> {
     }
 }
 
+pub(crate) fn premultiplied(color: Color) -> [f32; 4] {
+    let straight = color.to_vec4();
+    (straight.truncate() * straight.w).extend(straight.w).into()
+}
+
 /// A corner of a free triangle, an end of a line, or a point.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]

@@ -75,6 +75,24 @@ impl Batches {
         self.error.as_ref()
     }
 
+    /// The value, or `None` with the mistake kept if it is the first.
+    pub(crate) fn accept<T>(&mut self, result: Result<T, DrawError>) -> Option<T> {
+        result.map_err(|error| self.error.get_or_insert(error)).ok()
+    }
+
+    /// Completes the counts from the lists.
+    pub(crate) fn count(&mut self) {
+        self.stats.passes = self.steps.iter().filter(|step| matches!(step, Step::Pass(_))).count();
+        self.stats.layout_batches = self.layouts.len();
+        self.stats.material_batches = self.materials.len();
+        self.stats.draw_calls = self.draws.len();
+        self.stats.stream_bytes = self.stream().len();
+        self.stats.uniform_bytes = self.uniforms.len();
+        for draw in &self.draws {
+            self.stats.breaks[draw.ended_by as usize] += 1;
+        }
+    }
+
     /// Empties the lists and keeps their memory.
     pub(crate) fn clear(&mut self) {
         self.steps.clear();
@@ -118,6 +136,14 @@ pub struct Pass {
     /// Whether any draw uses the stencil buffer, which must then be cleared to 0 first.
     pub uses_stencil: bool,
     pub(crate) layouts: Range<usize>,
+}
+
+impl Pass {
+    /// A pass that does nothing.
+    pub(crate) fn new(target: Option<Storage>, size_px: UVec2) -> Self {
+        let (clear_color, clear_depth, uses_depth, uses_stencil, layouts) = Default::default();
+        Self { target, size_px, clear_color, clear_depth, uses_depth, uses_stencil, layouts }
+    }
 }
 
 /// Draws that read their vertices in the same way.

@@ -82,7 +82,9 @@ const CHANNEL_FORMATS: [AttributeFormat; 6] = {
     [Float32x3, Float32x3, Float32x3, Unorm8x4, Float32x2, Float32]
 };
 
-const LOCATIONS: usize = CHANNEL_FORMATS.len() + MAX_HOOK_ATTRIBUTES;
+pub(crate) const FIRST_HOOK_LOCATION: usize = CHANNEL_FORMATS.len();
+
+const LOCATIONS: usize = FIRST_HOOK_LOCATION + MAX_HOOK_ATTRIBUTES;
 
 /// Where a program finds its attributes in a [`PackedMesh`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -107,7 +109,7 @@ impl VertexLayout {
         }
         let floats = channels.float_attributes.iter().map(|&id| (id, false));
         for stored in floats.chain(channels.int_attributes.iter().map(|&id| (id, true))) {
-            for (location, attribute) in (CHANNEL_FORMATS.len()..).zip(wanted) {
+            for (location, attribute) in (FIRST_HOOK_LOCATION..).zip(wanted) {
                 if (attribute.id, attribute.is_integer) == stored {
                     layout.place(location, layout.stride_bytes);
                     layout.integers |= u16::from(attribute.is_integer) << location;

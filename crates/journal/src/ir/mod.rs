@@ -38,6 +38,7 @@ pub use batches::{
     Batches, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Pass, Step, TextureBinding,
 };
 pub use cache::{Cache, Liveness};
+pub(crate) use mesh::FIRST_HOOK_LOCATION;
 pub use mesh::{Attribute, AttributeFormat, PackedMesh, VertexLayout};
 pub use pipeline::{Pipeline, Stencil, Topology};
 pub use resource::{Origin, RetainedStream, Storage, StorageFormat};

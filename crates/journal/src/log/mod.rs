@@ -9,7 +9,7 @@ mod state;
 
 use std::ops::Range;
 
-use glam::Mat4;
+use glam::{Mat4, Vec2, Vec4Swizzles};
 
 pub(crate) use binding::{Addressing, Binding, Source, TexelRegion};
 pub(crate) use passes::{PassLog, Passes};
@@ -33,6 +33,10 @@ pub(crate) struct Log {
     /// Counts entries, and those culled or skipped.
     pub(crate) stats: Stats,
     pub(crate) error: Option<DrawError>,
+    /// The state of the latest run.
+    latest: Option<StateKey>,
+    /// Where the latest run starts, while flat quads are still being added to it.
+    flat_start: Option<u32>,
 }
 
 /// Neighbouring records that are drawn alike.
@@ -87,6 +91,54 @@ impl Log {
         self.records.len() as u32
     }
 
+    /// Makes the records that follow flat quads of this state, all within `visible_px`.
+    #[inline]
+    pub(crate) fn begin_flat_run(&mut self, state: StateKey, visible_px: Rect) {
+        let state = self.states.following(self.latest, state);
+        if self.flat_start.is_none() || self.latest != Some(state) {
+            self.end_flat_run();
+            self.states.include(state, Usage::plain(visible_px));
+            (self.latest, self.flat_start) = (Some(state), Some(self.record_count()));
+        }
+    }
+
+    /// Must come before any other change to the records, the passes or the clip.
+    #[inline]
+    pub(crate) fn end_flat_run(&mut self) {
+        let (Some(start), Some(state)) = (self.flat_start.take(), self.latest) else { return };
+        let end = self.record_count();
+        self.stats.entries += (end - start) as usize;
+        let runs = &mut self.passes.current().runs;
+        match runs.last_mut() {
+            Some(last) if last.state == state && last.records.end == start && last.bounds_px.is_none() => {
+                last.records.end = end;
+            }
+            _ => runs.push(Run { records: start..end, state, placement: None, bounds_px: None }),
+        }
+    }
+
+    pub(crate) fn push_run(&mut self, run: Run, usage: Usage) {
+        let state = self.states.following(self.latest, run.state);
+        self.states.include(state, usage);
+        self.latest = Some(state);
+        self.passes.current().runs.push(Run { state, ..run });
+    }
+
+    /// Calls `visit` with the records and the bounds of each draw in the run.
+    #[inline]
+    pub(crate) fn for_each_entry(&self, run: &Run, mut visit: impl FnMut(Range<u32>, Rect)) {
+        if let Some(bounds_px) = run.bounds_px {
+            return visit(run.records.clone(), bounds_px);
+        }
+        // Flat quads are logged only under projections that keep the axes.
+        let matrix = &self.scenes[self.states[run.state].context.scene as usize].pixels_from_world;
+        let (scale, offset) = (Vec2::new(matrix.x_axis.x, matrix.y_axis.y), matrix.w_axis.xy());
+        for index in run.records.clone() {
+            let Rect { min, max } = self.records[index as usize].quad_bounds();
+            visit(index..index + 1, Rect::spanning(min * scale + offset, max * scale + offset));
+        }
+    }
+
     /// The key of `placement`. Only a neighbour can share one, because only neighbours join.
     pub(crate) fn place(&mut self, placement: Placement) -> u32 {
         let is_repeat = self.placements.last().is_some_and(|last| {
@@ -127,6 +179,6 @@ impl Log {
         self.placements.clear();
         self.stencils.clear();
         self.stats = Stats::default();
-        self.error = None;
+        (self.error, self.latest, self.flat_start) = (None, None, None);
     }
 }

@@ -5,9 +5,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use daybook_mesh::Color;
-use glam::{Vec2, Vec4};
+use glam::{Mat4, Vec2, Vec4};
 
 use super::TexelRegion;
+use crate::Rect;
 
 type Texel = [u32; 4];
 
@@ -36,10 +37,19 @@ impl Record {
     /// A mesh takes its texture coordinates from its positions.
     pub(crate) const MAPPED: u32 = 1 << 27;
 
+    /// The most texels that a reference can span.
+    pub(crate) const MAX_TEXELS: u32 = Self::MAPPED;
+
     /// An instance of a mesh. Nearly all have a matrix, so its link is here and not in the extras.
     pub(crate) fn instance(matrix: u32, morph_weight: f32, color: Color, reference: u32) -> Self {
         let first = Vec2::new(f32::from_bits(matrix), morph_weight);
         Self { corners: [first, Vec2::ZERO, Vec2::ZERO], color, reference }
+    }
+
+    #[inline]
+    pub(super) fn quad_bounds(&self) -> Rect {
+        let [a, b, c] = self.corners;
+        Rect::spanning(a, b + c - a).union(Rect::spanning(b, c))
     }
 
     /// The corners of a triangle in the order of a record's, whose first three run the other way.
@@ -93,6 +103,11 @@ impl Table {
 
     pub(crate) fn push_vectors(&mut self, vectors: &[Vec4]) -> u32 {
         self.push(bytemuck::cast_slice(vectors))
+    }
+
+    #[inline]
+    pub(crate) fn push_matrix(&mut self, matrix: &Mat4) -> u32 {
+        self.push(bytemuck::cast_ref::<_, [Texel; 4]>(matrix))
     }
 
     pub(crate) fn push_records(&mut self, records: &[Record]) -> u32 {

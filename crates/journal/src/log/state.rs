@@ -95,7 +95,7 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
-    const NONE: Self = Self { detail: Detail::Plain, visible_px: Rect::NOTHING, cut_px: Rect::EVERYTHING };
+    pub(crate) const NONE: Self = Self { detail: Detail::Plain, visible_px: Rect::NOTHING, cut_px: Rect::EVERYTHING };
 
     #[inline]
     pub(crate) fn plain(visible_px: Rect) -> Self {
@@ -122,6 +122,7 @@ struct Notes {
     solid: Option<StateKey>,
     /// The state that this one's records are drawn with: itself, or a textured one.
     drawn_as: StateKey,
+    is_order_free: bool,
 }
 
 #[derive(Default)]
@@ -134,7 +135,8 @@ impl States {
         let key = StateKey(entry.index() as u32);
         if let indexmap::map::Entry::Vacant(entry) = entry {
             let solid = if takes_solids { entry.key().solid() } else { None };
-            entry.insert(Notes { usage: Usage::NONE, solid: None, drawn_as: key });
+            let is_order_free = entry.key().style.is_order_free();
+            entry.insert(Notes { usage: Usage::NONE, solid: None, drawn_as: key, is_order_free });
             if let Some(solid) = solid.map(|solid| self.intern(solid, false)) {
                 self.0[key.index()].solid = Some(solid);
                 let notes = &mut self.0[solid.index()];
@@ -150,11 +152,10 @@ impl States {
 
     /// The state to log a draw with: `previous`, if it does just as well.
     #[inline]
-    pub(crate) fn following(&self, previous: StateKey, state: StateKey) -> StateKey {
-        if previous == state || self.0[previous.index()].solid == Some(state) {
-            previous
-        } else {
-            self.drawn_as(state)
+    pub(crate) fn following(&self, previous: Option<StateKey>, state: StateKey) -> StateKey {
+        match previous {
+            Some(previous) if self.0[previous.index()].solid == Some(state) => previous,
+            _ => self.drawn_as(state),
         }
     }
 
@@ -166,6 +167,11 @@ impl States {
     #[inline]
     pub(crate) fn include(&mut self, key: StateKey, usage: Usage) {
         self.0[key.index()].usage.include(usage);
+    }
+
+    #[inline]
+    pub(crate) fn is_order_free(&self, key: StateKey) -> bool {
+        self.0[key.index()].is_order_free
     }
 
     pub(crate) fn usage(&self, key: StateKey) -> Usage {

@@ -158,6 +158,12 @@ impl Material {
         &self.0.textures
     }
 
+    /// Grows whenever the pixels of any of its textures change.
+    #[inline]
+    pub(crate) fn version(&self) -> u64 {
+        self.0.textures.iter().flatten().map(|texture| texture.storage().version()).sum()
+    }
+
     fn edited(&self, edit: impl FnOnce(&mut Parts)) -> Self {
         let mut parts = Parts { id: Id::next(), ..Parts::clone(&self.0) };
         edit(&mut parts);

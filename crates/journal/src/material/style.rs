@@ -30,8 +30,10 @@ pub(crate) struct Style {
 pub(crate) enum SurfaceAlpha {
     #[default]
     Kept,
-    /// It counts for the alpha test at most, and the fragment takes the alpha of the draw colour.
-    Ignored,
+    /// It is ignored.
+    Opaque,
+    /// It counts for the alpha test alone.
+    Masked,
 }
 
 impl Style {
@@ -54,9 +56,9 @@ impl Style {
             }
             AlphaMode::Mask(cutoff) => {
                 style.set_alpha_test(Compare::GreaterEqual, f32::from(cutoff) / 255.0);
-                style.surface_alpha = SurfaceAlpha::Ignored;
+                style.surface_alpha = SurfaceAlpha::Masked;
             }
-            AlphaMode::Opaque => style.surface_alpha = SurfaceAlpha::Ignored,
+            AlphaMode::Opaque => style.surface_alpha = SurfaceAlpha::Opaque,
             _ => {}
         }
         style

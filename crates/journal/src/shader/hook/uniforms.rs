@@ -71,8 +71,7 @@ uniform_types! {
 
 impl From<Color> for UniformValue {
     fn from(color: Color) -> Self {
-        let straight = color.to_vec4();
-        Self::Vec4((straight.truncate() * straight.w).extend(straight.w))
+        Self::Vec4(crate::paint::premultiplied(color).into())
     }
 }
 

@@ -1,0 +1,136 @@
+//! Rectangles, and the lane: the fast path that most of them take.
+//!
+//! While nothing but the matrix changes, a flat quad that is wholly visible costs one comparison of
+//! its texture, one of its corners, and one record. All else leaves the lane or reopens it.
+
+use daybook_mesh::Color;
+use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
+
+use super::Journal;
+use super::brush::Tip;
+use super::transform::Transform;
+use crate::log::{Record, TexelRegion};
+use crate::paint::Coordinates;
+use crate::{Paint, Rect, Texture};
+
+pub(super) struct Lane {
+    /// The least and the greatest visible world position, each twice over.
+    visible: [Vec4; 2],
+    /// The id of the paint's texture, 0 for none, or `CLOSED`.
+    texture: u64,
+    version: u64,
+    whole: u32,
+    region: TexelRegion,
+}
+
+impl Lane {
+    const CLOSED: u64 = u64::MAX;
+}
+
+impl Default for Lane {
+    fn default() -> Self {
+        let (visible, region) = Default::default();
+        Self { visible, texture: Self::CLOSED, version: 0, whole: 0, region }
+    }
+}
+
+impl Journal {
+    /// Draws a rectangle in a colour, a texture or any other [`Paint`].
+    #[inline]
+    pub fn draw_rect<'a>(&mut self, rect: Rect, paint: impl Into<Paint<'a>>) {
+        self.log_rect(rect, &paint.into());
+    }
+
+    /// Draws many rectangles, each given as its place and its part of the paint's texture.
+    pub fn draw_rects<'a>(&mut self, rects: impl IntoIterator<Item = (Rect, Rect)>, paint: impl Into<Paint<'a>>) {
+        let paint = paint.into();
+        for (rect, uv) in rects {
+            self.log_rect(rect, &paint.with_uv(uv));
+        }
+    }
+
+    /// Not generic, and not inlined without optimisation, so that a program's debug build can call
+    /// the optimised copy in this crate.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn log_rect(&mut self, rect: Rect, paint: &Paint<'_>) {
+        let ([top, bottom], [min, max]) = (self.transform.corners(rect), self.lane.visible);
+        // A NaN fails these comparisons too.
+        let is_inside = (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
+        if let Coordinates::Within(uv) = paint.coordinates
+            && is_inside
+            && self.transform.is_flat
+            && self.enter_lane(paint.texture)
+        {
+            self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], uv, paint.color);
+        } else {
+            self.log_other_rect(rect, *paint);
+        }
+    }
+
+    #[inline(always)]
+    fn push_flat_quad(&mut self, corners: [Vec2; 3], uv: Rect, color: Color) {
+        let reference = match uv.to_vec4() == Rect::UNIT.to_vec4() || self.lane.whole == Record::SOLID {
+            true => self.lane.whole,
+            false => self.log.table.push_layer(uv.corners(), self.lane.region),
+        };
+        self.log.records.push(Record { corners, color, reference });
+    }
+
+    #[inline(never)]
+    fn log_other_rect(&mut self, rect: Rect, paint: Paint<'_>) {
+        match self.trim(rect, paint.coordinates) {
+            Some((trimmed, uv)) if self.enter_lane(paint.texture) => {
+                self.push_flat_quad(trimmed.corners(), uv, paint.color);
+            }
+            _ => self.log_quad(rect, &paint),
+        }
+    }
+
+    /// The visible part of an upright rectangle, in the world, and its texture coordinates.
+    fn trim(&self, rect: Rect, coordinates: Coordinates<'_>) -> Option<(Rect, Rect)> {
+        let Coordinates::Within(uv) = coordinates else { return None };
+        let Transform { matrix: Mat4 { x_axis, y_axis, .. }, is_flat } = self.transform;
+        let ([top, bottom], [min, max]) = (self.transform.corners(rect), self.lane.visible);
+        let whole = Vec4::from((top.xy(), bottom.zw()));
+        let trimmed = whole.max(min).min(max);
+        let shares = (trimmed - whole.xyxy()) / (whole.zwzw() - whole.xyxy());
+        let has_area = trimmed.xy().cmpne(trimmed.zw()).all() && whole.is_finite() && shares.is_finite();
+        (is_flat && x_axis.y == 0.0 && y_axis.x == 0.0 && has_area).then(|| {
+            let uv = uv.to_vec4();
+            (Rect::from_vec4(trimmed), Rect::from_vec4(uv.xyxy() * (1.0 - shares) + uv.zwzw() * shares))
+        })
+    }
+
+    /// Whether flat quads of this texture can now be pushed.
+    #[inline(always)]
+    fn enter_lane(&mut self, texture: Option<&Texture>) -> bool {
+        let (id, version) = (texture.map_or(0, |it| it.id().get()), self.palette.version(texture));
+        (id, version) == (self.lane.texture, self.lane.version) || self.open_lane(texture, id, version)
+    }
+
+    #[inline(never)]
+    fn open_lane(&mut self, texture: Option<&Texture>, id: u64, version: u64) -> bool {
+        let Some(brush) = self.brush(Tip::Face, texture).filter(|brush| brush.takes_flat_quads) else {
+            return false;
+        };
+        self.log.begin_flat_run(brush.state, self.clips.current.visible_px);
+        self.lane = Lane { texture: id, version, whole: brush.whole, region: brush.region, ..self.lane };
+        true
+    }
+
+    /// Comes with every change of state but the matrix, and before any other kind of draw.
+    #[inline]
+    pub(super) fn close_lane(&mut self) {
+        self.lane.texture = Lane::CLOSED;
+        self.log.end_flat_run();
+    }
+
+    /// Follows a change of the view, the clip or the options.
+    #[inline]
+    pub(super) fn realign_lane(&mut self) {
+        self.close_lane();
+        let visible = self.view.world_rect(self.clips.current.visible_px).filter(|_| self.options.merges());
+        let sides = visible.unwrap_or(Rect::NOTHING).to_vec4();
+        self.lane.visible = [sides.xyxy(), sides.zwzw()];
+    }
+}

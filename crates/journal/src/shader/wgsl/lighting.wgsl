@@ -1,0 +1,74 @@
+// Light, which adds up in linear space, and fog.
+
+#if SHADED
+fn db_unit(direction: vec3f, otherwise: vec3f) -> vec3f {
+    let squared = dot(direction, direction);
+    return select(otherwise, direction * inverseSqrt(max(squared, 1e-36)), squared > 1e-36);
+}
+
+fn db_towards_eye(position: vec3f) -> vec3f {
+    return db_unit(db_scene.eye.xyz - position * db_scene.eye.w, vec3f(0.0, 0.0, 1.0));
+}
+
+// The unit normal, in world space, of the side that is seen.
+fn db_normal(in: DbVaryings, is_front: bool) -> vec3f {
+    let eye = db_towards_eye(in.world_position);
+    let facet = db_unit(cross(dpdx(in.world_position), dpdy(in.world_position)), eye);
+    let seen = select(-facet, facet, dot(facet, eye) >= 0.0);
+#if SMOOTH
+    return db_unit(select(-in.normal, in.normal, is_front), seen);
+#else
+    return seen;
+#end
+}
+#end
+
+#if LIT
+fn db_linear_from_srgb(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+}
+
+fn db_srgb_from_linear(color: vec3f) -> vec3f {
+    let curved = 1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curved, color * 12.92, color <= vec3f(0.0031308));
+}
+
+fn db_light(color: vec4f, position: vec3f, normal: vec3f) -> vec4f {
+    let eye = db_towards_eye(position);
+    var diffuse = db_scene.ambient.rgb;
+    var highlight = vec3f();
+    for (var index = 0; index < i32(db_scene.ambient.w); index++) {
+        let light = db_scene.lights[index];
+        let offset = light.place.xyz - position * light.place.w;
+        let reach = length(offset) * light.color.w;
+        let falloff = saturate(1.0 - reach * reach);
+        let direction = db_unit(offset, normal);
+        let arriving = light.color.rgb * falloff * falloff * max(dot(normal, direction), 0.0);
+        let alignment = max(dot(normal, db_unit(direction + eye, normal)), 1e-6);
+        diffuse += arriving;
+        highlight += arriving * pow(alignment, db_material.highlight.y);
+    }
+    let albedo = db_linear_from_srgb(saturate(db_straight_rgb(color)));
+    let lit = saturate(albedo * diffuse + highlight * db_material.highlight.x);
+    return db_premultiply(vec4f(db_srgb_from_linear(lit), color.a));
+}
+#end
+
+#if FOG
+fn db_fog(color: vec4f, position: vec3f) -> vec4f {
+    let away = dot(db_scene.distance_from_world, vec4f(position, 1.0));
+#if LINEAR_FOG
+    let clarity = (db_material.fog.y - away) * db_material.fog.x;
+#else
+    let thickness = max(away, 0.0) * db_material.fog.x;
+#if EXP2_FOG
+    let clarity = exp(-thickness * thickness);
+#else
+    let clarity = exp(-thickness);
+#end
+#end
+    let amount = (1.0 - saturate(clarity)) * db_material.fog_color.a;
+    return vec4f(mix(color.rgb, db_material.fog_color.rgb * color.a, amount), color.a);
+}
+#end
+
