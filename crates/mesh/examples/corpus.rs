@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::str::FromStr;
 
-use daybook_mesh::glam::{DVec2, DVec3};
-use daybook_mesh::{Bounds, Image, Mesh, Model, polygon_with_holes};
+use daybook_mesh::glam::{DVec2, DVec3, Vec2, Vec3};
+use daybook_mesh::{Bounds, Image, Model, polygon_with_holes};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -90,11 +90,13 @@ fn check_model(path: &Path, row: &Row) -> Result {
     let model = Model::load(path)?;
     model.warnings().iter().for_each(|warning| println!("      warning: {warning}"));
     let mesh = model.mesh();
-    let (found, expected) = (mesh.bake()?.triangle_count(), row.number::<usize>("triangles")?);
+    let baked = mesh.bake()?;
+    let (found, expected) = (baked.triangle_count(), row.number::<usize>("triangles")?);
     require(found == expected, || format!("{found} triangles, not {expected}"))?;
     // A face that is not flat has a range of areas, depending on how it is cut.
     check_area(mesh.area()?, row.number("area")?, row.number("area_max")?, RELATIVE_TOLERANCE)?;
-    if expected > 0 { check_bounds(&mesh, row, 3) } else { Ok(()) }
+    // A mesh's own bounds would cover its morph target too.
+    if expected > 0 { check_bounds(&baked.data()?.positions, row, 3) } else { Ok(()) }
 }
 
 fn check_polygon(path: &Path, row: &Row) -> Result {
@@ -103,13 +105,15 @@ fn check_polygon(path: &Path, row: &Row) -> Result {
     let outline = rings.next().ok_or("the file has no outline")?;
     let holes: Vec<Vec<DVec2>> = rings.collect();
     let mesh = polygon_with_holes(outline.clone(), holes.clone());
-    check_bounds(&mesh, row, 2)?;
+    let points: Vec<DVec2> = [outline, holes.concat()].concat();
+    // These bounds are those of the points: a spike of no area has no triangle to reach its tip.
+    check_bounds(&Vec::from_iter(points.iter().map(|point| point.as_vec2().extend(0.0))), row, 2)?;
 
     // Meshes hold single precision, which is too coarse for the allowed deviation. So each
     // triangle is measured at the points that its corners were rounded from.
-    let key = |point: daybook_mesh::glam::Vec2| point.to_array().map(f32::to_bits);
-    let points = outline.into_iter().chain(holes.into_iter().flatten());
-    let exact: HashMap<_, _> = points.map(|point| (key(point.as_vec2()), point)).collect();
+    let key = |point: Vec2| point.to_array().map(f32::to_bits);
+    let exact: HashMap<_, _> =
+        points.into_iter().map(|point| (key(point.as_vec2()), point)).collect();
     let data = mesh.bake()?.data()?;
     let mut area = 0.0;
     for triangle in data.indices.as_chunks::<3>().0 {
@@ -130,15 +134,13 @@ fn check_area(found: f64, least: f64, most: f64, tolerance: f64) -> Result {
     require(allowed.contains(&found), || format!("the area is {found}, not in {allowed:?}"))
 }
 
-fn check_bounds(mesh: &Mesh, row: &Row, dimensions: usize) -> Result {
+fn check_bounds(points: &[Vec3], row: &Row, dimensions: usize) -> Result {
     let (mut min, mut max) = (DVec3::ZERO, DVec3::ZERO);
     for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(dimensions) {
         min[axis] = row.number(&format!("min_{name}"))?;
         max[axis] = row.number(&format!("max_{name}"))?;
     }
-    // A mesh's own bounds would cover its morph target too.
-    let found = Bounds::from_points(mesh.bake()?.data()?.positions.iter().copied());
-    let found = found.ok_or("the mesh is empty")?;
+    let found = Bounds::from_points(points.iter().copied()).ok_or("there are no points")?;
     let tolerance = RELATIVE_TOLERANCE * min.distance(max);
     let holds = found.min.as_dvec3().abs_diff_eq(min, tolerance)
         && found.max.as_dvec3().abs_diff_eq(max, tolerance);

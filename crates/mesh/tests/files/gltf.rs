@@ -262,6 +262,17 @@ fn what_is_not_read_need_not_be_understood() {
 }
 
 #[test]
+fn an_integer_may_be_written_with_a_point() {
+    let mut document = Document::new();
+    document.0["nodes"][0]["mesh"] = 0.0.into();
+    document.0["accessors"][0]["componentType"] = f64::from(FLOAT).into();
+    document.0["accessors"][0]["count"] = 4.0.into();
+    assert_eq!(positions(&document.read()), SQUARE[..3]);
+    document.0["accessors"][0]["count"] = 3.5.into();
+    assert_refused(Gltf, document.0.to_string(), "3.5");
+}
+
+#[test]
 fn a_required_extension_that_is_lacking_is_named() {
     let mut document = Document::new();
     document.0["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);

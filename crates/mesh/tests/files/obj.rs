@@ -72,6 +72,7 @@ fn broken_statements_are_refused_with_their_line() {
         assert_refused(Obj, format!("{VERTICES}{statement}\n"), cause);
     }
     assert_refused(Obj, "<!DOCTYPE html>\n<p>Not found", "this is not an OBJ file");
+    assert_refused(Obj, format!("v9 9 9\n{VERTICES}f 1 2 3"), "line 1: \"v9 9 9\" is not a");
     assert_refused(Obj, [0; 512], "nothing but blanks or zeros");
 }
 

@@ -140,25 +140,30 @@ fn parse_json(text: &str) -> Result<Root> {
     if let Some(name) = required.find(|name| !EXTENSIONS.iter().any(|known| name == known)) {
         return Err(unsupported(format!("it requires the extension {name}, which Daybook lacks")));
     }
-    drop_extras(&mut value);
-    mend_for_schema(&mut value);
+    mend_values(&mut value);
+    mend_fields(&mut value);
     serde_json::from_value(value).map_err(invalid)
 }
 
-/// An application's `extras` may be any value, but the crate's schema takes only objects.
-fn drop_extras(value: &mut Value) {
+/// The standard lets `extras` be any value and an integer be written `1.0`; the crate does not.
+fn mend_values(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.remove("extras");
-            fields.values_mut().for_each(drop_extras);
+            fields.values_mut().for_each(mend_values);
         }
-        Value::Array(items) => items.iter_mut().for_each(drop_extras),
+        Value::Array(items) => items.iter_mut().for_each(mend_values),
+        Value::Number(number) => {
+            if let Some(float) = number.as_f64().filter(|&float| float == float as u32 as f64) {
+                *number = (float as u32).into();
+            }
+        }
         _ => {}
     }
 }
 
 /// The crate's schema insists on fields that the standard and its extensions let a file omit.
-fn mend_for_schema(root: &mut Value) {
+fn mend_fields(root: &mut Value) {
     fn objects<'a>(
         root: &'a mut Value,
         list: &str,

@@ -122,10 +122,11 @@ impl<'a> Primitives<'a> {
 }
 
 fn triangles(mode: Mode, corners: Vec<u32>) -> Result<Vec<u32>> {
-    let steps = corners.array_windows().enumerate();
+    let steps = corners.array_windows();
     Ok(match mode {
-        Mode::TriangleFan => steps.flat_map(|(_, &[_, b, c])| [b, c, corners[0]]).collect(),
+        Mode::TriangleFan => steps.flat_map(|&[_, b, c]| [b, c, corners[0]]).collect(),
         Mode::TriangleStrip => steps
+            .enumerate()
             .flat_map(|(step, &[a, b, c])| if step % 2 == 0 { [a, b, c] } else { [a, c, b] })
             .collect(),
         _ if corners.len().is_multiple_of(3) => corners,

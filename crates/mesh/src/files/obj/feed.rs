@@ -144,7 +144,8 @@ impl Tidier {
             "vn" => self.vector(2, arguments)?,
             "f" | "fo" => self.face(arguments, statement.line)?,
             "s" => {
-                self.style.smoothing_group = arguments.parse().unwrap_or((arguments == "on").into())
+                self.style.smoothing_group =
+                    arguments.parse().unwrap_or((arguments == "on").into());
             }
             "usemtl" => {
                 let materials = &mut self.outline.materials;
@@ -159,7 +160,7 @@ impl Tidier {
             "o" | "g" | "mg" | "lod" | "bevel" | "c_interp" | "d_interp" | "usemap" | "maplib"
             | "shadow_obj" | "trace_obj" | "ctech" | "stech" => {}
             // Passing over a damaged vertex would renumber all that follow it.
-            _ if self.lengths[0] > 0 && is_stray_number(&keyword) => {
+            _ if is_stray_number(&keyword) => {
                 return Err(malformed(format!("{} is not a statement", quoted(&statement.text))));
             }
             _ if self.first_unknown.is_some() => {}
