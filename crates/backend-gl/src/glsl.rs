@@ -13,7 +13,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{ResourceBinding, ShaderStage};
 
 use crate::device::Device;
-use crate::objects::Object;
+use crate::objects::{self, Object};
 use crate::settings::Setting;
 
 /// The texture unit of the stream. Layer n has unit n.
@@ -25,7 +25,7 @@ pub(crate) const FIRST_UNIFORM_BINDING: u32 = 20;
 
 /// A linked program whose blocks and samplers point at their fixed places.
 pub(crate) struct Program {
-    pub(crate) object: Object<glow::Program>,
+    pub(crate) object: Object<objects::Program>,
     /// Which uniform blocks it reads.
     pub(crate) blocks: [bool; 4],
 }
@@ -44,7 +44,7 @@ impl Program {
         let stages = translate(wgsl, gl.version(), draws_points).map_err(|error| {
             DrawError::Unsupported(format!("a shader does not translate to GLSL: {error}"))
         })?;
-        let object = Object::new(gl)?;
+        let object = Object::<objects::Program>::new(gl)?;
         let program = object.name();
         link(gl, program, &stages)?;
 
@@ -109,7 +109,8 @@ fn write_stage(
     let names =
         glsl::Writer::new(&mut source, module, info, options, &entry, bounds_checks)?.write()?;
 
-    let locate = |(name, global)| Some((name, module.global_variables[global].binding?));
+    let locate =
+        |(name, global)| Some((name, module.global_variables.try_get(global).ok()?.binding?));
     let blocks = names.uniforms.into_iter().map(|(global, name)| (name, global));
     let textures = names.texture_mapping.into_iter().map(|(name, pair)| (name, pair.texture));
     Ok(Stage {

@@ -2,17 +2,17 @@
 //!
 //! | Feature | Type | Draws into |
 //! |---|---|---|
-//! | `context` (default) | `GlBackend` | a window, or no display at all |
+//! | `context` (default) | `GlBackend` | a window, or no display at all; absent on WebAssembly |
 //! | `host` | `HostedGlBackend` | a framebuffer in another renderer's context |
 //!
 //! Programs normally reach both through the `daybook` crate.
 
-#![cfg(any(feature = "context", feature = "host"))]
+#![cfg(any(all(feature = "context", not(target_family = "wasm")), feature = "host"))]
 #![expect(unsafe_code, reason = "every call into OpenGL is unsafe")]
 
-#[cfg(feature = "context")]
+#[cfg(all(feature = "context", not(target_family = "wasm")))]
 mod backend;
-#[cfg(feature = "context")]
+#[cfg(all(feature = "context", not(target_family = "wasm")))]
 mod context;
 mod device;
 mod draw;
@@ -33,5 +33,5 @@ pub use glow;
 
 #[cfg(feature = "host")]
 pub use self::host::HostedGlBackend;
-#[cfg(feature = "context")]
+#[cfg(all(feature = "context", not(target_family = "wasm")))]
 pub use self::{backend::GlBackend, context::GlApi};

@@ -10,24 +10,24 @@ use daybook_mesh::{Id, VertexArray};
 use glow::HasContext;
 
 use crate::device::{Device, unknown};
-use crate::objects::Object;
+use crate::objects::{self, Object};
 use crate::settings::Setting;
 
 pub(crate) struct Meshes {
     copies: Cache<Id, MeshCopy>,
     /// Has no attributes, only `quad_indices`.
-    streamed: Object<glow::VertexArray>,
-    quad_indices: Option<Object<glow::Buffer>>,
+    streamed: Object<objects::VertexArray>,
+    quad_indices: Option<Object<objects::Buffer>>,
     quad_capacity: u32,
 }
 
 /// Each buffer is uploaded when a draw first needs it.
 #[derive(Default)]
 struct MeshCopy {
-    arrays: Vec<(Reading, Object<glow::VertexArray>)>,
-    vertices: Option<Object<glow::Buffer>>,
-    triangles: Option<Object<glow::Buffer>>,
-    edges: Option<Object<glow::Buffer>>,
+    arrays: Vec<(Reading, Object<objects::VertexArray>)>,
+    vertices: Option<Object<objects::Buffer>>,
+    triangles: Option<Object<objects::Buffer>>,
+    edges: Option<Object<objects::Buffer>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,7 +90,7 @@ impl MeshCopy {
         mesh: &VertexArray,
         reading: Reading,
     ) -> Result<(), DrawError> {
-        let array = Object::new(gl)?;
+        let array = Object::<objects::VertexArray>::new(gl)?;
         gl.set(Setting::VertexArray(Some(array.name())));
         match &self.vertices {
             Some(buffer) => gl.set(Setting::Buffer(glow::ARRAY_BUFFER, Some(buffer.name()))),
@@ -137,20 +137,20 @@ fn point_at_attributes(gl: &Device, layout: &VertexLayout) -> Result<(), DrawErr
 }
 
 /// Makes a vertex buffer and leaves it bound.
-fn upload_vertices(gl: &Rc<Device>, vertices: &[u8]) -> Result<Object<glow::Buffer>, DrawError> {
-    let buffer = Object::new(gl)?;
+fn upload_vertices(gl: &Rc<Device>, vertices: &[u8]) -> Result<Object<objects::Buffer>, DrawError> {
+    let buffer = Object::<objects::Buffer>::new(gl)?;
     gl.set(Setting::Buffer(glow::ARRAY_BUFFER, Some(buffer.name())));
     fill(gl, glow::ARRAY_BUFFER, vertices).map(|()| buffer)
 }
 
 /// Makes an index buffer and gives it to the bound vertex array.
-fn upload_indices(gl: &Rc<Device>, indices: &[u32]) -> Result<Object<glow::Buffer>, DrawError> {
-    let buffer = Object::new(gl)?;
+fn upload_indices(gl: &Rc<Device>, indices: &[u32]) -> Result<Object<objects::Buffer>, DrawError> {
+    let buffer = Object::<objects::Buffer>::new(gl)?;
     bind_indices(gl, &buffer);
     fill(gl, glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices)).map(|()| buffer)
 }
 
-fn bind_indices(gl: &Device, buffer: &Object<glow::Buffer>) {
+fn bind_indices(gl: &Device, buffer: &Object<objects::Buffer>) {
     // SAFETY: the context is current. The binding is state of a vertex array of our own.
     unsafe { gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(buffer.name())) };
 }

@@ -8,36 +8,42 @@ use glow::HasContext;
 use crate::device::Device;
 use crate::settings::Setting;
 
-/// A type of OpenGL name.
-pub(crate) trait Kind: Copy {
+/// A kind of object. glow's names are associated types, for which no trait can be implemented.
+pub(crate) trait Kind {
+    type Name: Copy;
+
     /// # Safety
     /// The context is current.
-    unsafe fn create(gl: &glow::Context) -> Result<Self, String>;
+    unsafe fn create(gl: &glow::Context) -> Result<Self::Name, String>;
 
     /// # Safety
     /// The context that made the object is current.
-    unsafe fn delete(self, gl: &glow::Context);
+    unsafe fn delete(gl: &glow::Context, name: Self::Name);
 
-    fn is_bound_by(self, setting: Setting) -> bool;
+    fn is_bound_by(name: Self::Name, setting: Setting) -> bool;
 
     fn counter(stats: &mut BackendStats) -> &mut usize;
 }
 
 macro_rules! kinds {
     ($($kind:ident: $create:ident, $delete:ident, $counter:ident, |$name:ident| $binding:pat,)*) => {$(
-        impl Kind for glow::$kind {
-            unsafe fn create(gl: &glow::Context) -> Result<Self, String> {
+        pub(crate) enum $kind {}
+
+        impl Kind for $kind {
+            type Name = glow::$kind;
+
+            unsafe fn create(gl: &glow::Context) -> Result<Self::Name, String> {
                 // SAFETY: as the caller promises.
                 unsafe { gl.$create() }
             }
 
-            unsafe fn delete(self, gl: &glow::Context) {
+            unsafe fn delete(gl: &glow::Context, name: Self::Name) {
                 // SAFETY: as the caller promises.
-                unsafe { gl.$delete(self) }
+                unsafe { gl.$delete(name) }
             }
 
-            fn is_bound_by(self, setting: Setting) -> bool {
-                matches!(setting, $binding if $name == Some(self))
+            fn is_bound_by(name: Self::Name, setting: Setting) -> bool {
+                matches!(setting, $binding if $name == Some(name))
             }
 
             fn counter(stats: &mut BackendStats) -> &mut usize {
@@ -66,7 +72,7 @@ kinds! {
 
 /// Owns one object.
 pub(crate) struct Object<K: Kind> {
-    name: K,
+    name: K::Name,
     device: Rc<Device>,
 }
 
@@ -82,7 +88,7 @@ impl<K: Kind> Object<K> {
     }
 
     #[inline]
-    pub(crate) fn name(&self) -> K {
+    pub(crate) fn name(&self) -> K::Name {
         self.name
     }
 }
@@ -91,10 +97,10 @@ impl<K: Kind> Drop for Object<K> {
     fn drop(&mut self) {
         self.device.count(|stats| *K::counter(stats) -= 1);
         // The next object may be given the same name, and must not pass for being bound.
-        self.device.forget(|setting| self.name.is_bound_by(setting));
+        self.device.forget(|setting| K::is_bound_by(self.name, setting));
         if self.device.check_alive().is_ok() {
             // SAFETY: the context is current unless it is lost.
-            unsafe { self.name.delete(&self.device) };
+            unsafe { K::delete(&self.device, self.name) };
         }
     }
 }

@@ -13,7 +13,7 @@ use glow::{HasContext, PixelUnpackData};
 
 use crate::device::Device;
 use crate::glsl::{FIRST_UNIFORM_BINDING, STREAM_UNIT};
-use crate::objects::Object;
+use crate::objects::{self, Object};
 use crate::settings::Setting;
 
 /// One texture is being written, one is queued and one is being drawn from.
@@ -25,7 +25,7 @@ pub(crate) struct Streams {
     /// The first holds this flush's stream.
     ring: [StreamTexture; RING_LENGTH],
     retained: Cache<Id, StreamTexture>,
-    uniforms: Object<glow::Buffer>,
+    uniforms: Object<objects::Buffer>,
 }
 
 impl Streams {
@@ -100,14 +100,14 @@ fn rows_for(gl: &Device, stream: &[u8]) -> Result<u32, DrawError> {
 }
 
 struct StreamTexture {
-    object: Object<glow::Texture>,
+    object: Object<objects::Texture>,
     rows: u32,
 }
 
 impl StreamTexture {
     fn new(gl: &Rc<Device>, rows: u32) -> Result<Self, DrawError> {
         use glow::{RGBA_INTEGER, RGBA32UI, TEXTURE_2D, UNSIGNED_INT};
-        let object = Object::new(gl)?;
+        let object = Object::<objects::Texture>::new(gl)?;
         gl.edit_texture(STREAM_UNIT, TEXTURE_2D, object.name());
         let (width, height) = (ir::STREAM_WIDTH as i32, rows as i32);
         // SAFETY: the context is current, and no pixels are read.

@@ -10,7 +10,7 @@ use glam::UVec2;
 use glow::{COLOR_ATTACHMENT0, DRAW_FRAMEBUFFER, HasContext, READ_FRAMEBUFFER};
 
 use crate::device::{Device, unknown};
-use crate::objects::Object;
+use crate::objects::{self, Object};
 use crate::settings::Setting;
 use crate::textures::TextureCopy;
 
@@ -63,16 +63,16 @@ pub(crate) struct Target {
     pub(crate) size_px: UVec2,
     samples: u32,
     /// Has `color` attached.
-    resolved: Object<glow::Framebuffer>,
+    resolved: Object<objects::Framebuffer>,
     pub(crate) color: TextureCopy,
     multisampled: Option<Multisampled>,
     /// Added by the first pass that needs it. Most 2D targets never do.
-    depth_stencil: Option<Object<glow::Renderbuffer>>,
+    depth_stencil: Option<Object<objects::Renderbuffer>>,
 }
 
 struct Multisampled {
-    framebuffer: Object<glow::Framebuffer>,
-    _color: Object<glow::Renderbuffer>,
+    framebuffer: Object<objects::Framebuffer>,
+    _color: Object<objects::Renderbuffer>,
     is_resolved: bool,
 }
 
@@ -80,7 +80,7 @@ impl Target {
     /// A transparent target.
     fn new(gl: &Rc<Device>, size_px: UVec2, samples: u32) -> Result<Self, DrawError> {
         let color = TextureCopy::new(gl, size_px, None, StorageFormat::Rgba8)?;
-        let resolved = Object::new(gl)?;
+        let resolved = Object::<objects::Framebuffer>::new(gl)?;
         draw_into(gl, Some(resolved.name()), size_px);
         let texture = Some(color.name());
         // SAFETY: the context is current.
@@ -98,7 +98,7 @@ impl Target {
         let mut target =
             Self { size_px, samples, resolved, color, multisampled: None, depth_stencil: None };
         if samples > 1 {
-            let framebuffer = Object::new(gl)?;
+            let framebuffer = Object::<objects::Framebuffer>::new(gl)?;
             draw_into(gl, Some(framebuffer.name()), size_px);
             let _color = target.attach(gl, COLOR_ATTACHMENT0, glow::RGBA8)?;
             target.multisampled = Some(Multisampled { framebuffer, _color, is_resolved: false });
@@ -172,9 +172,9 @@ impl Target {
         gl: &Rc<Device>,
         attachment: u32,
         format: u32,
-    ) -> Result<Object<glow::Renderbuffer>, DrawError> {
+    ) -> Result<Object<objects::Renderbuffer>, DrawError> {
         use glow::RENDERBUFFER;
-        let buffer = Object::new(gl)?;
+        let buffer = Object::<objects::Renderbuffer>::new(gl)?;
         gl.set(Setting::Renderbuffer(Some(buffer.name())));
         // To OpenGL, even one sample means multisampling.
         let samples = if self.samples > 1 { self.samples as i32 } else { 0 };

@@ -13,7 +13,7 @@ use glow::{HasContext, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY, UNSIGNED_B
 use rustc_hash::FxHashMap;
 
 use crate::device::{Device, unknown};
-use crate::objects::Object;
+use crate::objects::{self, Object};
 use crate::settings::Setting;
 use crate::targets::Targets;
 
@@ -22,7 +22,7 @@ pub(crate) struct Textures {
     copies: Cache<Id, (TextureCopy, Option<Id>)>,
     /// The host's own, which are neither changed nor deleted.
     pub(crate) imported: Cache<Id, glow::Texture>,
-    samplers: FxHashMap<Sampler, Object<glow::Sampler>>,
+    samplers: FxHashMap<Sampler, Object<objects::Sampler>>,
     /// Stands in for lost contents.
     transparent: TextureCopy,
 }
@@ -95,7 +95,7 @@ impl Textures {
 
 /// A texture object of our own.
 pub(crate) struct TextureCopy {
-    object: Object<glow::Texture>,
+    object: Object<objects::Texture>,
     target: u32,
     /// The format of uploads, and the size of one of their pixels.
     channels: u32,
@@ -119,7 +119,7 @@ impl TextureCopy {
             other => return Err(unknown(other)),
         };
         let target = if array_layers.is_some() { TEXTURE_2D_ARRAY } else { TEXTURE_2D };
-        let object = Object::new(gl)?;
+        let object = Object::<objects::Texture>::new(gl)?;
         gl.edit_texture(0, target, object.name());
         let ([width, height], none) = (size_px.as_ivec2().to_array(), PixelUnpackData::Slice(None));
         // SAFETY: the context is current, and no pixels are read.
@@ -218,7 +218,10 @@ impl TextureCopy {
     }
 }
 
-fn create_sampler(gl: &Rc<Device>, sampler: Sampler) -> Result<Object<glow::Sampler>, DrawError> {
+fn create_sampler(
+    gl: &Rc<Device>,
+    sampler: Sampler,
+) -> Result<Object<objects::Sampler>, DrawError> {
     let filter = |within_level, between_levels| match (within_level, between_levels) {
         (Filter::Nearest, None) => glow::NEAREST,
         (Filter::Linear, None) => glow::LINEAR,
@@ -232,7 +235,7 @@ fn create_sampler(gl: &Rc<Device>, sampler: Sampler) -> Result<Object<glow::Samp
         Wrap::Repeat => glow::REPEAT,
         Wrap::Mirror => glow::MIRRORED_REPEAT,
     };
-    let object = Object::new(gl)?;
+    let object = Object::<objects::Sampler>::new(gl)?;
     for (name, value) in [
         (glow::TEXTURE_MIN_FILTER, filter(sampler.min, sampler.mipmap)),
         (glow::TEXTURE_MAG_FILTER, filter(sampler.mag, None)),
