@@ -1,6 +1,8 @@
 //! The axis-aligned box: the cheapest thing that says where a mesh is.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
+
+use crate::VertexData;
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,5 +42,42 @@ impl Bounds {
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}
+
+/// Where the vertices are, at both ends of a morph.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    /// Around the finite positions.
+    pub bounds: Option<Bounds>,
+    pub any_not_finite: bool,
+}
+
+impl Extent {
+    pub(crate) fn of(data: &VertexData) -> Self {
+        Self::of_points(&data.positions).union(Self::of_points(&data.end_positions))
+    }
+
+    fn of_points(points: &[Vec3]) -> Self {
+        let (mut min, mut max, mut poison) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY, Vec3A::ZERO);
+        for point in points.iter().map(|&point| Vec3A::from(point)) {
+            // Zero times a number is zero unless the number is infinite or NaN.
+            (min, max, poison) = (min.min(point), max.max(point), poison + point * 0.0);
+        }
+        if poison.is_nan() {
+            return Self {
+                bounds: Bounds::from_points(points.iter().copied()),
+                any_not_finite: true,
+            };
+        }
+        let bounds = (!points.is_empty()).then(|| Bounds { min: min.into(), max: max.into() });
+        Self { bounds, any_not_finite: false }
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            bounds: self.bounds.into_iter().chain(other.bounds).reduce(Bounds::union),
+            any_not_finite: self.any_not_finite || other.any_not_finite,
+        }
     }
 }

@@ -2,10 +2,11 @@
 //! way down the graph and applied once at the bottom, so a vertex costs the same under one
 //! transform as under a hundred thousand.
 
-use glam::{Affine3A, DAffine3, DMat3, Mat3A, Vec3, Vec3A};
+use glam::{DAffine3, DMat3, Vec3};
 
 use crate::Color;
 use crate::block::Block;
+use crate::lanes::four_at_a_time;
 
 /// What the nodes above ask of the faces below.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,11 +62,8 @@ impl Carried {
     #[inline]
     pub(crate) fn move_points(&self, points: &mut [Vec3]) {
         let Some(matrix) = self.matrix else { return };
-        let matrix = Affine3A {
-            matrix3: matrix.matrix3.as_mat3().into(),
-            translation: matrix.translation.as_vec3a(),
-        };
-        points.iter_mut().for_each(|point| *point = matrix.transform_point3(*point));
+        let (linear, offset) = (matrix.matrix3.as_mat3(), matrix.translation.as_vec3());
+        four_at_a_time(points, |points| points.times(&linear).plus(offset));
     }
 
     #[inline]
@@ -83,14 +81,11 @@ impl Carried {
             DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis));
         let squares = cofactor.transpose() * cofactor;
         let scale = (squares.x_axis.x + squares.y_axis.y + squares.z_axis.z) / 3.0;
-        let matrix = Mat3A::from((cofactor * (sign / scale.sqrt())).as_mat3());
+        let matrix = (cofactor * (sign / scale.sqrt())).as_mat3();
         if (squares / scale).abs_diff_eq(DMat3::IDENTITY, 1e-6) {
-            normals.iter_mut().for_each(|normal| *normal = matrix * *normal);
+            four_at_a_time(normals, |normals| normals.times(&matrix));
         } else {
-            for normal in normals {
-                let before = Vec3A::from(*normal);
-                *normal = (matrix * before).normalize_or(before).into();
-            }
+            four_at_a_time(normals, |normals| normals.times(&matrix).normalize_or(normals));
         }
     }
 }

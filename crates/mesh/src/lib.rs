@@ -1,7 +1,30 @@
-//! Lazy, composable meshes with fast baking and model files.
+//! Lazy, composable meshes with fast baking and model files. Nothing here needs a GPU.
+//!
+//! A generator such as [`sphere`] starts a [`Mesh`], and its methods make new meshes from it without
+//! computing anything. [`Mesh::bake`] does the work and gives an indexed [`VertexArray`].
+//!
+//! ```
+//! use daybook_mesh::{Color, cone, cylinder, glam::Vec3};
+//!
+//! let trunk = cylinder(0.1, 1.0, 8).color(Color::hex(0x6b4226));
+//! let crown = cone(0.6, 1.5, 8).translate(Vec3::Y).color(Color::GREEN);
+//! let avenue = trunk.join(crown).repeat_at((0..100).map(|x| Vec3::X * x as f32));
+//! assert_eq!(avenue.bake()?.triangle_count(), 4800);
+//! # Ok::<(), daybook_mesh::MeshError>(())
+//! ```
+//!
+//! Implement [`FaceCollection`] for a mesh of your own, or [`Forward`] to change some answers of
+//! another. Space is right-handed with y up, and front faces are counter-clockwise.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `rayon` | Baking on every core, with the same result |
+//! | `png`, `jpeg` | Image files |
+//! | `obj`, `stl`, `ply`, `gltf` | Reading and writing model files |
 
 #![forbid(unsafe_code)]
 
+mod assembly;
 mod background;
 mod bake;
 mod block;
@@ -23,6 +46,7 @@ mod id;
 mod image;
 #[cfg(any(feature = "png", feature = "jpeg"))]
 mod image_file;
+mod lanes;
 mod measure;
 mod mesh;
 mod node;

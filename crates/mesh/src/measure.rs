@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::bake::Extent;
+use crate::bounds::Extent;
 use crate::error::Result;
 use crate::{BakeProgress, Bounds, Mesh, MeshError};
 

@@ -10,13 +10,16 @@ pub(crate) fn threads() -> usize {
 }
 
 /// Runs both, on two threads if that is `worthwhile` and possible.
-pub(crate) fn both(worthwhile: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+pub(crate) fn both<A: Send, B: Send>(
+    worthwhile: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
     if worthwhile {
         #[cfg(feature = "rayon")]
-        return rayon::join(first, second).0;
+        return rayon::join(first, second);
     }
-    first();
-    second();
+    (first(), second())
 }
 
 /// Runs `work` on every job, and reports the failure of the earliest.
@@ -28,8 +31,6 @@ pub(crate) fn try_each<T: Send>(
         return jobs.iter_mut().try_for_each(work);
     }
     let (early, late) = jobs.split_at_mut(jobs.len() / 2);
-    let mut results = (Ok(()), Ok(()));
-    let (first, second) = (&mut results.0, &mut results.1);
-    both(true, move || *first = try_each(early, work), move || *second = try_each(late, work));
-    results.0.and(results.1)
+    let (early, late) = both(true, move || try_each(early, work), move || try_each(late, work));
+    early.and(late)
 }

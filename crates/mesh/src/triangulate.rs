@@ -12,11 +12,20 @@ impl Block {
     /// Appends the triangles of `faces` to `out`.
     pub(crate) fn triangulate(&self, faces: Range<usize>, out: &mut Vec<u32>) {
         let (positions, indices) = (&self.vertices.positions, &self.vertices.indices);
-        let mut start = self.span(faces.clone()).start;
-        for &end in &self.ends[faces] {
-            let corners = &indices[std::mem::replace(&mut start, end as usize)..end as usize];
+        let (mut start, mut ends) = (self.span(faces.clone()).start, &self.ends[faces]);
+        while let [end, later @ ..] = ends {
+            let corners = &indices[start..*end as usize];
+            if self.convex && corners.len() == 4 {
+                // The common case, many at a time.
+                let count = 1 + ends.windows(2).take_while(|pair| pair[1] - pair[0] == 4).count();
+                let quads = indices[start..][..4 * count].as_chunks().0;
+                out.extend(quads.iter().flat_map(|&[a, b, c, d]| [a, b, c, a, c, d]));
+                (start, ends) = (start + 4 * count, &ends[count..]);
+                continue;
+            }
+            (start, ends) = (*end as usize, later);
             match *corners {
-                [a, b, c, d] if self.convex || splits_at_first_corner(positions, [a, b, c, d]) => {
+                [a, b, c, d] if splits_at_first_corner(positions, [a, b, c, d]) => {
                     out.extend_from_slice(&[a, b, c, a, c, d]);
                 }
                 [a, b, c, d] => out.extend_from_slice(&[a, b, d, b, c, d]),

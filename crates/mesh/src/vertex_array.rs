@@ -6,7 +6,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, Weak};
 
-use crate::bake::{Baked, Extent};
+use crate::assembly::Baked;
+use crate::bounds::Extent;
 use crate::mesh::lock;
 use crate::{BakeProgress, Bounds, Channels, Id, Image, Mesh, MeshError, Surface, VertexData};
 

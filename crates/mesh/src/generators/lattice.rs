@@ -1,6 +1,7 @@
 //! Most generators are a rectangular sheet of quads, bent into shape. A vertex is a function of its
 //! column and its row, and what depends on only one of them (the sines, mostly) is computed once.
 
+use std::mem::take;
 use std::ops::Range;
 
 use glam::Vec2;
@@ -119,20 +120,22 @@ where
         data.positions.reserve(count);
         data.normals.reserve(count);
         data.uvs.reserve(count);
-        let mut vertices = Vec::new();
+        let mut channels =
+            (take(&mut data.positions), take(&mut data.normals), take(&mut data.uvs));
         for (y, xs) in by_row(upper, width).chain(by_row(lower, width)) {
             let (y, row) = (top + y, (self.row)((top + y) as u32));
-            vertices.clear();
+            let vertex = |column| {
+                let Vertex { position, normal, uv } = (self.vertex)(column, row);
+                (position, normal, uv)
+            };
             if table.is_empty() || lattice.is_pole(y) {
-                vertices.extend(xs.map(|x| (self.vertex)((self.column)(lattice.x(x, y)), row)));
+                channels.extend(xs.map(|x| vertex((self.column)(lattice.x(x, y)))));
             } else {
-                let columns = &table[xs.start as usize..xs.end as usize];
-                vertices.extend(columns.iter().map(|&column| (self.vertex)(column, row)));
+                channels
+                    .extend(table[xs.start as usize..xs.end as usize].iter().copied().map(vertex));
             }
-            data.positions.extend(vertices.iter().map(|vertex| vertex.position));
-            data.normals.extend(vertices.iter().map(|vertex| vertex.normal));
-            data.uvs.extend(vertices.iter().map(|vertex| vertex.uv));
         }
+        (data.positions, data.normals, data.uvs) = channels;
 
         data.indices.reserve(4 * (faces.end - faces.start) as usize);
         for (y, xs) in by_row(faces, width - 1) {

@@ -83,7 +83,10 @@ fn gated(gate: &Arc<Barrier>) -> Mesh {
     let (gate, once) = (Arc::clone(gate), Once::new());
     grid(100, 4000).map_positions(move |position| {
         if position.y < 0.0 {
-            once.call_once(|| (0..2).for_each(|_| drop(gate.wait())));
+            once.call_once(|| {
+                gate.wait();
+                gate.wait();
+            });
         }
         position
     })

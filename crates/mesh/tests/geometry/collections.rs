@@ -82,7 +82,8 @@ fn a_channel_that_only_some_corners_have_is_never_lost_silently() {
 
 #[test]
 fn buffers_that_contradict_themselves_are_refused() {
-    let cases: [(fn(&mut Buffers), &str); 6] = [
+    type Damage = fn(&mut Buffers);
+    let cases: [(Damage, &str); 6] = [
         (|buffers| buffers.vertices.indices[3] = 24, "index 24 is past the end"),
         (|buffers| buffers.vertices.uvs.truncate(5), "24 positions but 5 values"),
         (|buffers| buffers.corner_counts[0] = 5, "25 corners but 24 indices"),

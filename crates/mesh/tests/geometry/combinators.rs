@@ -1,4 +1,4 @@
-//! Each combinator against a value worked out by hand.
+//! Each combinator against a value that is known beforehand.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
@@ -187,7 +187,8 @@ fn maps_change_their_own_channel() {
 #[test]
 fn each_projection_gives_its_own_shape_the_generators_coordinates() {
     let wall = cylinder(1.0, 1.0, 7).filter_faces(|face| face.corner_count() == 4);
-    let cases: [(Mesh, fn(&Mesh) -> Mesh); 4] = [
+    type Project = fn(&Mesh) -> Mesh;
+    let cases: [(Mesh, Project); 4] = [
         (grid(3, 2), |mesh| mesh.planar_uvs(Vec3::X, Vec3::NEG_Y)),
         (cube(), Mesh::box_uvs),
         (wall, Mesh::cylindrical_uvs),
