@@ -1,1 +1,57 @@
-//! Daybook's scene files and the daybook command.
+//! Scene files: meshes and frame loops built from small typed pieces, without compiling Rust.
+//!
+//! A scene is TOML. Each node has a name, a kind and parameters, some of which link to other nodes:
+//!
+//! ```toml
+//! version = 1
+//!
+//! [nodes]
+//! ball = { kind = "sphere", segments = 32, rings = 16 }
+//! red_ball = { kind = "color", mesh = "ball", color = "#e11d48" }
+//! ```
+//!
+//! ```no_run
+//! use daybook_builder::Scene;
+//!
+//! let scene = Scene::load("ball.toml")?;
+//! scene.mesh().save("ball.glb")?;
+//! let node: daybook::frame::Node = scene.node()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load a scene or a model | [`Scene::load`] |
+//! | Add kinds of your own | [`kinds!`], [`Registry::register`] and a [`Loader`] |
+//! | Show a scene while it is edited | [`LiveScene`] |
+//! | Look at the nodes without building them | [`Graph`] |
+
+#![forbid(unsafe_code)]
+
+mod blueprint;
+mod cameras;
+mod error;
+mod graph;
+mod inputs;
+mod kinds;
+mod live;
+mod loader;
+mod movement;
+mod registry;
+mod scene;
+mod stamps;
+mod watch;
+mod weight;
+mod wording;
+
+pub use daybook;
+
+pub use self::blueprint::Blueprint;
+pub use self::error::{BuildError, SceneError, SceneErrorKind};
+pub use self::graph::{Graph, GraphNode, Value};
+pub use self::inputs::Inputs;
+pub use self::live::LiveScene;
+pub use self::loader::Loader;
+pub use self::movement::Movement;
+pub use self::registry::{Argument, Kind, Output, Param, ParamType, Registry, RegistryError, Type};
+pub use self::scene::Scene;

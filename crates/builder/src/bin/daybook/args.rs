@@ -1,0 +1,184 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, value_parser};
+use daybook::Batching;
+use daybook::frame::BackendKind;
+use daybook::glam::UVec2;
+
+/// Shows, renders and converts Daybook scenes and model files.
+#[derive(Parser)]
+#[command(
+    name = "daybook",
+    version,
+    after_help = "\
+FILE is a scene (TOML) or a model (.obj, .stl, .ply, .gltf or .glb).
+
+Examples:
+  daybook view garden.toml              Edit the file, and the window follows
+  daybook render castle.obj -o out.png  A model gets a fitted camera and lights
+  daybook export garden.toml -o out.glb
+  daybook nodes torus"
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Show FILE in a window, and load it again whenever it is saved
+    #[command(after_help = "\
+Drag to orbit, right-drag to pan and scroll to zoom. F3 hides the inspector; Escape quits.
+
+Example:
+  daybook view garden.toml --backend wgpu")]
+    View {
+        #[command(flatten)]
+        input: Input,
+        /// The window's size [default: the scene's]
+        #[arg(long, value_name = "WxH", value_parser = size)]
+        size: Option<UVec2>,
+        #[command(flatten)]
+        backend: BackendChoice,
+        #[command(flatten)]
+        batching: BatchingChoice,
+    },
+
+    /// Draw FILE into a PNG, with no display needed
+    #[command(after_help = "\
+Examples:
+  daybook render garden.toml -o garden.png --size 1920x1080 --time 2.5
+  daybook render garden.toml -o out.png --frames 90    Writes out-0000.png to out-0089.png")]
+    Render(Render),
+
+    /// Write FILE's mesh as a model
+    #[command(after_help = "\
+Examples:
+  daybook export garden.toml -o garden.glb
+  daybook export scan.ply -o scan.stl")]
+    Export {
+        #[command(flatten)]
+        input: Input,
+        /// The model to write: .glb, .obj, .stl or .ply
+        #[arg(short, long, value_name = "MODEL")]
+        output: PathBuf,
+    },
+
+    /// Print the triangles, area and bounds of FILE's mesh
+    #[command(after_help = "Example:\n  daybook info castle.obj --json")]
+    Info {
+        #[command(flatten)]
+        input: Input,
+        /// Print one JSON object, with triangles, area, min, max and warnings
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Print the batch tree of one frame, and why each batch ended
+    #[command(after_help = "Example:\n  daybook batches garden.toml --batching three-level")]
+    Batches {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        shot: Shot,
+    },
+
+    /// Look for mistakes in FILE and all that it uses
+    #[command(after_help = "Example:\n  daybook check garden.toml")]
+    Check {
+        #[command(flatten)]
+        input: Input,
+    },
+
+    /// List the kinds of node, or describe one
+    #[command(after_help = "Examples:\n  daybook nodes\n  daybook nodes camera")]
+    Nodes {
+        /// The kind to describe
+        kind: Option<String>,
+        /// Print the whole reference as Markdown
+        #[arg(long, conflicts_with = "kind")]
+        markdown: bool,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Input {
+    /// A scene or a model
+    pub(crate) file: PathBuf,
+}
+
+#[derive(Args)]
+pub(crate) struct Render {
+    #[command(flatten)]
+    pub(crate) input: Input,
+    /// The picture to write
+    #[arg(short, long, value_name = "PNG")]
+    pub(crate) output: PathBuf,
+    #[command(flatten)]
+    pub(crate) shot: Shot,
+    /// How many frames to write. If there are several, each has its number in its name
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) frames: u32,
+    /// Frames in each second
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) fps: u32,
+    #[command(flatten)]
+    pub(crate) backend: BackendChoice,
+}
+
+/// Which frame to draw, and how.
+#[derive(Args)]
+pub(crate) struct Shot {
+    /// The size in pixels [default: the scene's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub(crate) size: Option<UVec2>,
+    /// The time of the first frame
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds, allow_negative_numbers = true)]
+    pub(crate) time: Duration,
+    #[command(flatten)]
+    pub(crate) batching: BatchingChoice,
+}
+
+#[derive(Args)]
+pub(crate) struct BackendChoice {
+    /// What draws [default: $DAYBOOK_BACKEND, or gl]
+    #[arg(long, ignore_case = true, value_parser = word::<BackendKind>(&["gl", "wgpu"]))]
+    backend: Option<BackendKind>,
+}
+
+impl BackendChoice {
+    pub(crate) fn kind(&self) -> crate::Result<BackendKind> {
+        Ok(self.backend.map_or_else(BackendKind::from_env, Ok)?)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct BatchingChoice {
+    /// How draws are joined into batches
+    #[arg(long, default_value = "merged", value_parser = word::<Batching>(&["merged", "three-level", "unbatched"]))]
+    pub(crate) batching: Batching,
+}
+
+fn word<T>(words: &'static [&str]) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(words).try_map(|word| word.parse::<T>())
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let limit = daybook::Texture::MAX_SIDE_PX;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limit).contains(side));
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| format!("expected a width and a height from 1 to {limit}, as in 1280x720"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds that is not negative, as in 2.5")
+}

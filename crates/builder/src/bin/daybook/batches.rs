@@ -1,0 +1,55 @@
+//! `daybook batches`: the batches are plain data, so showing them takes a backend but no GPU.
+
+use std::cell::RefCell;
+use std::fmt::Write;
+use std::path::Path;
+use std::rc::Rc;
+
+use daybook::ir::Batches;
+use daybook::{Backend, DrawError, Limits, Pixels, RenderTarget, Texture};
+use daybook_builder::Loader;
+
+use crate::args::Shot;
+use crate::{Result, load_and_bake, print, render};
+
+pub(crate) fn run(file: &Path, shot: &Shot) -> Result {
+    let scene = load_and_bake(file, &mut Loader::default())?;
+    let tree = Rc::default();
+    let printer = Printer { tree: Rc::clone(&tree), samples: scene.msaa().samples() };
+    let stats = render::start(&scene, shot, Box::new(printer))
+        .and_then(|mut app| Ok(app.advance(shot.time)?))
+        .map_err(|error| format!("{}: {error}", file.display()))?;
+
+    let mut text = format!("{}\n\nWhy draw calls ended:\n", tree.take().trim_end());
+    stats.breaks().try_for_each(|(reason, count)| writeln!(text, "{count:>7}  {reason}"))?;
+    print(text)
+}
+
+/// Keeps the text of the last frame's batches.
+struct Printer {
+    tree: Rc<RefCell<String>>,
+    samples: u32,
+}
+
+impl Backend for Printer {
+    fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.max_texture_side_px = Texture::MAX_SIDE_PX;
+        limits.max_buffer_bytes = u32::MAX.into();
+        limits.screen_samples = self.samples;
+        limits
+    }
+
+    fn draw(&mut self, batches: &Batches) -> std::result::Result<(), DrawError> {
+        self.tree.replace(batches.to_string());
+        Ok(())
+    }
+
+    fn read_back(&mut self, _: Option<&RenderTarget>) -> std::result::Result<Pixels, DrawError> {
+        Err(DrawError::Unsupported("batches are printed, not drawn".into()))
+    }
+
+    fn description(&self) -> String {
+        "text".into()
+    }
+}

@@ -1,0 +1,206 @@
+//! One file by itself: its version, and each node's kind and values. Links are still only names.
+
+use daybook::mesh::ModelFormat;
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use super::value::{Mismatch, number, shown};
+use crate::SceneErrorKind::{MissingParam, Syntax, UnknownKind, UnknownParam, Version, WrongType};
+use crate::error::{Place, Result};
+use crate::wording::{quoted, suggestion};
+use crate::{Kind, Param, Registry, SceneError, Value};
+
+const KEYS: [&str; 3] = ["version", "output", "nodes"];
+
+pub(super) struct Document {
+    /// In the order of the file.
+    pub(super) nodes: Vec<Declaration>,
+    pub(super) output: Option<(String, Place)>,
+}
+
+pub(super) struct Declaration {
+    pub(super) name: String,
+    pub(super) place: Place,
+    pub(super) kind: Kind,
+    /// One for each of the kind's parameters.
+    pub(super) values: Vec<Option<Value>>,
+    /// The line of each value that is written out.
+    pub(super) lines: Vec<Option<usize>>,
+    pub(super) links: Vec<Link>,
+}
+
+pub(super) struct Link {
+    pub(super) name: String,
+    pub(super) param: usize,
+    pub(super) place: Place,
+}
+
+impl Document {
+    /// A model file is a scene of one `model` node.
+    pub(super) fn of_model(file: &Place, registry: &Registry) -> Option<Self> {
+        ModelFormat::from_path(&file.path)?;
+        let kind = registry.kind("model").ok()?.clone();
+        let mut values: Vec<_> = kind.params().iter().map(|p| p.default_value().cloned()).collect();
+        values[kind.position("file")?] = Some(Value::File(file.path.file_name()?.into()));
+        let (name, place, lines) = ("model".to_owned(), file.clone(), vec![None; values.len()]);
+        let node = Declaration { name, place, kind, values, lines, links: Vec::new() };
+        Some(Self { nodes: vec![node], output: None })
+    }
+
+    pub(super) fn parse(bytes: &[u8], file: &Place, registry: &Registry) -> Result<Self> {
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let parser = Parser { text: &text, line_ends, file, registry };
+        if is_damaged {
+            let place = parser.at(text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+            let message = "this is not UTF-8 text; save a scene as UTF-8, and end a model's name \
+                           in .obj, .stl, .ply, .gltf or .glb";
+            return Err(place.error(Syntax, message));
+        }
+        parser.document()
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    line_ends: Vec<usize>,
+    file: &'a Place,
+    registry: &'a Registry,
+}
+
+type Entry<'a> = (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>);
+
+/// So that the mistake that is reported is the first in the file.
+fn in_file_order<'a>(table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
+    let mut entries: Vec<_> = table.iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries
+}
+
+impl Parser<'_> {
+    fn line(&self, offset: usize) -> usize {
+        1 + self.line_ends.partition_point(|&end| end < offset)
+    }
+
+    fn at(&self, offset: usize) -> Place {
+        self.file.at_line(self.line(offset))
+    }
+
+    fn wrong_type(&self, what: &str, wanted: &str, found: &Spanned<DeValue<'_>>) -> SceneError {
+        let message = format!("{what} must be {wanted}, but is {}", shown(found.get_ref()));
+        self.at(found.span().start).error(WrongType, message)
+    }
+
+    fn document(&self) -> Result<Document> {
+        let top =
+            DeTable::parse(self.text).map_err(|error| self.syntax_error(&error))?.into_inner();
+        // Whatever else is wrong with a later version's file, this is the cause.
+        self.check_version(top.get("version"))?;
+        let mut document = Document { nodes: Vec::new(), output: None };
+        for (key, value) in in_file_order(&top) {
+            let place = self.at(key.span().start);
+            match (&**key.get_ref(), value.get_ref()) {
+                ("version", _) => {}
+                ("output", DeValue::String(name)) => {
+                    document.output = Some((name.to_string(), place))
+                }
+                ("output", _) => return Err(self.wrong_type("`output`", "a node's name", value)),
+                ("nodes", DeValue::Table(nodes)) => {
+                    let nodes = in_file_order(nodes).into_iter().map(|entry| self.node(entry));
+                    document.nodes = nodes.collect::<Result<_>>()?;
+                }
+                ("nodes", _) => {
+                    return Err(self.wrong_type("`nodes`", "a table, `[nodes]`", value));
+                }
+                (key, value) => {
+                    let advice = match value.get("kind") {
+                        Some(_) => "; a node goes under `[nodes]`, or in `[nodes.NAME]`".to_owned(),
+                        None => suggestion(key, KEYS),
+                    };
+                    let message = format!("a scene has no key {}{advice}", quoted(key));
+                    return Err(place.error(UnknownParam, message));
+                }
+            }
+        }
+        Ok(document)
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> SceneError {
+        let Some(span) = error.span() else { return self.file.error(Syntax, error.message()) };
+        // A mistake at the very end belongs to the last line that has anything on it.
+        let line = self.line(span.start.min(self.text.trim_end().len()));
+        let source = self.text.split('\n').nth(line - 1).unwrap_or_default().trim_ascii();
+        self.file.at_line(line).error(Syntax, format!("{}, in {}", error.message(), quoted(source)))
+    }
+
+    fn check_version(&self, version: Option<&Spanned<DeValue<'_>>>) -> Result {
+        let Some(version) = version else {
+            return Err(self.at(0).error(Version, "a scene must begin with `version = 1`"));
+        };
+        if number(version.get_ref()) == Some(1.0) {
+            return Ok(());
+        }
+        let found = shown(version.get_ref());
+        let message = format!("the version is {found}, but this release reads only `version = 1`");
+        Err(self.at(version.span().start).error(Version, message))
+    }
+
+    fn node(&self, (key, value): Entry<'_>) -> Result<Declaration> {
+        let (name, place) = (key.get_ref().to_string(), self.at(key.span().start));
+        let Some(table) = value.get_ref().as_table() else {
+            let wanted = match &*name {
+                "output" => "written above `[nodes]`",
+                _ => "a node, such as `{ kind = \"cube\" }`",
+            };
+            return Err(self.wrong_type(&quoted(&name), wanted, value));
+        };
+        let Some(kind) = table.get("kind") else {
+            return Err(place.error(MissingParam, format!("{} needs a `kind`", quoted(&name))));
+        };
+        let kind = self.kind(kind)?;
+        let values: Vec<_> = kind.params().iter().map(|p| p.default_value().cloned()).collect();
+        let lines = vec![None; values.len()];
+        let mut node = Declaration { name, place, kind, values, lines, links: Vec::new() };
+        for entry in in_file_order(table).into_iter().filter(|(key, _)| key.get_ref() != "kind") {
+            self.param(entry, &mut node)?;
+        }
+        let mut given = node.kind.params().iter().zip(&node.values);
+        if let Some((param, _)) =
+            given.find(|(param, value)| param.is_required() && value.is_none())
+        {
+            let (name, kind) = (quoted(&node.name), node.kind.name());
+            let (param, wanted) = (param.name(), param.param_type());
+            let message = format!("{name} is a `{kind}`, which needs `{param}` ({wanted})");
+            return Err(node.place.error(MissingParam, message));
+        }
+        Ok(node)
+    }
+
+    fn kind(&self, kind: &Spanned<DeValue<'_>>) -> Result<Kind> {
+        let name = kind.get_ref().as_str();
+        let name = name.ok_or_else(|| self.wrong_type("`kind`", "a name in quotes", kind))?;
+        let found = self.registry.kind(name).cloned();
+        found.map_err(|error| self.at(kind.span().start).error(UnknownKind, error.to_string()))
+    }
+
+    fn param(&self, (key, toml): Entry<'_>, node: &mut Declaration) -> Result {
+        let (name, params) = (key.get_ref(), node.kind.params());
+        let Some(param) = node.kind.position(name) else {
+            let advice = suggestion(name, params.iter().map(Param::name));
+            let message =
+                format!("`{}` has no parameter {}{advice}", node.kind.name(), quoted(name));
+            return Err(self.at(key.span().start).error(UnknownParam, message));
+        };
+        let mut on_link = |name: &str, offset| {
+            node.links.push(Link { name: name.to_owned(), param, place: self.at(offset) });
+        };
+        let value = Value::read(toml, params[param].param_type(), &mut on_link);
+        node.values[param] = Some(value.map_err(|Mismatch { offset, problem }| {
+            let item = if offset == toml.span().start { "" } else { "an item in " };
+            let message = format!("{item}`{name}` of {} {problem}", quoted(&node.name));
+            self.at(offset).error(WrongType, message)
+        })?);
+        node.lines[param] = Some(self.line(key.span().start));
+        Ok(())
+    }
+}

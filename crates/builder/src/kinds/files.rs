@@ -1,0 +1,61 @@
+//! Kinds that read another file.
+
+use std::path::PathBuf;
+
+use daybook::mesh::Model;
+use daybook::{Image, Mesh, Shader};
+
+use crate::{Kind, Param, kinds};
+
+/// Far more than a shader may have, so that [`Shader::new`] is the one to state its limit.
+const MAX_SHADER_BYTES: u64 = 1 << 24;
+
+pub(super) fn kinds() -> Vec<Kind> {
+    let readers = kinds! {
+        /// A model file, with its colours and textures.
+        model[inputs](
+            /// An OBJ, STL, PLY, glTF or GLB file.
+            file: PathBuf,
+        ) -> Mesh {
+            let model = Model::load(file)?;
+            model.files().iter().for_each(|file| inputs.watch(file));
+            model.warnings().iter().for_each(|warning| inputs.warn(warning));
+            model.mesh()
+        }
+
+        /// An image file.
+        image(
+            /// A PNG or JPEG file.
+            file: PathBuf,
+        ) -> Image {
+            Image::load(file)?
+        }
+
+        /// Vertex and fragment hooks, for a `material`.
+        shader(
+            /// A WGSL file.
+            file: PathBuf,
+            /// How far at most the vertex hook moves a vertex. Without it, nothing is culled.
+            margin: Option<f32>,
+        ) -> Shader {
+            let in_file = |problem: &dyn std::fmt::Display| format!("{}: {problem}", file.display());
+            if file.metadata()?.len() > MAX_SHADER_BYTES {
+                return Err(in_file(&"this is too long for a shader").into());
+            }
+            let bytes = std::fs::read(&file).map_err(|error| in_file(&error))?;
+            let shader = Shader::new(&encoding_rs::UTF_8.decode(&bytes).0);
+            margin.into_iter().fold(shader.map_err(|error| in_file(&error))?, Shader::with_margin)
+        }
+    };
+    readers.into_iter().chain([import()]).collect()
+}
+
+/// The graph follows the import, since the node's type depends on it.
+fn import() -> Kind {
+    let help = "A node of another scene file. It has the type that it has there.";
+    let params = vec![
+        Param::__new::<PathBuf>("file", "A scene file.", ""),
+        Param::__new::<Option<String>>("node", "The node's name, if not that file's output.", ""),
+    ];
+    Kind::__new("import", help, None, params, |inputs| inputs.imported())
+}

@@ -1,0 +1,159 @@
+//! Builds a graph, inputs first, and remembers each node for the next time.
+//!
+//! Meshes are lazy, so building is quick and the limits are checked before any slow work starts.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use daybook::mesh::{FaceCollection, MeshError};
+use daybook::paint::Fonts;
+use daybook::{Id, Mesh};
+
+use crate::error::Result;
+use crate::registry::Product;
+use crate::stamps::Stamps;
+use crate::weight::{Weight, check_totals};
+use crate::{
+    Graph, GraphNode, Inputs, Registry, Scene, SceneError, SceneErrorKind, Type, Value, graph,
+};
+
+/// Loads scenes with the kinds of a [`Registry`]. Loading a scene again builds only the nodes that
+/// changed, and those that depend on them.
+///
+/// ```no_run
+/// use daybook_builder::{Loader, Registry};
+///
+/// let mut loader = Loader::new(Registry::new());
+/// loader.load("garden.toml")?;
+/// assert_eq!(loader.load("garden.toml")?.built().count(), 0);
+/// # Ok::<(), daybook_builder::SceneError>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Loader {
+    registry: Registry,
+    /// By file and name.
+    cache: HashMap<Key, Arc<Built>>,
+    fonts: OnceLock<Fonts>,
+    /// The files of the last attempt, as far as it got.
+    pub(crate) stamps: Stamps,
+}
+
+type Key = (Arc<Path>, String);
+
+/// A node that has been built, with all that it was built from.
+#[derive(Debug)]
+struct Built {
+    id: Id,
+    kind: String,
+    values: Vec<Option<Value>>,
+    inputs: Vec<Id>,
+    stamps: Stamps,
+    warnings: Vec<String>,
+    product: Product,
+}
+
+impl Loader {
+    /// A loader that remembers nothing yet.
+    pub fn new(registry: Registry) -> Self {
+        let (cache, fonts, stamps) = Default::default();
+        Self { registry, cache, fonts, stamps }
+    }
+
+    /// Loads a scene file, or a model file as a scene of one mesh.
+    ///
+    /// Every node is checked, but only those that the output uses are built.
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Scene, SceneError> {
+        self.stamps = Stamps::default();
+        let graph = graph::read(path.as_ref(), &self.registry, &mut self.stamps)?;
+        let used = graph.used();
+        check_totals(used.iter().map(|(_, node)| *node))?;
+
+        let mut done = HashMap::<usize, (Arc<Built>, Weight)>::new();
+        let mut fresh = Vec::new();
+        for &(index, node) in &used {
+            let mut weight = Weight::of(node, node.inputs().iter().map(|input| done[input].1))?;
+            let inputs: Vec<_> = node.inputs().iter().map(|input| &*done[input].0).collect();
+            let built = match self.remembered(node, &inputs) {
+                Some(built) => built,
+                None => {
+                    fresh.push(index);
+                    self.build(node, &inputs, &graph)?
+                }
+            };
+            if let Some(mesh) = built.product.as_mesh().filter(|_| is_generator(node, &graph)) {
+                weight = prepare(node, mesh)?;
+            }
+            done.insert(index, (built, weight));
+        }
+
+        // Inputs first, so that a bad argument is blamed on the node that has it.
+        let (mut frames, mut warnings) = (Vec::new(), Vec::new());
+        for &(index, node) in &used {
+            let built = &done[&index].0;
+            built.product.as_mesh().map(|mesh| prepare(node, mesh)).transpose()?;
+            frames.extend(built.product.as_frame().map(|frame| (index, frame.clone())));
+            warnings
+                .extend(built.warnings.iter().map(|warning| format!("{}: {warning}", node.place)));
+        }
+        let output = done[&used[used.len() - 1].0].0.product.clone();
+        self.cache = used.iter().map(|(index, node)| (key(node), done[index].0.clone())).collect();
+        Ok(Scene::new(graph, &output, frames, fresh, warnings, &self.stamps))
+    }
+
+    fn remembered(&mut self, node: &GraphNode, inputs: &[&Built]) -> Option<Arc<Built>> {
+        let built = self.cache.get(&key(node)).filter(|built| {
+            built.kind == node.kind().name()
+                && built.values == node.values
+                && built.inputs.iter().eq(inputs.iter().map(|input| &input.id))
+                && built.stamps.are_current()
+        })?;
+        self.stamps.include(&built.stamps);
+        Some(Arc::clone(built))
+    }
+
+    fn build(&mut self, node: &GraphNode, inputs: &[&Built], graph: &Graph) -> Result<Arc<Built>> {
+        let names = node.inputs().iter().map(|&input| graph.nodes()[input].name());
+        let linked = names.zip(inputs.iter().map(|input| &input.product)).collect();
+        let context = Inputs::new(node, linked, &self.fonts);
+        let product = node.kind().build(&context).map_err(|error| context.locate(&error));
+        let stamps = context.stamps.into_inner();
+        self.stamps.include(&stamps);
+        let built = Arc::new(Built {
+            id: Id::next(),
+            kind: node.kind().name().to_owned(),
+            values: node.values.clone(),
+            inputs: inputs.iter().map(|input| input.id).collect(),
+            stamps,
+            warnings: context.warnings.into_inner(),
+            product: product?,
+        });
+        // Even if a later node fails, this one need not be built again once that is mended.
+        self.cache.insert(key(node), Arc::clone(&built));
+        Ok(built)
+    }
+}
+
+fn key(node: &GraphNode) -> Key {
+    (Arc::clone(&node.place.path), node.name().to_owned())
+}
+
+/// Whether the faces of this mesh are its own, so that only the mesh can count them.
+fn is_generator(node: &GraphNode, graph: &Graph) -> bool {
+    let mut inputs = node.inputs().iter().map(|&input| graph.nodes()[input].output());
+    !inputs.any(|input| matches!(input, Type::Mesh | Type::Frame))
+}
+
+fn prepare(node: &GraphNode, mesh: &Mesh) -> Result<Weight> {
+    mesh.prepare().map_err(|error| mesh_error(node, &error))?;
+    Weight::of_faces(node, mesh.face_count())
+}
+
+pub(crate) fn mesh_error(node: &GraphNode, error: &MeshError) -> SceneError {
+    match error {
+        MeshError::TooLarge { .. } | MeshError::Overflow => {
+            node.error(SceneErrorKind::TooLarge, error)
+        }
+        _ => node.error(SceneErrorKind::Build, error),
+    }
+}
