@@ -109,15 +109,18 @@ impl Atlas {
     fn allocate(&mut self, size_px: UVec2) -> Option<(usize, etagere::Allocation)> {
         let size = size2(size_px.x as i32, size_px.y as i32);
         let mut pages = self.pages.iter_mut().enumerate();
-        pages.find_map(|(index, page)| Some((index, page.allocator.allocate(size)?))).or_else(|| {
-            let index = self.pages.len();
-            Some((index, self.pages.push_mut(Page::new()).allocator.allocate(size)?))
-        })
+        pages.find_map(|(index, page)| Some((index, page.allocator.allocate(size)?))).or_else(
+            || {
+                let index = self.pages.len();
+                Some((index, self.pages.push_mut(Page::new()).allocator.allocate(size)?))
+            },
+        )
     }
 
     /// Frees the tiles of dropped textures, and their pixels once they outweigh the rest.
     fn sweep(&mut self) {
-        let is_dead = |_: &Id, tile: &mut Tile| tile.last_flush < self.flush && !tile.texture.is_alive();
+        let is_dead =
+            |_: &Id, tile: &mut Tile| tile.last_flush < self.flush && !tile.texture.is_alive();
         for (_, tile) in self.tiles.extract_if(is_dead) {
             let page = &mut self.pages[tile.page];
             page.allocator.deallocate(tile.allocation);

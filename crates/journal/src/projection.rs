@@ -29,7 +29,8 @@ impl Projection {
 
     /// To homogeneous pixels of the target, with depth from 0 to w.
     pub(crate) fn pixels_from_world(&self, viewport_px: Rect, scale_factor: f32) -> Mat4 {
-        let scaled = |scale: Vec3, offset: Vec3| Mat4::from_translation(offset) * Mat4::from_scale(scale);
+        let scaled =
+            |scale: Vec3, offset: Vec3| Mat4::from_translation(offset) * Mat4::from_scale(scale);
         match self.0 {
             None => {
                 let scale = Vec3::new(scale_factor, scale_factor, -0.5 / PIXELS_DEPTH);
@@ -37,7 +38,8 @@ impl Projection {
             }
             Some((clip_from_view, view_from_world)) => {
                 let half = viewport_px.size() * 0.5;
-                let place = scaled(Vec3::new(half.x, -half.y, 1.0), viewport_px.center().extend(0.0));
+                let place =
+                    scaled(Vec3::new(half.x, -half.y, 1.0), viewport_px.center().extend(0.0));
                 place * clip_from_view * view_from_world
             }
         }

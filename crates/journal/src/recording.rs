@@ -65,7 +65,10 @@ impl Recording {
     }
 
     /// The same, with text and curves made for this many pixels per unit.
-    pub fn with_scale_factor(scale_factor: f32, draw: impl FnOnce(&mut Journal)) -> Result<Self, DrawError> {
+    pub fn with_scale_factor(
+        scale_factor: f32,
+        draw: impl FnOnce(&mut Journal),
+    ) -> Result<Self, DrawError> {
         Journal::record(scale_factor, draw).map(|recorded| Self(Arc::new(recorded)))
     }
 
@@ -76,12 +79,18 @@ impl Recording {
 
 impl std::fmt::Debug for Recording {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Recording").field("draw_calls", &self.0.pieces.len()).finish_non_exhaustive()
+        f.debug_struct("Recording")
+            .field("draw_calls", &self.0.pieces.len())
+            .finish_non_exhaustive()
     }
 }
 
 impl Recorded {
-    pub(crate) fn new(log: &mut Log, atlas: &mut Atlas, options: JournalOptions) -> Result<Self, DrawError> {
+    pub(crate) fn new(
+        log: &mut Log,
+        atlas: &mut Atlas,
+        options: JournalOptions,
+    ) -> Result<Self, DrawError> {
         log.error.take().map_or(Ok(()), Err)?;
         let (mut known, mut is_bounded) = (Rect::NOTHING, true);
         for run in log.passes.in_order().flat_map(|pass| &pass.runs) {
@@ -106,7 +115,9 @@ impl Recorded {
                 hook_values: state.hook_values.map(|index| log.hook_values[index as usize]),
                 state,
                 detail: log.states.usage(group.state).detail_needed(false),
-                model: log.placement(group.placement).map_or(Mat4::IDENTITY, |placement| placement.model),
+                model: log
+                    .placement(group.placement)
+                    .map_or(Mat4::IDENTITY, |placement| placement.model),
                 stream: log.retained(group.placement).unwrap_or(&own).clone(),
                 records: group.first..group.first + group.count,
             }

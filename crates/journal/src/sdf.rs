@@ -47,7 +47,13 @@ impl Sdf {
     }
 
     /// A line of this width along part of a circle, with round ends.
-    pub fn arc(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32, width: f32) -> Self {
+    pub fn arc(
+        center: Vec2,
+        radius: f32,
+        start_radians: f32,
+        sweep_radians: f32,
+        width: f32,
+    ) -> Self {
         let corner_radius = width.abs() * 0.5;
         let pie = Self::pie(center, radius.abs() + corner_radius, start_radians, sweep_radians);
         Self { kind: Kind::Arc, corner_radius, ..pie }
@@ -69,7 +75,15 @@ impl Sdf {
         // `spanning` would hide a NaN, which has to reach the journal to be counted.
         let rect = if rect.is_finite() { Rect::spanning(rect.min, rect.max) } else { rect };
         let (start_radians, sweep_radians) = (0.0, 0.0);
-        Self { kind, rect, corner_radius: 0.0, start_radians, sweep_radians, stroke_width: None, blur_radius: 0.0 }
+        Self {
+            kind,
+            rect,
+            corner_radius: 0.0,
+            start_radians,
+            sweep_radians,
+            stroke_width: None,
+            blur_radius: 0.0,
+        }
     }
 
     pub(crate) fn is_finite(&self) -> bool {

@@ -41,8 +41,16 @@ impl Stats {
 
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "entries: {} (culled {}, skipped {})", self.entries, self.culled, self.skipped)?;
-        writeln!(f, "passes: {}, layouts: {}, materials: {}, draws: {}", self.passes, self.layout_batches, self.material_batches, self.draw_calls)?;
+        writeln!(
+            f,
+            "entries: {} (culled {}, skipped {})",
+            self.entries, self.culled, self.skipped
+        )?;
+        writeln!(
+            f,
+            "passes: {}, layouts: {}, materials: {}, draws: {}",
+            self.passes, self.layout_batches, self.material_batches, self.draw_calls
+        )?;
         write!(f, "bytes: {} of vertices, {} of uniforms", self.stream_bytes, self.uniform_bytes)?;
         self.breaks().try_for_each(|(reason, count)| write!(f, "\nended by {reason}: {count}"))
     }

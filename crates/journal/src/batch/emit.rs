@@ -9,7 +9,10 @@ use super::resolve::{Frame, Resolved, Resolver, check_storage, push_block};
 use super::stencil::StencilBuffer;
 use super::{check_stream_bytes, max_stream_texels, reasons};
 use crate::atlas::Atlas;
-use crate::ir::{Batches, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Pass, RetainedStream, Stencil, Step, Storage, Topology};
+use crate::ir::{
+    Batches, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Pass, RetainedStream, Stencil, Step,
+    Storage, Topology,
+};
 use crate::log::{MeshPart, PassLog, Record, Shape, StateKey};
 use crate::shader::{DrawBlock, Primitive};
 use crate::{Batching, BreakReason, Depth, DrawError, PixelRect};
@@ -56,14 +59,21 @@ impl<'a> Emitter<'a> {
         out: &'a mut Batches,
     ) -> Self {
         let pass = Pass::new(None, out.screen_size_px);
-        Self { batching, atlas, resolver, stencil, levels: Levels { frame, out, pass, layout: None, material: None } }
+        Self {
+            batching,
+            atlas,
+            resolver,
+            stencil,
+            levels: Levels { frame, out, pass, layout: None, material: None },
+        }
     }
 
     pub(super) fn emit(mut self, plan: &Plan) {
         let frame = self.levels.frame;
         self.resolver.begin(frame, self.levels.out);
         for (pass, groups) in frame.log.passes.in_order().zip(plan.groups_by_pass()) {
-            let fits = pass.target.as_ref().map_or(Ok(()), |target| check_storage(target, frame.limits));
+            let fits =
+                pass.target.as_ref().map_or(Ok(()), |target| check_storage(target, frame.limits));
             if self.levels.out.accept(fits).is_some() {
                 self.emit_pass(pass, groups);
             }
@@ -97,8 +107,10 @@ impl<'a> Emitter<'a> {
     fn emit_group(&mut self, group: &Group, reason: Option<BreakReason>) -> Option<()> {
         let frame @ Frame { log, limits, .. } = self.levels.frame;
         let (state, placement) = (&log.states[group.state], log.placement(group.placement));
-        let visible_px = placement.map_or_else(|| log.states.usage(group.state).visible_px, |it| it.visible_px);
-        let visible_px = visible_px.intersection(PixelRect::of_size(self.levels.pass.size_px).to_rect());
+        let visible_px =
+            placement.map_or_else(|| log.states.usage(group.state).visible_px, |it| it.visible_px);
+        let visible_px =
+            visible_px.intersection(PixelRect::of_size(self.levels.pass.size_px).to_rect());
         let item = Item {
             state: Some(group.state),
             mesh: if let Shape::Mesh(mesh) = &state.shape { Some(mesh) } else { None },
@@ -131,7 +143,8 @@ impl<'a> Emitter<'a> {
                 retained,
                 scissor: PixelRect::of_size(self.levels.pass.size_px),
                 model: shape.pixels_from_local,
-                first_texel: retained.map_or(table_start, RetainedStream::table_start) + shape.table_index,
+                first_texel: retained.map_or(table_start, RetainedStream::table_start)
+                    + shape.table_index,
                 count: shape.triangles,
             };
             if self.levels.out.accept(item.check(limits)).is_some() {
@@ -171,7 +184,11 @@ impl Levels<'_> {
         self.pass.uses_stencil |= pipeline.stencil != Stencil::Off;
 
         let array = item.mesh.map(|mesh| &mesh.array);
-        let layout = Some((array.map(VertexArray::id), item.retained.map(RetainedStream::id), resolved.layers));
+        let layout = Some((
+            array.map(VertexArray::id),
+            item.retained.map(RetainedStream::id),
+            resolved.layers,
+        ));
         if std::mem::replace(&mut self.layout, layout) != layout {
             self.material = None;
             self.out.layouts.push(LayoutBatch {
@@ -185,13 +202,18 @@ impl Levels<'_> {
         let material = item.state.map(|state| (state, item.scissor));
         if std::mem::replace(&mut self.material, material) != material || material.is_none() {
             let draws = self.out.draws.len()..self.out.draws.len();
-            self.out.materials.push(MaterialBatch { scissor: item.scissor, draws, ..resolved.material.clone() });
+            self.out.materials.push(MaterialBatch {
+                scissor: item.scissor,
+                draws,
+                ..resolved.material.clone()
+            });
             self.out.layouts[self.pass.layouts.end - 1].materials.end += 1;
         }
 
         let [scene, numbers, hook] = resolved.uniform_offsets;
         let block = self.draw_block(item);
-        let uniform_offsets = [push_block(self.out, self.frame.limits, &block), scene, numbers, hook];
+        let uniform_offsets =
+            [push_block(self.out, self.frame.limits, &block), scene, numbers, hook];
         let call = item.call(pipeline.program.primitive, pipeline.topology);
         if let Call::Quads { count } = call {
             self.out.max_quads = self.out.max_quads.max(count);
@@ -225,8 +247,15 @@ impl Levels<'_> {
 impl Item<'_> {
     fn check(&self, limits: &crate::Limits) -> Result<(), DrawError> {
         let index_bytes = u64::from(self.count) * QUAD_INDEX_BYTES;
-        DrawError::check_limit("the size in bytes of a batch's indices", index_bytes, limits.max_buffer_bytes)?;
-        check_stream_bytes(self.retained.map_or(0, |stream| stream.bytes().len()), max_stream_texels(limits))
+        DrawError::check_limit(
+            "the size in bytes of a batch's indices",
+            index_bytes,
+            limits.max_buffer_bytes,
+        )?;
+        check_stream_bytes(
+            self.retained.map_or(0, |stream| stream.bytes().len()),
+            max_stream_texels(limits),
+        )
     }
 
     fn call(&self, primitive: Primitive, topology: Topology) -> Call {
@@ -234,7 +263,10 @@ impl Item<'_> {
             Some(MeshPart { array, part, .. }) => {
                 let indices = &array.parts()[*part].indices;
                 let per_corner = if topology == Topology::Lines { 2 } else { 1 };
-                Call::Mesh { indices: indices.start * per_corner..indices.end * per_corner, instances: self.count }
+                Call::Mesh {
+                    indices: indices.start * per_corner..indices.end * per_corner,
+                    instances: self.count,
+                }
             }
             None if primitive == Primitive::Face => Call::Quads { count: self.count },
             None => Call::Vertices { count: self.count * primitive.vertices_per_record() },

@@ -40,7 +40,10 @@ impl Batcher {
         let screen_size_px = batches.screen_size_px;
         DrawError::check_size(screen_size_px, limits.max_texture_side_px)?;
         let grid = |pass: &PassLog| match &pass.target {
-            Some(target) => Grid::of_target(target.size_px(), target.origin() != Origin::Target(crate::Msaa::Off)),
+            Some(target) => Grid::of_target(
+                target.size_px(),
+                target.origin() != Origin::Target(crate::Msaa::Off),
+            ),
             None => Grid::of_target(screen_size_px, limits.screen_samples > 1),
         };
         self.plan.build(log, options, grid);
@@ -65,5 +68,9 @@ pub(crate) fn check_stream(stream: &[Record], max_texels: u32) -> Result<(), Dra
 
 fn check_stream_bytes(bytes: usize, max_texels: u32) -> Result<(), DrawError> {
     let limit = u64::from(max_texels) * u64::from(crate::ir::STREAM_TEXEL_BYTES);
-    DrawError::check_limit("the size in bytes of the vertex data of one flush or recording", bytes as u64, limit)
+    DrawError::check_limit(
+        "the size in bytes of the vertex data of one flush or recording",
+        bytes as u64,
+        limit,
+    )
 }

@@ -98,7 +98,9 @@ impl Occupancy {
     #[inline]
     pub(super) fn latest(&mut self, area: Area) -> u32 {
         let mut latest = self.everywhere;
-        if latest < self.top && !self.visit(area, |tile, mask| latest = latest.max(tile.latest(mask))) {
+        if latest < self.top
+            && !self.visit(area, |tile, mask| latest = latest.max(tile.latest(mask)))
+        {
             latest = self.top;
         }
         latest - self.base
@@ -129,7 +131,9 @@ impl Occupancy {
         }
         let (first, last) = (cells.xy(), cells.zw() - 1);
         let (first_tile, last_tile) = (first / TILE_SIDE, last / TILE_SIDE);
-        let Some(credit) = self.credit.checked_sub((last_tile - first_tile + 1).element_product() as usize) else {
+        let Some(credit) =
+            self.credit.checked_sub((last_tile - first_tile + 1).element_product() as usize)
+        else {
             return false;
         };
         self.credit = credit;
@@ -159,7 +163,9 @@ impl Occupancy {
 impl Tile {
     #[inline]
     fn latest(&self, mask: u64) -> u32 {
-        (0..SLOTS).map(|slot| if self.masks[slot] & mask != 0 { self.levels[slot] } else { 0 }).fold(0, u32::max)
+        (0..SLOTS)
+            .map(|slot| if self.masks[slot] & mask != 0 { self.levels[slot] } else { 0 })
+            .fold(0, u32::max)
     }
 
     #[inline]
@@ -170,7 +176,8 @@ impl Tile {
         }
         // A slot is spent if what it holds is from an earlier pass or is now hidden.
         let is_spent = |slot: &usize| {
-            self.levels[*slot] <= everywhere || (self.levels[*slot] < level && self.masks[*slot] & !mask == 0)
+            self.levels[*slot] <= everywhere
+                || (self.levels[*slot] < level && self.masks[*slot] & !mask == 0)
         };
         let slot = (0..SLOTS).find(is_spent).unwrap_or_else(|| self.merge_two_earliest());
         (self.levels[slot], self.masks[slot]) = (level, mask);

@@ -38,7 +38,12 @@ struct Span {
 }
 
 impl Plan {
-    pub(crate) fn build(&mut self, log: &Log, options: JournalOptions, grid: impl Fn(&PassLog) -> Grid) {
+    pub(crate) fn build(
+        &mut self,
+        log: &Log,
+        options: JournalOptions,
+        grid: impl Fn(&PassLog) -> Grid,
+    ) {
         self.groups.clear();
         self.pass_ends.clear();
         self.spans.clear();
@@ -60,7 +65,9 @@ impl Plan {
     }
 
     pub(super) fn groups_by_pass(&self) -> impl Iterator<Item = &[Group]> {
-        self.pass_ends.iter().scan(0, |start, &end| Some(&self.groups[std::mem::replace(start, end)..end]))
+        self.pass_ends
+            .iter()
+            .scan(0, |start, &end| Some(&self.groups[std::mem::replace(start, end)..end]))
     }
 
     /// Moves the records into `stream` so that each group's are together, and adds the table.
@@ -69,9 +76,12 @@ impl Plan {
         if self.spans.len() == self.groups.len() {
             std::mem::swap(stream, &mut log.records);
         } else {
-            for group in self.groups.iter_mut().filter(|group| log.retained(group.placement).is_none()) {
+            for group in
+                self.groups.iter_mut().filter(|group| log.retained(group.placement).is_none())
+            {
                 group.first = stream.len() as u32;
-                let next = |span: &&Span| self.spans.get(span.next as usize).filter(|_| span.next != 0);
+                let next =
+                    |span: &&Span| self.spans.get(span.next as usize).filter(|_| span.next != 0);
                 for span in std::iter::successors(self.spans.get(group.first_span as usize), next) {
                     match &log.records[span.records.start as usize..span.records.end as usize] {
                         &[record] => stream.push(record),
@@ -100,7 +110,9 @@ impl Plan {
         for run in runs {
             let state = log.states.drawn_as(run.state);
             let is_alike = |last: &Group| (last.state, last.placement) == (state, run.placement);
-            if batching != Batching::Unbatched && self.groups[first_group..].last().is_some_and(is_alike) {
+            if batching != Batching::Unbatched
+                && self.groups[first_group..].last().is_some_and(is_alike)
+            {
                 self.join(self.groups.len() - 1, run.records.clone());
             } else {
                 self.open(state, run.placement, run.records.clone(), false);
@@ -125,16 +137,32 @@ impl Plan {
                 if group < self.groups.len() {
                     self.join(group, records);
                 } else {
-                    let was_blocked = joins.is_some_and(|state| self.reorderer.group_count(state) > 1);
+                    let was_blocked =
+                        joins.is_some_and(|state| self.reorderer.group_count(state) > 1);
                     self.open(state, run.placement, records, was_blocked);
                 }
             });
         }
     }
 
-    fn open(&mut self, state: StateKey, placement: Option<u32>, records: Range<u32>, was_blocked: bool) {
-        let (first, count, span) = (records.start, records.end - records.start, self.spans.len() as u32);
-        self.groups.push(Group { state, placement, first, count, was_blocked, first_span: span, last_span: span });
+    fn open(
+        &mut self,
+        state: StateKey,
+        placement: Option<u32>,
+        records: Range<u32>,
+        was_blocked: bool,
+    ) {
+        let (first, count, span) =
+            (records.start, records.end - records.start, self.spans.len() as u32);
+        self.groups.push(Group {
+            state,
+            placement,
+            first,
+            count,
+            was_blocked,
+            first_span: span,
+            last_span: span,
+        });
         self.spans.push(Span { records, next: 0 });
     }
 

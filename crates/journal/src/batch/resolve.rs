@@ -4,8 +4,8 @@ use bytemuck::Pod;
 
 use crate::atlas::Atlas;
 use crate::ir::{
-    Batches, MaterialBatch, Origin, PackedMesh, Pass, Pipeline, Revision, Stencil, Step, Storage, TextureBinding,
-    VertexLayout,
+    Batches, MaterialBatch, Origin, PackedMesh, Pass, Pipeline, Revision, Stencil, Step, Storage,
+    TextureBinding, VertexLayout,
 };
 use crate::log::{Context, Log, Shape, State, StateKey};
 use crate::material::Style;
@@ -45,7 +45,8 @@ impl Resolver {
     pub(super) fn begin(&mut self, Frame { log, limits, .. }: Frame<'_>, out: &mut Batches) {
         self.places.resize(log.states.len(), None);
         self.scene_offsets.extend(log.scenes.iter().map(|scene| push_block(out, limits, scene)));
-        self.hook_offsets.extend(log.hook_values.iter().map(|words| push_block(out, limits, words)));
+        self.hook_offsets
+            .extend(log.hook_values.iter().map(|words| push_block(out, limits, words)));
     }
 
     /// Lets go of all handles.
@@ -58,7 +59,13 @@ impl Resolver {
     }
 
     /// Also adds the steps that have to come before the state's pass.
-    pub(super) fn state(&mut self, key: StateKey, frame: Frame<'_>, atlas: &mut Atlas, out: &mut Batches) -> Option<&Resolved> {
+    pub(super) fn state(
+        &mut self,
+        key: StateKey,
+        frame: Frame<'_>,
+        atlas: &mut Atlas,
+        out: &mut Batches,
+    ) -> Option<&Resolved> {
         if self.places[key.index()].is_none() {
             let resolved = self.resolve(key, frame, atlas, out);
             let place = out.accept(resolved).map(|resolved| self.keep(resolved));
@@ -73,7 +80,11 @@ impl Resolver {
             let state = State {
                 context: Context { pass: 0, scene: 0, stencil: None },
                 shape: Shape::Face,
-                style: Style { blend: Blend::REPLACE, color_mask: ColorMask::NONE, ..Style::default() },
+                style: Style {
+                    blend: Blend::REPLACE,
+                    color_mask: ColorMask::NONE,
+                    ..Style::default()
+                },
                 bindings: Default::default(),
                 hook_values: None,
             };
@@ -89,7 +100,13 @@ impl Resolver {
         self.resolved.len() - 1
     }
 
-    fn resolve(&mut self, key: StateKey, frame: Frame<'_>, atlas: &mut Atlas, out: &mut Batches) -> Result<Resolved, DrawError> {
+    fn resolve(
+        &mut self,
+        key: StateKey,
+        frame: Frame<'_>,
+        atlas: &mut Atlas,
+        out: &mut Batches,
+    ) -> Result<Resolved, DrawError> {
         let Frame { log, limits, is_tinted, .. } = frame;
         let state = &log.states[key];
         let textures = state.bindings.each_ref().map(|binding| {
@@ -102,7 +119,8 @@ impl Resolver {
             push_block(out, limits, &MaterialBlock::new(state, &textures)),
             state.hook_values.map_or(0, |index| self.hook_offsets[index as usize]),
         ];
-        let mut material = material_batch(state, textures, log.states.usage(key).detail_needed(true), is_tinted);
+        let mut material =
+            material_batch(state, textures, log.states.usage(key).detail_needed(true), is_tinted);
         if let Some(stencil) = state.context.stencil {
             material.pipeline.stencil = Stencil::Test;
             material.stencil_reference = log.stencils[stencil as usize].depth;
@@ -113,9 +131,16 @@ impl Resolver {
         Ok(Resolved { material, layers: state.layers(), uniform_offsets })
     }
 
-    fn prepare_texture(&mut self, mut revision: Revision, limits: &Limits, out: &mut Batches) -> Storage {
+    fn prepare_texture(
+        &mut self,
+        mut revision: Revision,
+        limits: &Limits,
+        out: &mut Batches,
+    ) -> Storage {
         if out.accept(check_storage(revision.storage(), limits)).is_none() {
-            let create = || Texture::new([1, 1], PixelFormat::Rgba8, &[0; 4]).expect("one pixel is a texture");
+            let create = || {
+                Texture::new([1, 1], PixelFormat::Rgba8, &[0; 4]).expect("one pixel is a texture")
+            };
             revision = self.transparent.get_or_insert_with(create).storage().revision();
         }
         let storage = revision.storage().clone();
@@ -131,7 +156,12 @@ impl Resolver {
     }
 }
 
-fn material_batch(state: &State, textures: [Option<TextureBinding>; crate::ir::MAX_LAYERS], detail: Detail, is_tinted: bool) -> MaterialBatch {
+fn material_batch(
+    state: &State,
+    textures: [Option<TextureBinding>; crate::ir::MAX_LAYERS],
+    detail: Detail,
+    is_tinted: bool,
+) -> MaterialBatch {
     let style = &state.style;
     let (vertex_layout, is_mirrored) = match &state.shape {
         Shape::Mesh(mesh) => {
@@ -166,12 +196,17 @@ fn material_batch(state: &State, textures: [Option<TextureBinding>; crate::ir::M
 pub(super) fn check_storage(storage: &Storage, limits: &Limits) -> Result<(), DrawError> {
     DrawError::check_size(storage.size_px(), limits.max_texture_side_px)?;
     let layers = storage.array_layers().unwrap_or(1);
-    DrawError::check_limit("the number of array layers", layers.into(), limits.max_array_layers.into())
+    DrawError::check_limit(
+        "the number of array layers",
+        layers.into(),
+        limits.max_array_layers.into(),
+    )
 }
 
 /// Adds a uniform block, and returns its offset.
 pub(super) fn push_block(out: &mut Batches, limits: &Limits, block: &impl Pod) -> u32 {
-    let offset = out.uniforms.len().next_multiple_of(limits.uniform_alignment_bytes.max(16) as usize);
+    let offset =
+        out.uniforms.len().next_multiple_of(limits.uniform_alignment_bytes.max(16) as usize);
     out.uniforms.resize(offset, 0);
     out.uniforms.extend_from_slice(bytemuck::bytes_of(block));
     offset as u32

@@ -38,7 +38,10 @@ impl StencilBuffer {
     }
 
     /// The next shape to draw, what that does to the buffer, and the value where it does so.
-    pub(super) fn next_step<'a>(&mut self, shapes: &'a [StencilShape]) -> Option<(&'a StencilShape, Stencil, u8)> {
+    pub(super) fn next_step<'a>(
+        &mut self,
+        shapes: &'a [StencilShape],
+    ) -> Option<(&'a StencilShape, Stencil, u8)> {
         if self.innermost != self.shared {
             let shape = &shapes[self.innermost? as usize];
             self.innermost = shape.parent;

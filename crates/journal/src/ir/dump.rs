@@ -15,7 +15,12 @@ impl Display for Batches {
                 for material in self.materials(layout) {
                     write_material(f, material, pass)?;
                     for draw in self.draws(material) {
-                        writeln!(f, "      draw {}; ended by: {}", describe(&draw.call), draw.ended_by)?;
+                        writeln!(
+                            f,
+                            "      draw {}; ended by: {}",
+                            describe(&draw.call),
+                            draw.ended_by
+                        )?;
                     }
                 }
             }
@@ -28,7 +33,11 @@ fn write_pass(f: &mut Formatter<'_>, pass: &Pass) -> Result {
     let name = if pass.target.is_some() { "target" } else { "screen" };
     write!(f, "pass: {name} {}x{}", pass.size_px.x, pass.size_px.y)?;
     if let Some(color) = pass.clear_color {
-        write!(f, ", clear {:08x}", u32::from_be_bytes(color.map(|it| (it * 255.0).round() as u8)))?;
+        write!(
+            f,
+            ", clear {:08x}",
+            u32::from_be_bytes(color.map(|it| (it * 255.0).round() as u8))
+        )?;
     }
     writeln!(f, "{}", if pass.clear_depth { ", clear depth" } else { "" })
 }
@@ -44,7 +53,11 @@ fn write_layout(f: &mut Formatter<'_>, layout: &LayoutBatch) -> Result {
 
 fn write_material(f: &mut Formatter<'_>, material: &MaterialBatch, pass: &Pass) -> Result {
     let pipeline = &material.pipeline;
-    write!(f, "    material: blend {}", blend_name(pipeline.blend.unwrap_or(Blend::REPLACE.rules)))?;
+    write!(
+        f,
+        "    material: blend {}",
+        blend_name(pipeline.blend.unwrap_or(Blend::REPLACE.rules))
+    )?;
     for size_px in material.textures.iter().flatten().map(|texture| texture.storage.size_px()) {
         write!(f, ", texture {}x{}", size_px.x, size_px.y)?;
     }
@@ -52,7 +65,12 @@ fn write_material(f: &mut Formatter<'_>, material: &MaterialBatch, pass: &Pass) 
         write!(f, ", {:?}", pipeline.topology)?;
     }
     if pipeline.depth != Depth::OFF {
-        write!(f, ", depth {:?}{}", pipeline.depth.compare, if pipeline.depth.write { " and write" } else { "" })?;
+        write!(
+            f,
+            ", depth {:?}{}",
+            pipeline.depth.compare,
+            if pipeline.depth.write { " and write" } else { "" }
+        )?;
     }
     if pipeline.cull != Cull::None {
         write!(f, ", cull {:?}", pipeline.cull)?;
@@ -83,6 +101,8 @@ fn describe(call: &Call) -> String {
     match call {
         Call::Quads { count } => format!("{count} quads or triangles"),
         Call::Vertices { count } => format!("{count} vertices"),
-        Call::Mesh { indices, instances } => format!("{instances} instances of {} indices", indices.len()),
+        Call::Mesh { indices, instances } => {
+            format!("{instances} instances of {} indices", indices.len())
+        }
     }
 }

@@ -71,7 +71,11 @@ impl PackedMesh {
         let triangle_bytes = if topology == Topology::Lines { 24 } else { 12 };
         let vertex_bytes = stride * array.vertex_count() as u64;
         let largest = vertex_bytes.max(triangle_bytes * array.triangle_count() as u64);
-        DrawError::check_limit("the size in bytes of a mesh buffer", largest, limits.max_buffer_bytes)
+        DrawError::check_limit(
+            "the size in bytes of a mesh buffer",
+            largest,
+            limits.max_buffer_bytes,
+        )
     }
 }
 
@@ -101,7 +105,9 @@ impl VertexLayout {
     pub(crate) fn of(channels: &Channels, wanted: &[HookAttribute]) -> Self {
         let mut layout = Self::default();
         let Channels { end_position, normal, color, uv, uv_layer, .. } = *channels;
-        for (location, present) in [true, end_position, normal, color, uv, uv_layer].into_iter().enumerate() {
+        for (location, present) in
+            [true, end_position, normal, color, uv, uv_layer].into_iter().enumerate()
+        {
             if present {
                 layout.place(location, layout.stride_bytes);
                 layout.stride_bytes += CHANNEL_FORMATS[location].bytes();

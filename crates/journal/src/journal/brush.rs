@@ -12,7 +12,9 @@ use super::Journal;
 use crate::ir::{Cache, MAX_LAYERS};
 use crate::log::{Binding, Context, MeshPart, Record, Shape, State, StateKey, TexelRegion};
 use crate::shader::UniformWords;
-use crate::{DrawError, IndexMap, Material, PolygonMode, Rect, Shader, ShaderError, Texture, UniformValue};
+use crate::{
+    DrawError, IndexMap, Material, PolygonMode, Rect, Shader, ShaderError, Texture, UniformValue,
+};
 
 /// What a draw needs to write its records.
 #[derive(Clone, Copy)]
@@ -92,10 +94,15 @@ impl Palette {
         self.surfaces.sweep(|_, _| {});
     }
 
-    fn surface_texture(&mut self, array: &VertexArray, part: &Part) -> Result<Option<Texture>, DrawError> {
+    fn surface_texture(
+        &mut self,
+        array: &VertexArray,
+        part: &Part,
+    ) -> Result<Option<Texture>, DrawError> {
         let (Some(image), Some(surface)) = (&part.image, part.surface) else { return Ok(None) };
         let is_opaque = surface.alpha_mode == AlphaMode::Opaque;
-        let convert = if is_opaque { Texture::from_image_without_alpha } else { Texture::from_image };
+        let convert =
+            if is_opaque { Texture::from_image_without_alpha } else { Texture::from_image };
         let create = || convert(image).map(|texture| (array.into(), texture));
         let texture = self.surfaces.get_or_create((image.id(), is_opaque), create)?;
         Ok(Some(texture.with_sampler(surface.sampler)))
@@ -124,7 +131,12 @@ impl Journal {
 
     /// Sets a field of the shader's `struct Uniforms`, for the draws that follow. All start at zero,
     /// and last from one flush to the next.
-    pub fn set_uniform(&mut self, shader: &Shader, name: &str, value: impl Into<UniformValue>) -> Result<(), ShaderError> {
+    pub fn set_uniform(
+        &mut self,
+        shader: &Shader,
+        name: &str,
+        value: impl Into<UniformValue>,
+    ) -> Result<(), ShaderError> {
         let zeroed = || Ok::<_, Infallible>((shader.liveness(), [0; _]));
         let Ok(words) = self.palette.uniforms.get_or_create(shader.id(), zeroed);
         shader.write_uniform(words, name, value.into())
@@ -144,29 +156,44 @@ impl Journal {
 
     #[inline]
     pub(super) fn context(&mut self) -> Context {
-        Context { pass: self.log.passes.current_index(), scene: self.scene(), stencil: self.clips.stencil() }
+        Context {
+            pass: self.log.passes.current_index(),
+            scene: self.scene(),
+            stencil: self.clips.stencil(),
+        }
     }
 
     #[inline]
     fn hook_values(&mut self) -> Option<u32> {
-        let shader = self.material().style().shader.as_ref().filter(|shader| shader.has_uniforms())?;
+        let shader =
+            self.material().style().shader.as_ref().filter(|shader| shader.has_uniforms())?;
         let words = self.palette.uniforms.get(&shader.id()).copied().unwrap_or([0; _]);
         Some(self.log.hook_values.insert_full(words).0 as u32)
     }
 
     #[inline]
-    fn brush_key(&mut self, tip: Tip<'_>, texture: Option<&Texture>, hook_values: Option<u32>) -> BrushKey {
+    fn brush_key(
+        &mut self,
+        tip: Tip<'_>,
+        texture: Option<&Texture>,
+        hook_values: Option<u32>,
+    ) -> BrushKey {
         let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
         let Context { pass, scene, stencil } = self.context();
         let (mesh, part) = match tip {
             Tip::Face => (0, 0),
             Tip::Line => (0, 1),
             Tip::Point => (0, 2),
-            Tip::Mesh { array, part, is_mirrored } => (array.id().get() << 1 | u64::from(is_mirrored), part as u32),
+            Tip::Mesh { array, part, is_mirrored } => {
+                (array.id().get() << 1 | u64::from(is_mirrored), part as u32)
+            }
         };
         BrushKey {
             pass_and_scene: pair(pass, scene),
-            stencil_and_hook_values: pair(stencil.unwrap_or(u32::MAX), hook_values.unwrap_or(u32::MAX)),
+            stencil_and_hook_values: pair(
+                stencil.unwrap_or(u32::MAX),
+                hook_values.unwrap_or(u32::MAX),
+            ),
             material_and_part: pair(self.palette.current as u32, part),
             mesh,
             texture: texture.map_or(0, |texture| texture.id().get()),
@@ -175,9 +202,15 @@ impl Journal {
     }
 
     #[cold]
-    fn make_brush(&mut self, tip: Tip<'_>, texture: Option<&Texture>, hook_values: Option<u32>) -> Result<Brush, DrawError> {
+    fn make_brush(
+        &mut self,
+        tip: Tip<'_>,
+        texture: Option<&Texture>,
+        hook_values: Option<u32>,
+    ) -> Result<Brush, DrawError> {
         self.close_lane();
-        let (mut style, mut textures) = (self.material().style().clone(), self.material().textures().clone());
+        let (mut style, mut textures) =
+            (self.material().style().clone(), self.material().textures().clone());
         let shape = match tip {
             Tip::Face => Shape::Face,
             Tip::Line => Shape::Line,
@@ -202,18 +235,26 @@ impl Journal {
             self.log.table.push_layer(Rect::UNIT.corners(), region);
         }
         let state = self.log.states.intern(state, self.options.merges());
-        let brush = Brush { state, region, whole, layers, takes_flat_quads: is_plain && layers <= 1 };
+        let brush =
+            Brush { state, region, whole, layers, takes_flat_quads: is_plain && layers <= 1 };
         let key = self.brush_key(tip, texture, hook_values);
         self.palette.brushes.insert(key, brush);
         Ok(brush)
     }
 
     /// Only the first layer is folded, and none under a hook, which may sample it anywhere.
-    fn bind(&mut self, textures: &[Option<Texture>; MAX_LAYERS], has_hook: bool) -> ([Option<Binding>; MAX_LAYERS], TexelRegion) {
+    fn bind(
+        &mut self,
+        textures: &[Option<Texture>; MAX_LAYERS],
+        has_hook: bool,
+    ) -> ([Option<Binding>; MAX_LAYERS], TexelRegion) {
         let atlas = (self.options.merges() && self.options.atlas).then_some(&mut self.atlas);
         let foldable = textures[0].as_ref().filter(|_| !has_hook);
-        let (mut folded, region) = foldable.and_then(|texture| Binding::folded(texture, atlas)).unzip();
-        let bind = |texture: &Option<Texture>| folded.take().or_else(|| texture.as_ref().map(Binding::fixed));
+        let (mut folded, region) =
+            foldable.and_then(|texture| Binding::folded(texture, atlas)).unzip();
+        let bind = |texture: &Option<Texture>| {
+            folded.take().or_else(|| texture.as_ref().map(Binding::fixed))
+        };
         (textures.each_ref().map(bind), region.unwrap_or_default())
     }
 }

@@ -16,7 +16,9 @@ pub(super) struct Erasers {
 
 impl Default for Erasers {
     fn default() -> Self {
-        let both = Material::new().with_blend(Blend::REPLACE).with_depth(Depth::new(Compare::Always, true));
+        let both = Material::new()
+            .with_blend(Blend::REPLACE)
+            .with_depth(Depth::new(Compare::Always, true));
         Self { depth: both.with_color_mask(ColorMask::NONE), color_and_depth: both }
     }
 }

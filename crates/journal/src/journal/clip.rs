@@ -156,21 +156,31 @@ impl Journal {
         self.clip_to_shape(pixels_from_local, [[a, b, c], [b, c, rect.max]].into_iter());
     }
 
-    fn clip_to_shape(&mut self, pixels_from_local: Mat4, triangles: impl Iterator<Item = [Vec2; 3]> + Clone) {
+    fn clip_to_shape(
+        &mut self,
+        pixels_from_local: Mat4,
+        triangles: impl Iterator<Item = [Vec2; 3]> + Clone,
+    ) {
         let triangles = triangles.filter(|corners| corners.iter().all(|corner| corner.is_finite()));
-        let bounds = Bounds::from_points(triangles.clone().flatten().map(|point| point.extend(0.0)));
+        let bounds =
+            Bounds::from_points(triangles.clone().flatten().map(|point| point.extend(0.0)));
         let depth = self.log.stencil_depth(self.clips.stencil(), 1);
         let (Some(bounds), Some(depth)) = (bounds, self.log.accept(depth)) else {
             return self.narrow_clip(Rect::NOTHING);
         };
-        let bounds_px = match project(bounds, &pixels_from_local, self.clips.current.visible_px, false) {
-            Outcome::Within(bounds_px) => bounds_px,
-            Outcome::Outside | Outcome::NotFinite => return self.narrow_clip(Rect::NOTHING),
-        };
+        let bounds_px =
+            match project(bounds, &pixels_from_local, self.clips.current.visible_px, false) {
+                Outcome::Within(bounds_px) => bounds_px,
+                Outcome::Outside | Outcome::NotFinite => return self.narrow_clip(Rect::NOTHING),
+            };
 
         let Clips { current, shapes, triangles: records, .. } = &mut self.clips;
         let start = records.len();
-        records.extend(triangles.map(|corners| Record { corners, color: Color::WHITE, reference: Record::TRIANGLE }));
+        records.extend(triangles.map(|corners| Record {
+            corners,
+            color: Color::WHITE,
+            reference: Record::TRIANGLE,
+        }));
         shapes.push(Shape { pixels_from_local, triangles: start..records.len(), depth, key: 0 });
         (current.shape_count, current.is_shaped) = (shapes.len() as u32, true);
         let newest = shapes.len() - 1;

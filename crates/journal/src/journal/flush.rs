@@ -33,14 +33,24 @@ impl Journal {
         self.close_lane();
         self.batches.clear();
         self.batches.screen_size_px = self.screen_size_px;
-        let result = self.batcher.run(&mut self.log, &mut self.atlas, self.options, limits, &mut self.batches);
+        let result = self.batcher.run(
+            &mut self.log,
+            &mut self.atlas,
+            self.options,
+            limits,
+            &mut self.batches,
+        );
         self.last_stats = self.batches.stats;
         self.start_next_log();
         result.map(|()| &self.batches)
     }
 
     /// Flushes, and returns the pixels of `target`, or of the screen.
-    pub fn read_back(&mut self, backend: &mut dyn Backend, target: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
+    pub fn read_back(
+        &mut self,
+        backend: &mut dyn Backend,
+        target: Option<&RenderTarget>,
+    ) -> Result<Pixels, DrawError> {
         if let Some(target) = target {
             // One that was never drawn into gets its first clear this way.
             self.push_target(target);

@@ -64,7 +64,12 @@ impl Journal {
         let Footprint { bounds_px, is_cut } = self.footprint(bounds, reach.max(material_reach))?;
 
         let visible_px = self.clips.current.visible_px;
-        let mut site = Site { bounds_px, placement: None, clip: Extras::NONE, usage: Usage::plain(visible_px) };
+        let mut site = Site {
+            bounds_px,
+            placement: None,
+            clip: Extras::NONE,
+            usage: Usage::plain(visible_px),
+        };
         if !self.options.merges() {
             let placement = Placement { model: self.transform.matrix, visible_px, retained: None };
             site.placement = Some(self.log.place(placement));
@@ -80,7 +85,8 @@ impl Journal {
     #[inline]
     pub(super) fn finish_draw(&mut self, start: u32, state: StateKey, site: &Site) {
         let records = start..self.log.record_count();
-        let run = Run { records, state, placement: site.placement, bounds_px: Some(site.bounds_px) };
+        let run =
+            Run { records, state, placement: site.placement, bounds_px: Some(site.bounds_px) };
         self.log.push_run(run, site.usage);
     }
 
@@ -104,7 +110,8 @@ impl Journal {
         // A recording can be replayed at any angle, from which only flat things keep their overlaps.
         let is_flat = self.transform.is_flat && bounds.min.z == 0.0 && bounds.max.z == 0.0;
         let is_unknown = self.view.is_recording && !(is_flat && reach == Reach::Exact);
-        let bounds_px = if is_unknown { Rect::EVERYTHING } else { bounds_px.intersection(visible_px) };
+        let bounds_px =
+            if is_unknown { Rect::EVERYTHING } else { bounds_px.intersection(visible_px) };
         Some(Footprint { bounds_px, is_cut })
     }
 
@@ -113,14 +120,18 @@ impl Journal {
         let (matrix, tests_depth) = (self.to_pixels(), !is_recording);
         let outcome = match reach {
             Reach::Exact => project(bounds, &matrix, visible_px, tests_depth),
-            Reach::OnePixel if !is_recording => match project(bounds, &matrix, visible_px.expanded(1.0), tests_depth) {
-                Outcome::Within(bounds_px) => Outcome::Within(bounds_px.expanded(1.0)),
-                dropped => dropped,
-            },
-            Reach::OnePixel | Reach::Anywhere => match project(bounds, &matrix, visible_px, false) {
-                Outcome::NotFinite => Outcome::NotFinite,
-                _ => Outcome::Within(Rect::EVERYTHING),
-            },
+            Reach::OnePixel if !is_recording => {
+                match project(bounds, &matrix, visible_px.expanded(1.0), tests_depth) {
+                    Outcome::Within(bounds_px) => Outcome::Within(bounds_px.expanded(1.0)),
+                    dropped => dropped,
+                }
+            }
+            Reach::OnePixel | Reach::Anywhere => {
+                match project(bounds, &matrix, visible_px, false) {
+                    Outcome::NotFinite => Outcome::NotFinite,
+                    _ => Outcome::Within(Rect::EVERYTHING),
+                }
+            }
         };
         match outcome {
             Outcome::Within(_) if visible_px.is_empty() => Outcome::Outside,
@@ -130,9 +141,15 @@ impl Journal {
 }
 
 /// A box is outside if all its corners are beyond the same side, which also holds behind the eye.
-pub(super) fn project(bounds: Bounds, matrix: &Mat4, visible_px: Rect, tests_depth: bool) -> Outcome {
+pub(super) fn project(
+    bounds: Bounds,
+    matrix: &Mat4,
+    visible_px: Rect,
+    tests_depth: bool,
+) -> Outcome {
     let (near, far) = if tests_depth { (0.0, 1.0) } else { (-1e30, 1e30) };
-    let (low, high) = (Vec4::from((visible_px.min, near, 1.0)), Vec4::from((visible_px.max, far, 1.0)));
+    let (low, high) =
+        (Vec4::from((visible_px.min, near, 1.0)), Vec4::from((visible_px.max, far, 1.0)));
     let (mut all_below, mut all_above) = (BVec4A::TRUE, BVec4A::TRUE);
     let (mut min, mut max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
     let (mut least_w, mut poison) = (f32::INFINITY, Vec4::ZERO);

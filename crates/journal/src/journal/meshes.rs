@@ -25,7 +25,13 @@ impl Journal {
     }
 
     /// Draws one of a mesh's [parts](VertexArray::parts), so that translucent ones can be sorted.
-    pub fn draw_mesh_part<'a>(&mut self, mesh: &VertexArray, part: usize, weight: f32, paint: impl Into<Paint<'a>>) {
+    pub fn draw_mesh_part<'a>(
+        &mut self,
+        mesh: &VertexArray,
+        part: usize,
+        weight: f32,
+        paint: impl Into<Paint<'a>>,
+    ) {
         let count = mesh.parts().len();
         if part >= count {
             let index = u32::try_from(part).unwrap_or(u32::MAX);
@@ -34,7 +40,13 @@ impl Journal {
         self.log_mesh(mesh, part..part + 1, weight, &paint.into());
     }
 
-    fn log_mesh(&mut self, array: &VertexArray, parts: Range<usize>, weight: f32, paint: &Paint<'_>) {
+    fn log_mesh(
+        &mut self,
+        array: &VertexArray,
+        parts: Range<usize>,
+        weight: f32,
+        paint: &Paint<'_>,
+    ) {
         self.begin_draw();
         if !(array.is_finite() && weight.is_finite()) {
             self.log.stats.skipped += 1;
@@ -42,12 +54,19 @@ impl Journal {
         }
         let overshoots = array.channels().end_position && !(0.0..=1.0).contains(&weight);
         let reach = if overshoots { Reach::Anywhere } else { Reach::Exact };
-        let Some(mut site) = array.bounds().and_then(|bounds| self.site(bounds, reach)) else { return };
+        let Some(mut site) = array.bounds().and_then(|bounds| self.site(bounds, reach)) else {
+            return;
+        };
 
         let matrix = self.transform.matrix;
         let is_mirrored = self.is_mirrored();
-        let matrix_link = if site.placement.is_none() { self.log.table.push_matrix(&matrix) } else { Extras::NONE };
-        let extras = (site.clip != Extras::NONE).then(|| Extras { clip: site.clip, ..Extras::plain(paint.color) });
+        let matrix_link = if site.placement.is_none() {
+            self.log.table.push_matrix(&matrix)
+        } else {
+            Extras::NONE
+        };
+        let extras = (site.clip != Extras::NONE)
+            .then(|| Extras { clip: site.clip, ..Extras::plain(paint.color) });
         let flags = match paint.coordinates {
             Coordinates::Within(_) | Coordinates::PerLayer(_) => 0,
             Coordinates::Mapped(_) => Record::MAPPED,
@@ -61,7 +80,10 @@ impl Journal {
 
         self.log.stats.entries += parts.len().saturating_sub(1);
         for part in parts {
-            let Some(brush) = self.brush(Tip::Mesh { array, part, is_mirrored }, paint.texture) else { continue };
+            let Some(brush) = self.brush(Tip::Mesh { array, part, is_mirrored }, paint.texture)
+            else {
+                continue;
+            };
             let start = self.log.record_count();
             let reference = flags | self.push_entry(&brush, paint, &basis, extras);
             self.log.records.push(Record::instance(matrix_link, weight, paint.color, reference));

@@ -34,9 +34,16 @@ impl Journal {
     }
 
     /// Draws a triangle for each three indices.
-    pub fn draw_indexed<'a>(&mut self, vertices: &[Vertex], indices: &[u32], paint: impl Into<Paint<'a>>) {
+    pub fn draw_indexed<'a>(
+        &mut self,
+        vertices: &[Vertex],
+        indices: &[u32],
+        paint: impl Into<Paint<'a>>,
+    ) {
         let Some(indices) = self.log.accept(check_indices(indices, vertices.len())) else { return };
-        let triangles = indices.iter().map(|&corners| Record::wind(corners).map(|index| vertices[index as usize]));
+        let triangles = indices
+            .iter()
+            .map(|&corners| Record::wind(corners).map(|index| vertices[index as usize]));
         self.log_list(Kind::TRIANGLE, triangles, &paint.into());
     }
 
@@ -63,7 +70,8 @@ impl Journal {
             return;
         }
         let quad = shape.quad(self.pixel_size_at(shape.rect.center()));
-        let uv = |corner: Vec2| (corner - shape.rect.min) / shape.rect.size().max(Vec2::splat(1e-6));
+        let uv =
+            |corner: Vec2| (corner - shape.rect.min) / shape.rect.size().max(Vec2::splat(1e-6));
         let corners = quad.corners().map(|corner| Vertex::from(corner).with_uv(uv(corner)));
         self.log_parallelogram(corners, paint, Some(shape.to_vectors(quad)));
     }
@@ -74,7 +82,12 @@ impl Journal {
         self.log_parallelogram(corners, paint, None);
     }
 
-    fn log_parallelogram(&mut self, corners: [Vertex; 3], paint: &Paint<'_>, sdf: Option<[Vec4; 3]>) {
+    fn log_parallelogram(
+        &mut self,
+        corners: [Vertex; 3],
+        paint: &Paint<'_>,
+        sdf: Option<[Vec4; 3]>,
+    ) {
         self.begin_draw();
         let [a, b, c] = corners.map(|corner| corner.position);
         let d = b + c - a;
@@ -83,13 +96,24 @@ impl Journal {
             return;
         }
         let bounds = Bounds { min: a.min(b).min(c).min(d), max: a.max(b).max(c).max(d) };
-        self.log_records(Kind { tip: Tip::Face, flags: 0, sdf }, bounds, std::iter::once(corners), paint);
+        self.log_records(
+            Kind { tip: Tip::Face, flags: 0, sdf },
+            bounds,
+            std::iter::once(corners),
+            paint,
+        );
     }
 
     /// Skips each primitive that is not finite, and draws the rest.
-    fn log_list(&mut self, kind: Kind, list: impl Iterator<Item = [Vertex; 3]> + Clone, paint: &Paint<'_>) {
+    fn log_list(
+        &mut self,
+        kind: Kind,
+        list: impl Iterator<Item = [Vertex; 3]> + Clone,
+        paint: &Paint<'_>,
+    ) {
         self.begin_draw();
-        let is_finite = |corners: &[Vertex; 3]| corners.iter().all(|corner| corner.position.is_finite());
+        let is_finite =
+            |corners: &[Vertex; 3]| corners.iter().all(|corner| corner.position.is_finite());
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         for corners in list.clone() {
             let [a, b, c] = corners.map(|corner| corner.position);
@@ -109,16 +133,24 @@ impl Journal {
         self.log.stats.entries += 1;
     }
 
-    fn log_records(&mut self, kind: Kind, bounds: Bounds, list: impl Iterator<Item = [Vertex; 3]>, paint: &Paint<'_>) {
+    fn log_records(
+        &mut self,
+        kind: Kind,
+        bounds: Bounds,
+        list: impl Iterator<Item = [Vertex; 3]>,
+        paint: &Paint<'_>,
+    ) {
         let reach = if matches!(kind.tip, Tip::Face) { Reach::Exact } else { Reach::OnePixel };
         let Some(mut site) = self.site(bounds, reach) else { return };
         let Some(brush) = self.brush(kind.tip, paint.texture) else { return };
 
         // A hook must see local positions, and a record has no room for a w.
         let is_merged = site.placement.is_none();
-        let is_folded = is_merged && self.transform.is_affine() && self.material().style().shader.is_none();
+        let is_folded =
+            is_merged && self.transform.is_affine() && self.material().style().shader.is_none();
         let (table, matrix) = (&mut self.log.table, self.transform.matrix);
-        let matrix_link = if is_merged && !is_folded { table.push_matrix(&matrix) } else { Extras::NONE };
+        let matrix_link =
+            if is_merged && !is_folded { table.push_matrix(&matrix) } else { Extras::NONE };
         let sdf_link = kind.sdf.map_or(Extras::NONE, |vectors| table.push_vectors(&vectors));
         if kind.sdf.is_some() || matches!(paint.coordinates, Coordinates::Radial(_)) {
             site.need(Detail::Shapes);
@@ -126,13 +158,22 @@ impl Journal {
 
         let start = self.log.record_count();
         for corners in list {
-            let places = corners.map(|it| if is_folded { matrix.transform_point3(it.position) } else { it.position });
+            let places = corners.map(|it| {
+                if is_folded { matrix.transform_point3(it.position) } else { it.position }
+            });
             let [color, colors @ ..] = corners.map(|corner| modulate(corner.color, paint.color));
-            let unclipped = Extras { z: places.map(|it| it.z), sdf: sdf_link, matrix: matrix_link, clip: Extras::NONE, colors };
+            let unclipped = Extras {
+                z: places.map(|it| it.z),
+                sdf: sdf_link,
+                matrix: matrix_link,
+                clip: Extras::NONE,
+                colors,
+            };
             if unclipped != Extras::plain(color) {
                 site.need(Detail::Extras);
             }
-            let extras = Some(Extras { clip: site.clip, ..unclipped }).filter(|it| *it != Extras::plain(color));
+            let extras = Some(Extras { clip: site.clip, ..unclipped })
+                .filter(|it| *it != Extras::plain(color));
             let reference = kind.flags | self.push_entry(&brush, paint, &corners, extras);
             self.log.records.push(Record { corners: places.map(Vec3::truncate), color, reference });
         }
@@ -141,9 +182,17 @@ impl Journal {
 
     /// Adds what a record needs to the table, and returns its reference.
     #[inline]
-    pub(super) fn push_entry(&mut self, brush: &Brush, paint: &Paint<'_>, corners: &[Vertex; 3], extras: Option<Extras>) -> u32 {
-        let uvs = |layer: u8| corners.each_ref().map(|corner| paint.coordinates.at(layer.into(), corner));
-        let mut flags = if matches!(paint.coordinates, Coordinates::Radial(_)) { Record::RADIAL } else { 0 };
+    pub(super) fn push_entry(
+        &mut self,
+        brush: &Brush,
+        paint: &Paint<'_>,
+        corners: &[Vertex; 3],
+        extras: Option<Extras>,
+    ) -> u32 {
+        let uvs =
+            |layer: u8| corners.each_ref().map(|corner| paint.coordinates.at(layer.into(), corner));
+        let mut flags =
+            if matches!(paint.coordinates, Coordinates::Radial(_)) { Record::RADIAL } else { 0 };
         match extras {
             Some(extras) => {
                 self.log.table.push_extras(extras);
@@ -165,7 +214,9 @@ impl Journal {
 /// The indices as whole triangles, if all are below `count`.
 pub(super) fn check_indices(indices: &[u32], count: usize) -> Result<&[[u32; 3]], DrawError> {
     match indices.iter().copied().max() {
-        Some(index) if index as usize >= count => Err(DrawError::IndexOutOfRange { what: "vertices", index, count }),
+        Some(index) if index as usize >= count => {
+            Err(DrawError::IndexOutOfRange { what: "vertices", index, count })
+        }
         _ => Ok(indices.as_chunks().0),
     }
 }
@@ -176,6 +227,7 @@ fn modulate(color: Color, tint: Color) -> Color {
         return tint;
     }
     let (color, tint) = (color.to_array(), tint.to_array());
-    let [r, g, b, a] = std::array::from_fn(|at| ((u16::from(color[at]) * u16::from(tint[at]) + 127) / 255) as u8);
+    let [r, g, b, a] =
+        std::array::from_fn(|at| ((u16::from(color[at]) * u16::from(tint[at]) + 127) / 255) as u8);
     Color::rgba(r, g, b, a)
 }

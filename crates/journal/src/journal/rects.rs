@@ -42,7 +42,11 @@ impl Journal {
     }
 
     /// Draws many rectangles, each given as its place and its part of the paint's texture.
-    pub fn draw_rects<'a>(&mut self, rects: impl IntoIterator<Item = (Rect, Rect)>, paint: impl Into<Paint<'a>>) {
+    pub fn draw_rects<'a>(
+        &mut self,
+        rects: impl IntoIterator<Item = (Rect, Rect)>,
+        paint: impl Into<Paint<'a>>,
+    ) {
         let paint = paint.into();
         for (rect, uv) in rects {
             self.log_rect(rect, &paint.with_uv(uv));
@@ -55,7 +59,8 @@ impl Journal {
     fn log_rect(&mut self, rect: Rect, paint: &Paint<'_>) {
         let ([top, bottom], [min, max]) = (self.transform.corners(rect), self.lane.visible);
         // A NaN fails these comparisons too.
-        let is_inside = (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
+        let is_inside =
+            (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
         if let Coordinates::Within(uv) = paint.coordinates
             && is_inside
             && self.transform.is_flat
@@ -69,10 +74,11 @@ impl Journal {
 
     #[inline(always)]
     fn push_flat_quad(&mut self, corners: [Vec2; 3], uv: Rect, color: Color) {
-        let reference = match uv.to_vec4() == Rect::UNIT.to_vec4() || self.lane.whole == Record::SOLID {
-            true => self.lane.whole,
-            false => self.log.table.push_layer(uv.corners(), self.lane.region),
-        };
+        let reference =
+            match uv.to_vec4() == Rect::UNIT.to_vec4() || self.lane.whole == Record::SOLID {
+                true => self.lane.whole,
+                false => self.log.table.push_layer(uv.corners(), self.lane.region),
+            };
         self.log.records.push(Record { corners, color, reference });
     }
 
@@ -94,10 +100,14 @@ impl Journal {
         let whole = Vec4::from((top.xy(), bottom.zw()));
         let trimmed = whole.max(min).min(max);
         let shares = (trimmed - whole.xyxy()) / (whole.zwzw() - whole.xyxy());
-        let has_area = trimmed.xy().cmpne(trimmed.zw()).all() && whole.is_finite() && shares.is_finite();
+        let has_area =
+            trimmed.xy().cmpne(trimmed.zw()).all() && whole.is_finite() && shares.is_finite();
         (is_flat && x_axis.y == 0.0 && y_axis.x == 0.0 && has_area).then(|| {
             let uv = uv.to_vec4();
-            (Rect::from_vec4(trimmed), Rect::from_vec4(uv.xyxy() * (1.0 - shares) + uv.zwzw() * shares))
+            (
+                Rect::from_vec4(trimmed),
+                Rect::from_vec4(uv.xyxy() * (1.0 - shares) + uv.zwzw() * shares),
+            )
         })
     }
 
@@ -105,16 +115,19 @@ impl Journal {
     #[inline(always)]
     fn enter_lane(&mut self, texture: Option<&Texture>) -> bool {
         let (id, version) = (texture.map_or(0, |it| it.id().get()), self.palette.version(texture));
-        (id, version) == (self.lane.texture, self.lane.version) || self.open_lane(texture, id, version)
+        (id, version) == (self.lane.texture, self.lane.version)
+            || self.open_lane(texture, id, version)
     }
 
     #[inline(never)]
     fn open_lane(&mut self, texture: Option<&Texture>, id: u64, version: u64) -> bool {
-        let Some(brush) = self.brush(Tip::Face, texture).filter(|brush| brush.takes_flat_quads) else {
+        let Some(brush) = self.brush(Tip::Face, texture).filter(|brush| brush.takes_flat_quads)
+        else {
             return false;
         };
         self.log.begin_flat_run(brush.state, self.clips.current.visible_px);
-        self.lane = Lane { texture: id, version, whole: brush.whole, region: brush.region, ..self.lane };
+        self.lane =
+            Lane { texture: id, version, whole: brush.whole, region: brush.region, ..self.lane };
         true
     }
 
@@ -129,7 +142,8 @@ impl Journal {
     #[inline]
     pub(super) fn realign_lane(&mut self) {
         self.close_lane();
-        let visible = self.view.world_rect(self.clips.current.visible_px).filter(|_| self.options.merges());
+        let visible =
+            self.view.world_rect(self.clips.current.visible_px).filter(|_| self.options.merges());
         let sides = visible.unwrap_or(Rect::NOTHING).to_vec4();
         self.lane.visible = [sides.xyxy(), sides.zwzw()];
     }

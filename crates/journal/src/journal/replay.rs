@@ -11,7 +11,10 @@ use crate::recording::{Piece, Recorded};
 use crate::{DrawError, Recording, Rect};
 
 impl Journal {
-    pub(crate) fn record(scale_factor: f32, draw: impl FnOnce(&mut Self)) -> Result<Recorded, DrawError> {
+    pub(crate) fn record(
+        scale_factor: f32,
+        draw: impl FnOnce(&mut Self),
+    ) -> Result<Recorded, DrawError> {
         let mut journal = Self::with_view(UVec2::ZERO, View::of_recording(1.0));
         journal.view.scale_factor = journal.checked_scale_factor(scale_factor);
         draw(&mut journal);
@@ -28,7 +31,8 @@ impl Journal {
         if recorded.pieces.is_empty() {
             return;
         }
-        let (rect, reach) = recorded.bounds.map_or((Rect::default(), Reach::Anywhere), |rect| (rect, Reach::Exact));
+        let (rect, reach) =
+            recorded.bounds.map_or((Rect::default(), Reach::Anywhere), |rect| (rect, Reach::Exact));
         let bounds = Bounds { min: rect.min.extend(0.0), max: rect.max.extend(0.0) };
         let Some(footprint) = self.footprint(bounds, reach) else { return };
 
@@ -54,13 +58,17 @@ impl Journal {
             });
         }
         for Piece { state, hook_values, detail, model, stream, records } in &recorded.pieces {
-            let sampled = self.log.passes.sample(state.bindings.iter().flatten().filter_map(Binding::texture));
+            let sampled = self
+                .log
+                .passes
+                .sample(state.bindings.iter().flatten().filter_map(Binding::texture));
             if self.log.accept(sampled).is_none() {
                 continue;
             }
             let mut state = state.clone();
             state.context = Context { stencil: stencil(state.context.stencil), ..self.context() };
-            state.hook_values = hook_values.map(|words| self.log.hook_values.insert_full(words).0 as u32);
+            state.hook_values =
+                hook_values.map(|words| self.log.hook_values.insert_full(words).0 as u32);
             if let Shape::Mesh(mesh) = &mut state.shape {
                 mesh.is_mirrored ^= self.is_mirrored();
             }
@@ -70,7 +78,12 @@ impl Journal {
                 retained: Some(stream.clone()),
             });
             let state = self.log.states.intern(state, self.options.merges());
-            let run = Run { records: records.clone(), state, placement: Some(placement), bounds_px: Some(bounds_px) };
+            let run = Run {
+                records: records.clone(),
+                state,
+                placement: Some(placement),
+                bounds_px: Some(bounds_px),
+            };
             self.log.push_run(run, Usage { detail: *detail, ..Usage::NONE });
         }
         Ok(())

@@ -100,13 +100,17 @@ impl Journal {
     /// How many pixels a local unit spans at the local origin, along the axis that is longer.
     pub fn pixel_scale(&self) -> f32 {
         let [x, y] = self.pixel_steps(Vec2::ZERO);
-        Some(x.length().max(y.length())).filter(|scale| scale.is_normal()).unwrap_or(self.view.scale_factor)
+        Some(x.length().max(y.length()))
+            .filter(|scale| scale.is_normal())
+            .unwrap_or(self.view.scale_factor)
     }
 
     /// The largest local distance that one pixel spans at `point`.
     pub(super) fn pixel_size_at(&self, point: Vec2) -> f32 {
         let [x, y] = self.pixel_steps(point);
-        Some(x.length().max(y.length()) / x.perp_dot(y).abs()).filter(|size| size.is_finite()).unwrap_or(0.0)
+        Some(x.length().max(y.length()) / x.perp_dot(y).abs())
+            .filter(|size| size.is_finite())
+            .unwrap_or(0.0)
     }
 
     /// How far a point moves in pixels for a local unit along x, and along y.
@@ -114,7 +118,8 @@ impl Journal {
         let matrix = self.to_pixels();
         let place = matrix * Vec4::from((point, Vec2::Y));
         let factor = self.view.pixels_per_unit() / place.w;
-        [matrix.x_axis, matrix.y_axis].map(|axis| (axis.xy() - place.xy() * (axis.w / place.w)) * factor)
+        [matrix.x_axis, matrix.y_axis]
+            .map(|axis| (axis.xy() - place.xy() * (axis.w / place.w)) * factor)
     }
 
     /// From local coordinates to the space of clips and bounds.

@@ -41,7 +41,12 @@ pub(super) struct TargetScope {
 impl View {
     pub(super) fn of_target(size_px: UVec2, scale_factor: f32) -> Self {
         let target_px = PixelRect::of_size(size_px).to_rect();
-        let view = Self { is_recording: false, target_px, viewport_px: target_px, ..Self::of_recording(scale_factor) };
+        let view = Self {
+            is_recording: false,
+            target_px,
+            viewport_px: target_px,
+            ..Self::of_recording(scale_factor)
+        };
         view.with_projection(Projection::PIXELS)
     }
 
@@ -177,7 +182,8 @@ impl Journal {
         let transform_count = self.outer_transforms.len();
         self.push_scope(Some(TargetScope { storage: storage.clone(), transform, transform_count }));
         self.log.passes.push_target(storage);
-        self.view = View::of_target(storage.size_px(), self.checked_scale_factor(target.scale_factor()));
+        self.view =
+            View::of_target(storage.size_px(), self.checked_scale_factor(target.scale_factor()));
         self.clips.open_target(self.view.target_px);
         self.realign_lane();
     }
@@ -224,7 +230,8 @@ impl Journal {
 
     #[cold]
     fn intern_scene(&mut self) -> u32 {
-        let scene = SceneBlock::new(self.view.pixels_from_world, &self.view.projection, &self.lights);
+        let scene =
+            SceneBlock::new(self.view.pixels_from_world, &self.view.projection, &self.lights);
         *self.view.scene.insert(self.log.scenes.insert_full(scene).0 as u32)
     }
 

@@ -55,7 +55,10 @@ impl Binding {
     }
 
     /// `None` if the sampler needs more than a clamp in the shader can give.
-    pub(crate) fn folded(texture: &Texture, atlas: Option<&mut Atlas>) -> Option<(Self, TexelRegion)> {
+    pub(crate) fn folded(
+        texture: &Texture,
+        atlas: Option<&mut Atlas>,
+    ) -> Option<(Self, TexelRegion)> {
         let (storage, view) = (texture.storage(), texture.view());
         let sampler = view.sampler;
         let can_fold = sampler.mipmap.is_none()

@@ -110,7 +110,9 @@ impl Log {
         self.stats.entries += (end - start) as usize;
         let runs = &mut self.passes.current().runs;
         match runs.last_mut() {
-            Some(last) if last.state == state && last.records.end == start && last.bounds_px.is_none() => {
+            Some(last)
+                if last.state == state && last.records.end == start && last.bounds_px.is_none() =>
+            {
                 last.records.end = end;
             }
             _ => runs.push(Run { records: start..end, state, placement: None, bounds_px: None }),

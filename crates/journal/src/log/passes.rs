@@ -53,7 +53,13 @@ pub(crate) struct Passes {
 
 impl Default for Passes {
     fn default() -> Self {
-        Self { all: vec![PassLog::default()], used: 1, current: 0, suspended: Vec::new(), closed: Vec::new() }
+        Self {
+            all: vec![PassLog::default()],
+            used: 1,
+            current: 0,
+            suspended: Vec::new(),
+            closed: Vec::new(),
+        }
     }
 }
 
@@ -76,7 +82,9 @@ impl Passes {
 
     pub(crate) fn push_target(&mut self, target: &Storage) {
         self.suspended.push(self.current);
-        self.split_suspended(|pass| pass.draws_into(target) || pass.sampled.contains_key(&target.id()));
+        self.split_suspended(|pass| {
+            pass.draws_into(target) || pass.sampled.contains_key(&target.id())
+        });
         self.current = self.open(Some(target.clone()));
     }
 
@@ -102,11 +110,18 @@ impl Passes {
                 return Err(DrawError::TargetFeedback);
             }
             self.split_suspended(|pass| pass.draws_into(storage));
-            if self.current().sampled.get(&storage.id()).is_some_and(|&stamp| stamp != texture.stamp()) {
+            if self
+                .current()
+                .sampled
+                .get(&storage.id())
+                .is_some_and(|&stamp| stamp != texture.stamp())
+            {
                 self.split(BreakReason::TextureUpdate);
             }
         }
-        self.current().sampled.extend(textures.map(|texture| (texture.storage().id(), texture.stamp())));
+        self.current()
+            .sampled
+            .extend(textures.map(|texture| (texture.storage().id(), texture.stamp())));
         Ok(())
     }
 

@@ -76,7 +76,13 @@ impl Extras {
 
     /// What a record of this colour means when it has no extras.
     pub(crate) fn plain(color: Color) -> Self {
-        Self { z: [0.0; 3], sdf: Self::NONE, matrix: Self::NONE, clip: Self::NONE, colors: [color; 2] }
+        Self {
+            z: [0.0; 3],
+            sdf: Self::NONE,
+            matrix: Self::NONE,
+            clip: Self::NONE,
+            colors: [color; 2],
+        }
     }
 }
 

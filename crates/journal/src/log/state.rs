@@ -47,7 +47,8 @@ pub(crate) struct MeshPart {
 
 impl PartialEq for MeshPart {
     fn eq(&self, other: &Self) -> bool {
-        self.array.id() == other.array.id() && (self.part, self.is_mirrored) == (other.part, other.is_mirrored)
+        self.array.id() == other.array.id()
+            && (self.part, self.is_mirrored) == (other.part, other.is_mirrored)
     }
 }
 
@@ -95,7 +96,8 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
-    pub(crate) const NONE: Self = Self { detail: Detail::Plain, visible_px: Rect::NOTHING, cut_px: Rect::EVERYTHING };
+    pub(crate) const NONE: Self =
+        Self { detail: Detail::Plain, visible_px: Rect::NOTHING, cut_px: Rect::EVERYTHING };
 
     #[inline]
     pub(crate) fn plain(visible_px: Rect) -> Self {

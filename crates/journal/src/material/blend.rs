@@ -17,7 +17,8 @@ impl Blend {
     /// Adds light.
     pub const ADD: Self = Self::sum(BlendFactor::One, BlendFactor::One);
     /// Darkens an opaque destination by the source.
-    pub const MULTIPLY: Self = Self::sum(BlendFactor::Destination, BlendFactor::OneMinusSourceAlpha);
+    pub const MULTIPLY: Self =
+        Self::sum(BlendFactor::Destination, BlendFactor::OneMinusSourceAlpha);
     /// Lightens the destination by the source.
     pub const SCREEN: Self = Self::sum(BlendFactor::One, BlendFactor::OneMinusSource);
     /// Makes the destination transparent where the source is opaque.

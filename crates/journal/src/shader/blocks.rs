@@ -53,13 +53,16 @@ impl SceneBlock {
             distance_from_world: -projection.view_from_world().row(2),
             eye: projection.eye(),
             ambient: ambient.extend(lights.len() as f32),
-            lights: std::array::from_fn(|at| lights.get(at).map_or([Vec4::ZERO; 2], |it| it.to_vectors())),
+            lights: std::array::from_fn(|at| {
+                lights.get(at).map_or([Vec4::ZERO; 2], |it| it.to_vectors())
+            }),
         }
     }
 
     /// For geometry that is already in pixels, and is drawn at this depth.
     pub(crate) fn flat(depth: f32) -> Self {
-        let pixels_from_world = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::ZERO, Vec4::new(0.0, 0.0, depth, 1.0));
+        let pixels_from_world =
+            Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::ZERO, Vec4::new(0.0, 0.0, depth, 1.0));
         Self { pixels_from_world, ..Self::zeroed() }
     }
 }

@@ -35,7 +35,11 @@ impl<'a> Expansion<'a> {
                 Some(("#if", condition)) => {
                     let [then, otherwise, after] = split_block(rest);
                     let is_set = |name| *self.find(name, |scope| &scope.flags);
-                    self.add_lines(if condition.split(" || ").any(is_set) { then } else { otherwise });
+                    self.add_lines(if condition.split(" || ").any(is_set) {
+                        then
+                    } else {
+                        otherwise
+                    });
                     after
                 }
                 Some(("#for", list)) => {
@@ -71,7 +75,11 @@ impl<'a> Expansion<'a> {
         self.text.push('\n');
     }
 
-    fn find<T>(&self, name: &str, table: impl Fn(&'a Scope) -> &'a Vec<(&'static str, T)>) -> &'a T {
+    fn find<T>(
+        &self,
+        name: &str,
+        table: impl Fn(&'a Scope) -> &'a Vec<(&'static str, T)>,
+    ) -> &'a T {
         let mut entries = self.scopes.iter().rev().flat_map(|scope| table(scope));
         let entry = entries.find(|(key, _)| *key == name);
         &entry.unwrap_or_else(|| panic!("a shader template uses the unknown name {name}")).1
@@ -87,7 +95,11 @@ fn split_block<'a, 'b>(lines: &'a [&'b str]) -> [&'a [&'b str]; 3] {
             Some("#else") if depth == 0 => else_at = Some(index),
             Some("#end") if depth == 0 => {
                 let otherwise = else_at.map_or(index, |at| at + 1)..index;
-                return [&lines[..else_at.unwrap_or(index)], &lines[otherwise], &lines[index + 1..]];
+                return [
+                    &lines[..else_at.unwrap_or(index)],
+                    &lines[otherwise],
+                    &lines[index + 1..],
+                ];
             }
             Some("#end") => depth -= 1,
             _ => {}

@@ -28,9 +28,15 @@ impl PixelFormat {
         }
     }
 
-    pub(super) fn check_length(self, size_px: UVec2, layers: u32, bytes: &[u8]) -> Result<(), DrawError> {
+    pub(super) fn check_length(
+        self,
+        size_px: UVec2,
+        layers: u32,
+        bytes: &[u8],
+    ) -> Result<(), DrawError> {
         let factors = [size_px.x, size_px.y, layers].map(|factor| factor as usize);
-        let expected = factors.into_iter().fold(self.stored_as().pixel_bytes(), usize::saturating_mul);
+        let expected =
+            factors.into_iter().fold(self.stored_as().pixel_bytes(), usize::saturating_mul);
         if bytes.len() != expected {
             return Err(DrawError::WrongByteCount { expected, actual: bytes.len() });
         }
@@ -40,7 +46,9 @@ impl PixelFormat {
     /// Pixels of this format as they are stored.
     pub(super) fn convert(self, bytes: &[u8]) -> Arc<[u8]> {
         match self {
-            Self::Rgba8 => map_pixels(bytes, |[r, g, b, a]| Color::rgba(r, g, b, a).premultiplied()),
+            Self::Rgba8 => {
+                map_pixels(bytes, |[r, g, b, a]| Color::rgba(r, g, b, a).premultiplied())
+            }
             Self::Rgba8Premultiplied | Self::Alpha8 => bytes.into(),
         }
     }

@@ -55,7 +55,11 @@ impl Texture {
     pub const MAX_ARRAY_LAYERS: u32 = 2048;
 
     /// A texture from tightly packed rows, the top one first.
-    pub fn new(size_px: impl Into<UVec2>, format: PixelFormat, bytes: &[u8]) -> Result<Self, DrawError> {
+    pub fn new(
+        size_px: impl Into<UVec2>,
+        format: PixelFormat,
+        bytes: &[u8],
+    ) -> Result<Self, DrawError> {
         Self::from_layers(size_px.into(), None, format, bytes)
     }
 
@@ -97,19 +101,33 @@ impl Texture {
     ) -> Result<Self, DrawError> {
         let layers = array_layers.unwrap_or(1);
         DrawError::check_size(size_px * layers.min(1), Self::MAX_SIDE_PX)?;
-        DrawError::check_limit("the number of array layers", layers.into(), Self::MAX_ARRAY_LAYERS.into())?;
+        DrawError::check_limit(
+            "the number of array layers",
+            layers.into(),
+            Self::MAX_ARRAY_LAYERS.into(),
+        )?;
         format.check_length(size_px, layers, bytes)?;
         let region = PixelRect::of_size(size_px);
         let history = (0..)
             .zip(bytes.chunks_exact(bytes.len() / layers as usize))
             .map(|(layer, bytes)| Patch { region, layer, bytes: format.convert(bytes) })
             .collect();
-        Ok(Self::whole(Storage::new(size_px, array_layers, format.stored_as(), Origin::Pixels, history)))
+        Ok(Self::whole(Storage::new(
+            size_px,
+            array_layers,
+            format.stored_as(),
+            Origin::Pixels,
+            history,
+        )))
     }
 
     fn whole(storage: Storage) -> Self {
         let region = PixelRect::of_size(storage.size_px());
-        Self { id: storage.id(), storage, view: View { region, layer: 0, sampler: Sampler::LINEAR } }
+        Self {
+            id: storage.id(),
+            storage,
+            view: View { region, layer: 0, sampler: Sampler::LINEAR },
+        }
     }
 
     /// The size of this view.
@@ -134,7 +152,11 @@ impl Texture {
     pub fn layer(&self, index: u32) -> Result<Self, DrawError> {
         let count = self.storage.array_layers().unwrap_or(1);
         if index >= count {
-            return Err(DrawError::IndexOutOfRange { what: "array layers", index, count: count as usize });
+            return Err(DrawError::IndexOutOfRange {
+                what: "array layers",
+                index,
+                count: count as usize,
+            });
         }
         Ok(self.with_view(View { layer: index as u16, ..self.view }))
     }
@@ -150,10 +172,16 @@ impl Texture {
         format.check_length(self.size_px(), 1, bytes)?;
         let bytes = match (format.stored_as(), self.storage.format()) {
             (StorageFormat::R8, StorageFormat::Rgba8) => coverage_to_rgba(bytes),
-            (StorageFormat::Rgba8, StorageFormat::R8) => bytes.iter().skip(3).step_by(4).copied().collect(),
+            (StorageFormat::Rgba8, StorageFormat::R8) => {
+                bytes.iter().skip(3).step_by(4).copied().collect()
+            }
             _ => format.convert(bytes),
         };
-        self.storage.update(Patch { region: self.view.region, layer: self.view.layer.into(), bytes });
+        self.storage.update(Patch {
+            region: self.view.region,
+            layer: self.view.layer.into(),
+            bytes,
+        });
         Ok(())
     }
 

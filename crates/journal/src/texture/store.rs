@@ -86,7 +86,10 @@ impl Storage {
             }
         }
         let region = PixelRect::of_size(self.size_px());
-        (0..).zip(images).map(|(layer, bytes)| Patch { region, layer, bytes: bytes.into() }).collect()
+        (0..)
+            .zip(images)
+            .map(|(layer, bytes)| Patch { region, layer, bytes: bytes.into() })
+            .collect()
     }
 
     fn layer_bytes(&self) -> usize {

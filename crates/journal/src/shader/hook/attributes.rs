@@ -16,7 +16,10 @@ pub(crate) struct HookAttribute {
     pub(crate) is_integer: bool,
 }
 
-pub(super) fn reflect(module: &Module, declarations: &Declarations<'_>) -> Result<Vec<HookAttribute>, Fault> {
+pub(super) fn reflect(
+    module: &Module,
+    declarations: &Declarations<'_>,
+) -> Result<Vec<HookAttribute>, Fault> {
     let mut attributes = Vec::<HookAttribute>::new();
     for Field { name, member } in declarations.fields(module, "Attributes") {
         let Some(Binding::Location { location: id, .. }) = member.binding else {
@@ -27,7 +30,9 @@ pub(super) fn reflect(module: &Module, declarations: &Declarations<'_>) -> Resul
             TypeInner::Scalar(Scalar::I32) => true,
             _ => return Err(name.fault("an attribute is an `f32` or an `i32`")),
         };
-        if let Some(twin) = attributes.iter().find(|other| (other.id, other.is_integer) == (id, is_integer)) {
+        if let Some(twin) =
+            attributes.iter().find(|other| (other.id, other.is_integer) == (id, is_integer))
+        {
             return Err(name.fault(format!("`{}` already reads this attribute", twin.name)));
         }
         if attributes.len() == MAX_HOOK_ATTRIBUTES {

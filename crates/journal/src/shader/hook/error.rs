@@ -17,7 +17,9 @@ pub enum ShaderError {
         message: String,
     },
     /// The source defines neither hook.
-    #[error("the shader needs `fn vertex(v: Vertex) -> Vertex` or `fn fragment(f: Fragment) -> vec4f`")]
+    #[error(
+        "the shader needs `fn vertex(v: Vertex) -> Vertex` or `fn fragment(f: Fragment) -> vec4f`"
+    )]
     NoHook,
     /// The source is too long.
     #[error("the shader's source is {bytes} bytes, above the limit of {limit}")]

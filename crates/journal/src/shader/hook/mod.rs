@@ -160,7 +160,14 @@ impl Checked {
         types::check(&module)?;
         let hooks = stages::check(&module)?;
         parse::validate(&module, source)?;
-        Ok(Self { id: Id::next(), source: source.into(), hooks, uniforms, attributes, margin: None })
+        Ok(Self {
+            id: Id::next(),
+            source: source.into(),
+            hooks,
+            uniforms,
+            attributes,
+            margin: None,
+        })
     }
 }
 

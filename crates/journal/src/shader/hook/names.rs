@@ -80,7 +80,9 @@ pub(super) fn check<'a>(tokens: &'a [Token<'a>]) -> Result<Declarations<'a>, Fau
                     names.push(at);
                 }
                 if names.len() > MAX_DECLARATIONS {
-                    return Err(token.fault(format!("a hook has at most {MAX_DECLARATIONS} declarations")));
+                    return Err(
+                        token.fault(format!("a hook has at most {MAX_DECLARATIONS} declarations"))
+                    );
                 }
             }
             _ if next == "(" && BUILTIN_IDENTIFIERS.contains(&word) && !is_portable(word) => {

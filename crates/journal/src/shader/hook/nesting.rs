@@ -52,7 +52,9 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<(), Fault> {
                 list = match outer_lists.pop() {
                     Some((opener, outer)) if closer_of(opener) == token.text => outer,
                     Some((opener, _)) => return Err(unclosed(opener)),
-                    None => return Err(token.fault(format!("this `{}` closes nothing", token.text))),
+                    None => {
+                        return Err(token.fault(format!("this `{}` closes nothing", token.text)));
+                    }
                 };
                 list.deepest_bracket = list.deepest_bracket.max(depth);
                 if token.text == "}" && next != "else" {
@@ -64,7 +66,9 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<(), Fault> {
             "," | ";" => list.end_item(),
             "%" => list.links += REMAINDER_DEPTH,
             "else" => list.links += 2,
-            "+" | "-" | "*" | "/" | "&" | "|" | "^" | "<" | ">" | "=" | "!" | "~" | "." => list.links += 1,
+            "+" | "-" | "*" | "/" | "&" | "|" | "^" | "<" | ">" | "=" | "!" | "~" | "." => {
+                list.links += 1
+            }
             _ => {}
         }
         if list.depth() + outer_lists.len() * BRACKET_DEPTH > MAX_DEPTH {

@@ -32,7 +32,9 @@ pub(super) fn check(module: &Module) -> Result<Hooks, Fault> {
         let reach = Reach::of(function, module, &reaches);
         reaches.push(reach);
         if reach.inlined_expressions > MAX_INLINED_EXPRESSIONS {
-            let message = format!("with its calls inlined, this has over {MAX_INLINED_EXPRESSIONS} operations");
+            let message = format!(
+                "with its calls inlined, this has over {MAX_INLINED_EXPRESSIONS} operations"
+            );
             return Err(Fault::within(span, message));
         }
         let (argument, result, misplaced, other_stage) = match function.name.as_deref() {
@@ -51,7 +53,10 @@ pub(super) fn check(module: &Module) -> Result<Hooks, Fault> {
             return Err(Fault::within(span, message));
         }
         if let Some((span, what)) = misplaced {
-            return Err(Fault::within(span, format!("{what} is available only in the {other_stage} hook")));
+            return Err(Fault::within(
+                span,
+                format!("{what} is available only in the {other_stage} hook"),
+            ));
         }
     }
     Ok(hooks)

@@ -25,13 +25,16 @@ fn check_refused(source: &str, expected_line: u32, expected_words: &str) {
     match Shader::new(source) {
         Err(ShaderError::Invalid { line, message, .. })
             if line == expected_line && message.contains(expected_words) => {}
-        other => panic!("expected {expected_words:?} on line {expected_line} of\n{source}\ngot {other:?}"),
+        other => panic!(
+            "expected {expected_words:?} on line {expected_line} of\n{source}\ngot {other:?}"
+        ),
     }
 }
 
 #[test]
 fn either_hook_is_enough_and_one_is_needed() {
-    let hooks = |source| Shader::new(source).map(|shader| (shader.has_vertex(), shader.has_fragment()));
+    let hooks =
+        |source| Shader::new(source).map(|shader| (shader.has_vertex(), shader.has_fragment()));
     assert_eq!(hooks(VERTEX), Ok((true, false)));
     assert_eq!(hooks(FRAGMENT), Ok((false, true)));
     assert_eq!(hooks("// fn vertex(v: Vertex) -> Vertex { return v; }"), Err(ShaderError::NoHook));
@@ -40,7 +43,8 @@ fn either_hook_is_enough_and_one_is_needed() {
 
 #[test]
 fn a_mistake_has_the_users_own_line_and_column() {
-    let source = "\u{feff}// é\r\nfn fragment(f: Fragment) -> vec4f {\r\n  /* é */ return colour;\r\n}";
+    let source =
+        "\u{feff}// é\r\nfn fragment(f: Fragment) -> vec4f {\r\n  /* é */ return colour;\r\n}";
     let error = Shader::new(source).unwrap_err();
     assert!(matches!(error, ShaderError::Invalid { line: 3, column: 18, .. }), "{error}");
     assert!(error.to_string().contains("colour"), "{error}");
@@ -122,9 +126,11 @@ fn each_stage_keeps_to_what_it_has() {
     for statement in ["discard;", "let a = dpdx(v.uv);", "let a = sample_layer(0u, v.uv);"] {
         check_refused(&in_vertex(statement), 2, "only in the fragment hook");
     }
-    let through_helpers = in_vertex("outer();") + "\nfn outer() { loop { inner(); } }\nfn inner() { discard; }";
+    let through_helpers =
+        in_vertex("outer();") + "\nfn outer() { loop { inner(); } }\nfn inner() { discard; }";
     check_refused(&through_helpers, 5, "`discard`");
-    let attribute = in_fragment("let a = attributes.a;") + "struct Attributes { @location(0) a: f32 }";
+    let attribute =
+        in_fragment("let a = attributes.a;") + "struct Attributes { @location(0) a: f32 }";
     check_refused(&attribute, 2, "only in the vertex hook");
 }
 
@@ -148,7 +154,8 @@ fn uniforms_land_where_both_layouts_put_them() {
         all_expected[at..][..expected.len()].copy_from_slice(&expected);
         assert_eq!(words, all_expected, "{name}");
     }
-    let write = |name, value| shader.write_uniform(&mut [0; 64], name, value).unwrap_err().to_string();
+    let write =
+        |name, value| shader.write_uniform(&mut [0; 64], name, value).unwrap_err().to_string();
     assert!(write("tints[2]", Vec4::ONE.into()).contains("no uniform named `tints[2]`"));
     assert!(write("a", 1.into()).contains("`a` has type f32, but the value has type i32"));
 }
@@ -163,16 +170,23 @@ fn uniforms_that_are_not_portable_are_refused_at_their_field() {
         ("@size(32) a: f32", "`@size`"),
         ("a: array<vec4f, 16>", "at most 256 bytes"),
     ] {
-        check_refused(&beside_a_hook(&format!("struct Uniforms {{ first: f32,\n{field} }}")), 3, words);
+        check_refused(
+            &beside_a_hook(&format!("struct Uniforms {{ first: f32,\n{field} }}")),
+            3,
+            words,
+        );
     }
     Shader::new(&beside_a_hook("struct Uniforms { a: array<mat4x4f, 4> }")).unwrap();
 }
 
 #[test]
 fn attributes_are_named_by_id_and_type() {
-    let source = |fields: &str| format!("{VERTEX}\nstruct Attributes {{ @location(700) heat: f32,\n{fields} }}");
+    let source = |fields: &str| {
+        format!("{VERTEX}\nstruct Attributes {{ @location(700) heat: f32,\n{fields} }}")
+    };
     let shader = Shader::new(&source("@location(700) group: i32")).unwrap();
-    let attribute = |name: &str, is_integer| HookAttribute { name: name.to_owned(), id: 700, is_integer };
+    let attribute =
+        |name: &str, is_integer| HookAttribute { name: name.to_owned(), id: 700, is_integer };
     assert_eq!(shader.attributes(), [attribute("heat", false), attribute("group", true)]);
 
     let eight_more: String = (0..8).map(|id| format!("@location({id}) a{id}: f32,")).collect();
@@ -224,10 +238,14 @@ fn long_flat_code_is_not_mistaken_for_deep_code() {
 #[test]
 fn sources_that_stand_for_too_much_work_are_refused() {
     assert!(matches!(Shader::new(&" ".repeat(65_537)), Err(ShaderError::TooLong { .. })));
-    let chain = |length, link: fn(usize) -> String| beside_a_hook(&(0..length).map(link).collect::<String>());
+    let chain = |length, link: fn(usize) -> String| {
+        beside_a_hook(&(0..length).map(link).collect::<String>())
+    };
     let doubling = chain(40, |n| format!("fn f{n}() {{ f{0}(); f{0}(); }}", n + 1)) + "fn f40() {}";
     check_refused(&doubling, 2, "inlined");
-    let constants = |length| chain(length, |n| format!("const c{n} = c{};", n + 1)) + &format!("const c{length} = 1;");
+    let constants = |length| {
+        chain(length, |n| format!("const c{n} = c{};", n + 1)) + &format!("const c{length} = 1;")
+    };
     Shader::new(&constants(254)).unwrap();
     check_refused(&constants(255), 2, "at most 256 declarations");
 }

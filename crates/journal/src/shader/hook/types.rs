@@ -56,6 +56,9 @@ fn refusal(module: &Module, ty: Handle<Type>) -> Option<String> {
             let fits = inner.try_size(module.to_ctx()).is_some_and(|size| size <= MAX_VALUE_BYTES);
             (!fits).then(|| format!("a value in a hook has at most {MAX_VALUE_BYTES} bytes"))
         }
-        _ => Some("a hook has only scalars, vectors, matrices, structs and arrays of a fixed size".to_owned()),
+        _ => Some(
+            "a hook has only scalars, vectors, matrices, structs and arrays of a fixed size"
+                .to_owned(),
+        ),
     }
 }

@@ -84,7 +84,11 @@ pub(super) struct Uniform {
 }
 
 impl Uniform {
-    pub(super) fn write(&self, words: &mut UniformWords, value: UniformValue) -> Result<(), ShaderError> {
+    pub(super) fn write(
+        &self,
+        words: &mut UniformWords,
+        value: UniformValue,
+    ) -> Result<(), ShaderError> {
         let (actual, bytes) = value.type_and_bytes();
         if actual != self.type_name {
             let name = self.name.clone();
@@ -95,7 +99,10 @@ impl Uniform {
     }
 }
 
-pub(super) fn reflect(module: &Module, declarations: &Declarations<'_>) -> Result<Vec<Uniform>, Fault> {
+pub(super) fn reflect(
+    module: &Module,
+    declarations: &Declarations<'_>,
+) -> Result<Vec<Uniform>, Fault> {
     const LIMIT: usize = size_of::<UniformWords>();
     let mut uniforms = Vec::new();
     for Field { name, member } in declarations.fields(module, "Uniforms") {
@@ -113,12 +120,14 @@ pub(super) fn reflect(module: &Module, declarations: &Declarations<'_>) -> Resul
                 "a uniform is an f32, i32, u32, vec2f, vec3f, vec4f or mat4x4f, or an array of the last two",
             ));
         };
-        let (offset_bytes, element_bytes) = (member.offset as usize, element.size(module.to_ctx()) as usize);
+        let (offset_bytes, element_bytes) =
+            (member.offset as usize, element.size(module.to_ctx()) as usize);
         if offset_bytes + element_bytes * length.unwrap_or(1) > LIMIT {
             return Err(name.fault(format!("a hook has at most {LIMIT} bytes of uniforms")));
         }
         uniforms.extend((0..length.unwrap_or(1)).map(|index| Uniform {
-            name: length.map_or_else(|| name.text.to_owned(), |_| format!("{}[{index}]", name.text)),
+            name:
+                length.map_or_else(|| name.text.to_owned(), |_| format!("{}[{index}]", name.text)),
             type_name,
             offset_bytes: offset_bytes + index * element_bytes,
         }));
