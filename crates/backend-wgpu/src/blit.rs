@@ -38,7 +38,7 @@ pub(crate) enum Effect {
 /// Whether shaders write linear light to this format, and not sRGB values.
 pub(crate) fn holds_linear_light(format: TextureFormat) -> bool {
     use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-    format.is_srgb() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
+    format.has_srgb_suffix() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
 }
 
 #[derive(Debug)]

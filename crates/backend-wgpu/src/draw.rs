@@ -286,7 +286,7 @@ impl Flush<'_> {
                 }
                 Call::Vertices { count } => commands.draw(*count),
                 Call::Mesh { indices, instances } => {
-                    commands.draw_indexed(indices.clone(), *instances)
+                    commands.draw_indexed(indices.clone(), *instances);
                 }
                 other => return Err(unknown(other)),
             }

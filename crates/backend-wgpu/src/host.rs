@@ -47,11 +47,11 @@ impl PassFormat {
 /// It never submits a frame, and leaves the device's error and loss handlers to the host.
 ///
 /// ```
-/// use daybook_backend_wgpu::wgpu_31::{HostedBackend, wgpu};
+/// use daybook_backend_wgpu::wgpu_31::{HostedWgpuBackend, wgpu};
 /// use daybook_journal::{DrawError, Journal};
 ///
 /// fn draw(
-///     backend: &mut HostedBackend,
+///     backend: &mut HostedWgpuBackend,
 ///     journal: &mut Journal,
 ///     encoder: &mut wgpu::CommandEncoder,
 ///     hosts_pass: &wgpu::RenderPassDescriptor,
@@ -62,7 +62,7 @@ impl PassFormat {
 ///     Ok(())
 /// }
 /// ```
-pub struct HostedBackend {
+pub struct HostedWgpuBackend {
     formats: Formats,
     /// Each with a token that the prepared frame which draws from it shares.
     slots: Vec<(Slot, Arc<()>)>,
@@ -73,7 +73,7 @@ pub struct HostedBackend {
     gpu: Gpu,
 }
 
-impl HostedBackend {
+impl HostedWgpuBackend {
     /// A backend on the host's device, for passes of this format. It needs no optional features.
     ///
     /// # Errors
@@ -115,7 +115,8 @@ impl HostedBackend {
         let slot = self.free_slot();
 
         let mut commands = Commands::default();
-        let left_out = match route(batches, self.formats) {
+        let route = route(batches, self.formats);
+        let left_out = match route {
             Route::Direct => {
                 let (formats, slot) = (self.formats, &mut self.slots[slot].0);
                 self.resources.encode(&mut self.gpu, encoder, slot, batches, |flush, pass| {
@@ -133,7 +134,7 @@ impl HostedBackend {
         commands.add_to(&mut self.gpu.totals);
 
         let error = batches.error().cloned().or(left_out);
-        Ok(Prepared { commands, size_px, error, _slot: Arc::clone(&self.slots[slot].1) })
+        Ok(Prepared { commands, size_px, route, error, _slot: Arc::clone(&self.slots[slot].1) })
     }
 
     /// Makes `texture`, from [`Texture::hosted`], show `source` in the frames prepared from now on.
@@ -237,20 +238,21 @@ impl HostedBackend {
     }
 }
 
-impl fmt::Debug for HostedBackend {
+impl fmt::Debug for HostedWgpuBackend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("HostedBackend").field("formats", &self.formats).finish_non_exhaustive()
+        f.debug_struct("HostedWgpuBackend").field("formats", &self.formats).finish_non_exhaustive()
     }
 }
 
 /// A flush that waits for the host's pass. Later flushes and texture updates do not change it.
 ///
 /// Keep it until that pass is recorded, or, if the pass is in another encoder than the one given
-/// to [`HostedBackend::prepare`], until both are submitted. Then drop it, to free its buffers.
+/// to [`HostedWgpuBackend::prepare`], until both are submitted. Then drop it, to free its buffers.
 #[must_use = "nothing reaches the screen until it is rendered"]
 pub struct Prepared {
     commands: Commands,
     size_px: UVec2,
+    route: Route,
     error: Option<DrawError>,
     _slot: Arc<()>,
 }
@@ -266,6 +268,12 @@ impl Prepared {
         self.commands.replay(pass);
     }
 
+    /// Whether the draws meet the host's own colour and depth. If not, its pass could not give the
+    /// right picture, so they went offscreen, and the result is blended over the host's colour.
+    pub fn is_direct(&self) -> bool {
+        self.route == Route::Direct
+    }
+
     /// The first mistake in the frame. The draws it concerns are left out.
     pub fn error(&self) -> Option<&DrawError> {
         self.error.as_ref()
@@ -274,9 +282,10 @@ impl Prepared {
 
 impl fmt::Debug for Prepared {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { size_px, error, .. } = self;
+        let Self { size_px, route, error, .. } = self;
         f.debug_struct("Prepared")
             .field("size_px", size_px)
+            .field("route", route)
             .field("error", error)
             .finish_non_exhaustive()
     }

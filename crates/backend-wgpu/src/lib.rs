@@ -37,10 +37,12 @@ mod window;
 #[cfg(feature = "device")]
 pub use backend::WgpuBackend;
 
-/// Drawing inside a renderer that uses wgpu 31. Start at [`HostedBackend`](wgpu_31::HostedBackend).
+/// Drawing inside a renderer that uses wgpu 31.
+///
+/// Start at [`HostedWgpuBackend`](wgpu_31::HostedWgpuBackend).
 #[cfg(feature = "host")]
 pub mod wgpu_31 {
     pub use wgpu;
 
-    pub use crate::host::{HostedBackend, PassFormat, Prepared};
+    pub use crate::host::{HostedWgpuBackend, PassFormat, Prepared};
 }

@@ -31,7 +31,6 @@ impl Receipt {
     }
 
     /// Whether the commands may yet run.
-    #[cfg(feature = "host")]
     pub(crate) fn is_pending(&self) -> bool {
         self.0.load(Ordering::Acquire) == PENDING
     }
@@ -39,6 +38,23 @@ impl Receipt {
     /// Whether the commands will never run.
     pub(crate) fn is_abandoned(&self) -> bool {
         self.0.load(Ordering::Acquire) == ABANDONED
+    }
+}
+
+/// The receipts of the writes to one object that are not known to have run.
+#[derive(Debug, Default)]
+pub(crate) struct Writes(Vec<Receipt>);
+
+impl Writes {
+    pub(crate) fn add(&mut self, write: &Receipt) {
+        let is_open = |it: &Receipt| it.is_pending() || it.is_abandoned();
+        self.0.retain(|earlier| is_open(earlier) && !Arc::ptr_eq(&earlier.0, &write.0));
+        self.0.push(write.clone());
+    }
+
+    /// Whether the object lacks something that was written to it.
+    pub(crate) fn have_gap(&self) -> bool {
+        self.0.iter().any(Receipt::is_abandoned)
     }
 }
 

@@ -6,6 +6,9 @@ use wgpu::TextureFormat;
 
 use crate::targets::Formats;
 
+/// The most memory that drawing straight into the host's pass may cost in copies of textures.
+const MAX_COPIED_BYTES: u64 = 64 << 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
     /// The draws go into the host's pass, and meet its colour and depth.
@@ -21,8 +24,7 @@ pub(crate) fn route(batches: &Batches, host: Formats) -> Route {
             _ => None,
         })
     };
-    if screen_passes().all(|pass| fits(pass, host)) && !overwrites_what_the_screen_samples(batches)
-    {
+    if screen_passes().all(|pass| fits(pass, host)) && copied_bytes(batches) <= MAX_COPIED_BYTES {
         Route::Direct
     } else {
         Route::Composite { replaces: screen_passes().any(|pass| pass.clear_color.is_some()) }
@@ -35,9 +37,10 @@ fn fits(pass: &Pass, host: Formats) -> bool {
         && (host.has_stencil() || !pass.uses_stencil)
 }
 
-/// The host's pass comes after all of ours, so it would need a copy of such a texture for each time.
-fn overwrites_what_the_screen_samples(batches: &Batches) -> bool {
-    let mut sampled = FxHashSet::default();
+/// The host's pass comes after all of ours, so a texture that is written after the screen has
+/// sampled it must be copied first. This adds up those copies.
+fn copied_bytes(batches: &Batches) -> u64 {
+    let (mut sampled, mut bytes) = (FxHashSet::default(), 0);
     for [step, next] in batches.steps().array_windows() {
         if let Step::Pass(pass @ Pass { target: None, .. }) = step {
             let materials =
@@ -50,9 +53,11 @@ fn overwrites_what_the_screen_samples(batches: &Batches) -> bool {
             Step::Pass(pass) => pass.target.as_ref(),
             _ => None,
         };
-        if written.is_some_and(|storage| sampled.contains(&storage.id())) {
-            return true;
+        if let Some(storage) = written.filter(|storage| sampled.remove(&storage.id())) {
+            let layer_bytes = storage.size_px().as_u64vec2().element_product()
+                * storage.format().pixel_bytes() as u64;
+            bytes += layer_bytes * u64::from(storage.array_layers().unwrap_or(1));
         }
     }
-    false
+    bytes
 }

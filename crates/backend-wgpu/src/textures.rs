@@ -14,7 +14,7 @@ use glam::UVec2;
 use crate::convert;
 use crate::gpu::Gpu;
 use crate::image::{COLOR_FORMAT, Image, Shape, extent};
-use crate::receipt::Receipt;
+use crate::receipt::Writes;
 use crate::staging::Transfer;
 use crate::targets::Attachments;
 
@@ -34,7 +34,7 @@ pub(crate) struct TextureCopy {
     stamp: Option<Id>,
     /// The layers whose smaller mipmaps are out of date.
     stale_layers: Range<u32>,
-    last_write: Receipt,
+    writes: Writes,
 }
 
 impl Textures {
@@ -44,7 +44,7 @@ impl Textures {
 
     /// The copy of `storage`, if there is one and it holds what was written to it.
     pub(crate) fn get(&mut self, storage: &Storage) -> Option<&mut TextureCopy> {
-        self.copies.get_mut(&storage.id()).filter(|copy| !copy.last_write.is_abandoned())
+        self.copies.get_mut(&storage.id()).filter(|copy| !copy.writes.have_gap())
     }
 
     /// The copy of `storage`, which starts transparent.
@@ -71,7 +71,7 @@ impl Textures {
             spares: Vec::new(),
             stamp: None,
             stale_layers: 0..0,
-            last_write: Receipt::default(),
+            writes: Writes::default(),
         };
         self.copies.insert(storage.id(), storage.liveness(), copy);
     }
@@ -125,7 +125,7 @@ impl TextureCopy {
         let Range { start, end } = self.stale_layers;
         self.stale_layers =
             if start == end { layer..layer + 1 } else { start.min(layer)..end.max(layer + 1) };
-        self.last_write = transfer.receipt.clone();
+        self.writes.add(&transfer.receipt);
         Ok(())
     }
 
@@ -143,7 +143,7 @@ impl TextureCopy {
             self.spares.clear();
         }
         if !self.stale_layers.is_empty() {
-            self.last_write = transfer.receipt.clone();
+            self.writes.add(&transfer.receipt);
         }
         Ok(std::mem::take(&mut self.stale_layers))
     }
