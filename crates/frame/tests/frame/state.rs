@@ -32,7 +32,7 @@ fn no_node_leaks_state_to_its_siblings() {
     for (index, node) in nodes.into_iter().enumerate() {
         let log = Log::new();
         let watch = || log.watch(|_, journal| state(journal));
-        start(group([watch(), node, watch()]).transform(shift).material(Material::new()));
+        _ = start(group([watch(), node, watch()]).transform(shift).material(Material::new()));
         let states = log.take();
         assert_eq!(states[0], states[1], "node {index}");
     }
@@ -43,7 +43,7 @@ fn a_later_transform_applies_outside_an_earlier_one() {
     let log = Log::new();
     let x = log.watch(|_, journal| journal.matrix().transform_point3(Vec3::X).x);
     let offsets = [10.0, 20.0].map(|x| Mat4::from_translation(Vec3::X * x));
-    start(x.transform(Mat4::from_scale(Vec3::splat(2.0))).instances(offsets));
+    _ = start(x.transform(Mat4::from_scale(Vec3::splat(2.0))).instances(offsets));
     assert_eq!(log.take(), [12.0, 22.0]);
 }
 
@@ -51,7 +51,7 @@ fn a_later_transform_applies_outside_an_earlier_one() {
 fn a_camera_brings_a_3d_material_only_where_there_is_none() {
     let log = Log::new();
     let depth = || log.watch(|_, journal| journal.material().depth()).camera(Camera::default());
-    start(group([depth(), depth().material(Material::new().with_depth(Depth::READ_ONLY))]));
+    _ = start(group([depth(), depth().material(Material::new().with_depth(Depth::READ_ONLY))]));
     assert_eq!(log.take(), [Depth::READ_WRITE, Depth::READ_ONLY]);
 }
 
@@ -60,7 +60,7 @@ fn an_overlay_is_flat_wherever_it_is() {
     let log = Log::new();
     let flat = log
         .watch(|_, journal| (journal.matrix(), journal.projection(), journal.material().depth()));
-    start(
+    _ = start(
         Node::empty().overlay(flat).transform(Mat4::from_rotation_x(1.0)).camera(Camera::default()),
     );
     assert_eq!(log.take(), [(Mat4::IDENTITY, Projection::PIXELS, Depth::OFF)]);
