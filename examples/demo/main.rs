@@ -14,7 +14,7 @@ use daybook::frame::{
     BackendKind, Camera, Env, FrameError, Headless, Key, Node, OrbitCamera, Window, group,
     inspector, on_key, switch,
 };
-use daybook::glam::{Vec3, vec3};
+use daybook::glam::vec3;
 use daybook::mesh::Model;
 use daybook::paint::Fonts;
 use daybook::{BackendOptions, Msaa};
@@ -94,7 +94,7 @@ fn scene(model: Option<&Model>) -> Node {
     let fonts = Fonts::new();
     let sprites = sprites::Sprites::new();
     let centerpiece = model.map_or_else(sculpture::knot, sculpture::model);
-    let camera = Camera::perspective(0.6).looking_at(vec3(0.0, 2.0, 7.2), Vec3::ZERO);
+    let camera = Camera::perspective(0.6).looking_at(vec3(0.0, 2.1, 7.8), vec3(0.0, -0.45, 0.0));
     let world =
         group([centerpiece, sprites.ring()]).camera(OrbitCamera::new(camera).with_spin(0.1));
     group([sprites.sky(), world]).overlay(group([

@@ -45,13 +45,16 @@ pub(crate) fn knot() -> Node {
         .with_light(Light::directional(vec3(-0.9, 0.3, -0.1), Color::hex(0xd9468f)))
         .with_light(Light::directional(vec3(0.4, -0.2, 0.9), Color::hex(0x60a5fa)));
     render(mesh)
-        .animate(turn, |t| Mat4::from_rotation_y(-0.35) * Mat4::from_rotation_z(t * TAU + 0.2))
+        .animate(turn, |t| Mat4::from_rotation_z(t * TAU))
+        .transform(Mat4::from_translation(Vec3::Y * 0.1) * Mat4::from_rotation_y(-0.3))
         .material(Material::lit().with_lighting(Lighting::glossy(0.8, 70.0)))
         .lights(lights)
 }
 
 /// The model in its own colours, at the size of the knot.
 pub(crate) fn model(model: &Model) -> Node {
-    let room = Bounds::new(vec3(-1.3, -1.4, -1.3), vec3(1.3, 1.7, 1.3));
-    render(model.mesh().fit(room)).transform(Mat4::from_rotation_y(-0.5))
+    let room = Bounds::new(vec3(-1.2, -1.0, -1.2), vec3(1.2, 1.7, 1.2));
+    let sun = Light::directional(vec3(0.5, -0.6, -0.7), Color::hex(0xfff4e6));
+    let lights = Lights::ambient(Color::hex(0x8a88b0)).with_light(sun.with_intensity(1.3));
+    render(model.mesh().fit(room)).transform(Mat4::from_rotation_y(-0.5)).lights(lights)
 }

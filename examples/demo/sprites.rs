@@ -83,8 +83,8 @@ impl Sprites {
     pub(crate) fn ring(&self) -> Node {
         // The radius, width and colour of each.
         let bands = [
-            (1.95, 0.10, 0xffd08a),
-            (2.25, 0.22, 0xff8a5c),
+            (1.95, 0.12, 0xffb85c),
+            (2.25, 0.22, 0xff6f4a),
             (2.65, 0.16, 0xf0509b),
             (3.05, 0.30, 0x8b5cf6),
             (3.55, 0.22, 0x38a8f8),
@@ -97,9 +97,10 @@ impl Sprites {
             self.pick(&mut random, Color::hex(rgb), 0.02, place)
         };
         let grains: Vec<_> = (0..RING_GRAINS).map(grain).collect();
+        let tilt = Mat4::from_translation(vec3(0.0, -0.5, 0.0)) * Mat4::from_rotation_z(0.23);
         draw(move |env, journal| {
             let Some((_, view_from_world)) = journal.projection().matrices() else { return };
-            let view_from_ring = view_from_world * Mat4::from_rotation_z(0.2);
+            let view_from_ring = view_from_world * tilt;
             let (world_from_view, seconds) = (view_from_world.inverse(), env.time().as_secs_f32());
             for grain in &grains {
                 let [angle, radius, height] = grain.place.to_array();

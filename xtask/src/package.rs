@@ -54,7 +54,7 @@ name = "daybook-user"
 edition = "2024"
 
 [dependencies]
-daybook = {{ {source}, default-features = false, features = ["png", "text"] }}
+daybook = {{ {source}, default-features = false, features = ["png"] }}
 
 [profile.dev]
 debug = false

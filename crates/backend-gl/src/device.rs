@@ -28,6 +28,7 @@ pub(crate) struct Device {
     gl: Arc<glow::Context>,
     pub(crate) limits: Limits,
     pub(crate) fast_paths: FastPaths,
+    max_index: u64,
     known: RefCell<FxHashMap<Key, Setting>>,
     stats: RefCell<BackendStats>,
     lost: Cell<bool>,
@@ -61,9 +62,19 @@ impl Device {
         }
         // SAFETY: the context is current, and each of these parameters is one integer.
         let integer = |name| unsafe { gl.get_parameter_i32(name) } as u32;
+        let mut viewport = [0; 2];
+        // SAFETY: the context is current, and this parameter is two integers.
+        unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport) };
+        // OpenGL ES 3.0 promises only 2^24 - 1, and OpenGL 3.3 has no such limit.
+        let max_index = match is_embedded {
+            // SAFETY: the context is current, and this parameter is one integer.
+            true => unsafe { gl.get_parameter_i64(glow::MAX_ELEMENT_INDEX) as u64 },
+            false => u32::MAX.into(),
+        };
         let mut limits = Limits::default();
-        limits.max_texture_side_px =
-            integer(glow::MAX_TEXTURE_SIZE).min(integer(glow::MAX_RENDERBUFFER_SIZE));
+        limits.max_texture_side_px = integer(glow::MAX_TEXTURE_SIZE)
+            .min(integer(glow::MAX_RENDERBUFFER_SIZE))
+            .min(viewport[0].min(viewport[1]) as u32);
         limits.max_array_layers = integer(glow::MAX_ARRAY_TEXTURE_LAYERS);
         limits.uniform_alignment_bytes = integer(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT);
         limits.screen_samples = options.msaa.samples();
@@ -77,6 +88,7 @@ impl Device {
             gl,
             limits,
             fast_paths,
+            max_index,
             known: RefCell::default(),
             stats: RefCell::default(),
             lost: Cell::new(false),
@@ -98,6 +110,11 @@ impl Device {
             [glow::VERSION, glow::RENDERER].map(|name| unsafe { self.get_parameter_string(name) });
         let api = if self.version().is_embedded { "" } else { "OpenGL " };
         format!("{api}{version} on {renderer}")
+    }
+
+    /// Passes if indices can reach this many vertices.
+    pub(crate) fn check_vertex_count(&self, count: u64) -> Result<(), DrawError> {
+        DrawError::check_limit("the number of vertices in a draw", count, self.max_index + 1)
     }
 
     /// Puts `setting` in force, with a call only if it is not in force already.

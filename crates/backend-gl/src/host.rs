@@ -20,7 +20,7 @@ use crate::draw::Renderer;
 /// Draws in another renderer's OpenGL context, on top of what is in its framebuffer.
 ///
 /// The host may leave any state set, and finds it unchanged after each call. Its depth and stencil
-/// buffers are neither read nor written.
+/// buffers are neither read nor written. In a browser, the bindings that were used are left empty.
 ///
 /// ```no_run
 /// use daybook_backend_gl::HostedGlBackend;

@@ -44,6 +44,7 @@ impl Meshes {
 
     /// Makes sure that there are indices for this many quads.
     pub(crate) fn reserve_quads(&mut self, gl: &Rc<Device>, count: u32) -> Result<(), DrawError> {
+        gl.check_vertex_count(u64::from(count) * 4)?;
         if count > self.quad_capacity {
             let capacity = count + count / 2;
             // A failed upload leaves the vertex array without indices.
@@ -90,6 +91,7 @@ impl MeshCopy {
         mesh: &VertexArray,
         reading: Reading,
     ) -> Result<(), DrawError> {
+        gl.check_vertex_count(mesh.vertex_count() as u64)?;
         let array = Object::<objects::VertexArray>::new(gl)?;
         gl.set(Setting::VertexArray(Some(array.name())));
         match &self.vertices {

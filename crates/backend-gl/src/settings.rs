@@ -2,6 +2,13 @@
 
 use glow::HasContext;
 
+/// Whether glow calls WebGL, and not a native driver or Emscripten's stand-in for one.
+pub(crate) const IN_BROWSER: bool =
+    cfg!(all(target_family = "wasm", not(target_os = "emscripten")));
+
+/// `UNPACK_FLIP_Y_WEBGL` and `UNPACK_PREMULTIPLY_ALPHA_WEBGL`, which apply to uploads of bytes too.
+pub(crate) const WEBGL_UNPACK_FLAGS: [u32; 2] = [0x9240, 0x9241];
+
 /// A piece of state together with a value for it. A leading `u32` says which of several is meant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Setting {
@@ -201,5 +208,6 @@ pub(crate) fn baseline(version: &glow::Version) -> impl Iterator<Item = Setting>
     let desktop = (!version.is_embedded).then(|| desktop.into_iter().chain(clip_distances));
     let has_sample_mask = (version.major, version.minor) >= (3, 1);
     let sample_mask = has_sample_mask.then(|| off(glow::SAMPLE_MASK));
-    everywhere.into_iter().chain(desktop.into_iter().flatten()).chain(sample_mask)
+    let browser = WEBGL_UNPACK_FLAGS.into_iter().filter(|_| IN_BROWSER).map(zero);
+    everywhere.into_iter().chain(desktop.into_iter().flatten()).chain(sample_mask).chain(browser)
 }

@@ -120,6 +120,13 @@ impl Rect {
         Self { min: sides.xy(), max: sides.zw() }
     }
 
+    /// The smallest rectangle that holds four points, given in two pairs.
+    #[inline]
+    pub(crate) fn around(first: Vec4, second: Vec4) -> Self {
+        let (min, max) = (first.min(second), first.max(second));
+        Self { min: min.min(min.zwxy()).xy(), max: max.max(max.zwxy()).xy() }
+    }
+
     /// Top left, top right and bottom left: the three that fix a parallelogram.
     #[inline]
     pub(crate) fn corners(self) -> [Vec2; 3] {

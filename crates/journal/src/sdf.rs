@@ -12,7 +12,9 @@ use crate::Rect;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sdf {
     kind: Kind,
+    /// The box around the shape, before it is turned about its centre to lie along `direction`.
     pub(crate) rect: Rect,
+    direction: Vec2,
     corner_radius: f32,
     start_radians: f32,
     sweep_radians: f32,
@@ -24,9 +26,11 @@ pub struct Sdf {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     RoundedRect = 1,
+    Line,
     Ellipse,
     Pie,
     Arc,
+    FlatArc,
 }
 
 impl Sdf {
@@ -59,6 +63,28 @@ impl Sdf {
         Self { kind: Kind::Arc, corner_radius, ..pie }
     }
 
+    /// A straight line of this width, with round ends. A texture runs along it.
+    pub fn line(start: Vec2, end: Vec2, width: f32) -> Self {
+        let (direction, length) = (end - start).normalize_and_length();
+        let size = Vec2::new(length, 0.0) + width.abs();
+        let rect = Rect::from_center_size(start.midpoint(end), size);
+        Self { kind: Kind::Line, direction, ..Self::rounded_rect(rect, width.abs() * 0.5) }
+    }
+
+    /// Cuts a line or an arc off square at its end points. Other shapes have no ends.
+    #[must_use]
+    pub fn with_flat_ends(self) -> Self {
+        match self.kind {
+            Kind::Line => {
+                let cap = Vec2::new(self.corner_radius, 0.0);
+                let rect = Rect { min: self.rect.min + cap, max: self.rect.max - cap };
+                Self { rect, corner_radius: 0.0, ..self }
+            }
+            Kind::Arc => Self { kind: Kind::FlatArc, ..self },
+            _ => self,
+        }
+    }
+
     /// Only a line of this width, centred on the shape's edge.
     #[must_use]
     pub fn stroked(self, width: f32) -> Self {
@@ -78,6 +104,7 @@ impl Sdf {
         Self {
             kind,
             rect,
+            direction: Vec2::X,
             corner_radius: 0.0,
             start_radians,
             sweep_radians,
@@ -95,6 +122,12 @@ impl Sdf {
     /// The quad that holds the shape and its soft edge, where a pixel is this large.
     pub(crate) fn quad(&self, pixel_size: f32) -> Rect {
         self.rect.expanded(self.stroke_width.unwrap_or(0.0) * 0.5 + self.blur_radius + pixel_size)
+    }
+
+    /// Where a point of [`Sdf::quad`] is once the shape is turned.
+    pub(crate) fn turned(&self, point: Vec2) -> Vec2 {
+        let arm = point - self.rect.center();
+        point + (self.direction - Vec2::X).rotate(arm)
     }
 
     /// The shape as `sdf.wgsl` reads it.

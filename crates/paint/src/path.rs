@@ -100,7 +100,7 @@ impl Path {
     /// line. Angles run from the x axis towards the y axis.
     #[must_use]
     pub fn arc(self, center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
-        self.elliptical_arc(center, Vec2::splat(radius), start_radians, sweep_radians)
+        self.elliptical_arc(center, Vec2::splat(radius.abs()), start_radians, sweep_radians)
     }
 
     /// Joins the contour's end to its start. Filling does so by itself.

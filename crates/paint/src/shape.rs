@@ -90,8 +90,22 @@ impl<'a> Shape<'a> {
             Kind::Rect { radius, .. } if radius > 0.0 || stroke.miters_right_angles() => outline(),
             Kind::Ellipse(_) => outline(),
             Kind::Pie(_) if stroke.join == Join::Round => outline(),
-            Kind::Arc(arc) if stroke.cap == Cap::Round => {
-                Some(Sdf::arc(arc.center, arc.radius, arc.start, arc.sweep, width))
+            Kind::Line(start, end) => Some(match stroke.cap {
+                Cap::Round => Sdf::line(start, end, width),
+                Cap::Butt => Sdf::line(start, end, width).with_flat_ends(),
+                Cap::Square => {
+                    let cap = (end - start).normalize_or(Vec2::X) * width / 2.0;
+                    Sdf::line(start - cap, end + cap, width).with_flat_ends()
+                }
+            }),
+            Kind::Arc(Sector { center, radius, start, sweep }) => {
+                let arc = Sdf::arc(center, radius, start, sweep, width);
+                match stroke.cap {
+                    Cap::Round => Some(arc),
+                    // A wider line sweeps past the centre, and out of its sector.
+                    Cap::Butt if width <= 2.0 * radius.abs() => Some(arc.with_flat_ends()),
+                    _ => None,
+                }
             }
             _ => None,
         }

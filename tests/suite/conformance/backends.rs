@@ -1,91 +1,19 @@
 //! Backends are interchangeable, and hold no more than the handles that are alive call for.
 
-use daybook::glam::camera::rh::proj::directx::perspective;
-use daybook::glam::camera::rh::view::look_at_mat4;
-use daybook::glam::{Mat4, Vec2, Vec3};
-use daybook::mesh::{self, BakeOptions};
 use daybook::{
-    Backend, Batching, Blend, Color, DrawError, Fog, Journal, Layer, Lighting, Material, Msaa,
-    Projection, Recording, Rect, RenderTarget, Sdf, Shader, Texture, VertexArray,
+    Backend, Batching, Blend, Color, DrawError, Journal, Material, Msaa, Recording, Rect,
+    RenderTarget, Texture,
 };
 
-use super::props::{area, art, cell, noise, panel, shift, under};
-use crate::support::{Canvas, Driver, Picture, Pictures, Rig};
-
-/// A bit of everything, with the handles that a program would keep from frame to frame.
-struct Showcase {
-    textures: [Texture; 2],
-    meshes: [VertexArray; 2],
-    shader: Shader,
-    recording: Recording,
-    target: RenderTarget,
-}
-
-impl Showcase {
-    const SIZE_PX: [u32; 2] = [120, 90];
-
-    fn new() -> Self {
-        let textures = [noise([4, 4], 1), noise([3, 5], 2)];
-        let released = BakeOptions::default().with_keep(false);
-        let meshes = [mesh::sphere(16, 8), mesh::cube()]
-            .map(|mesh| mesh.bake_with(released.clone()).unwrap());
-        let shader = "struct Uniforms { gain: f32 }
-            fn fragment(f: Fragment) -> vec4f { return f.color * f.uv.x * uniforms.gain; }";
-        let recording = Recording::new(|journal| {
-            journal.draw_rect(area(0, 0, 20, 12), &textures[1]);
-            journal.draw_sdf(Sdf::ellipse(area(8, 4, 20, 16)), Color::rgba(0, 255, 255, 150));
-        });
-        let (shader, recording) = (Shader::new(shader).unwrap(), recording.unwrap());
-        let target = RenderTarget::multisampled([30, 20], Msaa::X4).unwrap();
-        Self { textures, meshes, shader, recording, target }
-    }
-
-    fn draw(&self, journal: &mut Journal, time: f32) {
-        journal.reset();
-        journal.clear(Color::hex(0x203040));
-        journal.push_target(&self.target);
-        journal.clear(Color::TRANSPARENT);
-        journal.draw_recording(&self.recording);
-        journal.pop_target();
-
-        let view = look_at_mat4(Vec3::new(1.0, 3.0, 7.0), Vec3::ZERO, Vec3::Y);
-        journal.set_projection(Projection::new(perspective(0.8, 4.0 / 3.0, 1.0, 20.0), view));
-        let glossy = Material::opaque().with_lighting(Lighting::glossy(0.5, 8.0));
-        journal.set_material(&glossy.with_fog(Fog::exp(Color::GRAY, 0.05)));
-        for (x, mesh) in (-2..2).zip(self.meshes.iter().cycle()) {
-            let matrix = shift(x as f32 * 1.9 + 0.8, 0.0, 0.0) * Mat4::from_rotation_y(time + 0.4);
-            under(journal, matrix, |journal| {
-                journal.draw_mesh(mesh, Color::hsv(x as f32 * 0.2, 0.6, 1.0))
-            });
-        }
-
-        journal.reset();
-        journal.draw_rect(area(85, 65, 30, 20), self.target.texture());
-        journal.set_material(&Material::new().with_shader(&self.shader));
-        journal.set_uniform(&self.shader, "gain", 0.9 - time * 0.1).unwrap();
-        journal.draw_rect(area(2, 2, 60, 9), Color::YELLOW);
-        journal.set_material(
-            &Material::new()
-                .with_blend(Blend::ADD)
-                .with_layers(self.textures.each_ref().map(Layer::new)),
-        );
-        journal.translate(Vec2::new(10.0, 55.0));
-        journal.rotate(0.2 + time);
-        journal.push_clip(area(2, 2, 40, 20));
-        journal.draw_rect(area(0, 0, 50, 30), Color::WHITE);
-        journal.draw_recording(&self.recording);
-        journal.pop_clip();
-    }
-}
+use super::props::{area, art, cell, noise, panel, shift};
+use super::showcase::Showcase;
+use crate::support::{Canvas, Driver, Picture, Pictures, Rig, journal_with};
 
 #[test]
 fn one_value_of_batches_gives_the_same_picture_on_every_backend() {
     let mut rig = Rig::new();
     for &batching in Batching::ALL {
-        let mut journal = Journal::new(Showcase::SIZE_PX);
-        let mut options = journal.options();
-        options.batching = batching;
-        journal.set_options(options);
+        let mut journal = journal_with(Showcase::SIZE_PX, batching);
         Showcase::new().draw(&mut journal, 0.0);
         let batches = journal.batch(&Default::default()).unwrap();
         let draw = |(driver, backend): (Driver, &mut dyn Backend)| {
@@ -100,10 +28,7 @@ fn one_value_of_batches_gives_the_same_picture_on_every_backend() {
 #[test]
 fn the_same_handles_and_journal_draw_the_same_picture_on_a_new_backend() {
     for &batching in Batching::ALL {
-        let (showcase, mut journal) = (Showcase::new(), Journal::new(Showcase::SIZE_PX));
-        let mut options = journal.options();
-        options.batching = batching;
-        journal.set_options(options);
+        let (showcase, mut journal) = (Showcase::new(), journal_with(Showcase::SIZE_PX, batching));
         // Each backend is gone before the next is made.
         let draw = |driver: Driver| {
             showcase.draw(&mut journal, 0.0);

@@ -3,7 +3,7 @@
 use daybook::glam::{Affine2, Mat4, Vec2};
 use daybook::{Color, DrawError, Journal, Material, Rect, RenderTarget, Sdf, Vertex};
 
-use super::props::{Form, area, art, cell, center_of, corners, noise, panel, under};
+use super::props::{area, art, cell, center_of, corners, noise, panel, under};
 use crate::support::{Pictures, Rig};
 
 const RED: u32 = 0xff0000ff;

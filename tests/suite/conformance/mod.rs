@@ -1,1 +1,21 @@
 //! Scenes with known pictures. Each is written once and drawn by every driver and strategy.
+
+mod atlas;
+mod backends;
+mod blending;
+mod capacity;
+mod clips;
+mod gl_host;
+mod hook_language;
+mod hooks;
+mod layers;
+mod lighting;
+mod log;
+mod meshes;
+mod props;
+mod random;
+mod raster;
+mod recordings;
+mod showcase;
+mod targets;
+mod textures;

@@ -9,4 +9,4 @@ mod pictures;
 mod rig;
 
 pub(crate) use pictures::{Picture, Pictures, color_of_letter};
-pub(crate) use rig::{Canvas, Driver, Rig};
+pub(crate) use rig::{Canvas, Driver, Rig, journal_with};

@@ -77,6 +77,14 @@ impl Rig {
     }
 }
 
+pub(crate) fn journal_with(size_px: [u32; 2], batching: Batching) -> Journal {
+let mut journal = Journal::new(size_px);
+        let mut options = journal.options();
+        options.batching = batching;
+        journal.set_options(options);
+journal
+}
+
 /// A new journal whose screen starts transparent, with the backend that draws it.
 pub(crate) struct Canvas<'a> {
     pub(crate) journal: Journal,
@@ -91,10 +99,7 @@ impl<'a> Canvas<'a> {
         backend: &'a mut dyn Backend,
         batching: Batching,
     ) -> Self {
-        let mut journal = Journal::new(size_px);
-        let mut options = journal.options();
-        options.batching = batching;
-        journal.set_options(options);
+        let mut journal = journal_with(size_px, batching);
         journal.clear(Color::TRANSPARENT);
         Self { journal, backend, label: format!("{driver:?}-{batching}") }
     }

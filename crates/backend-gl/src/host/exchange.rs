@@ -55,12 +55,13 @@ impl Exchange {
         // SAFETY: the context is current, and each of these parameters is one value.
         unsafe {
             let color_buffer = gl.get_parameter_i32(glow::DRAW_BUFFER0) as u32;
+            // A copy or a draw would write to all of them.
+            let is_on = |index| gl.get_parameter_i32(glow::DRAW_BUFFER0 + index as u32) != 0;
+            if !is_on(0) || (1..gl.get_parameter_i32(glow::MAX_DRAW_BUFFERS)).any(is_on) {
+                let problem = "the framebuffer must have exactly one draw buffer, the first";
+                return Err(DrawError::Unsupported(problem.into()));
+            }
             let attachment = match color_buffer {
-                glow::NONE => {
-                    return Err(DrawError::Unsupported(
-                        "the framebuffer has no draw buffer".into(),
-                    ));
-                }
                 glow::BACK if !is_es => glow::BACK_LEFT,
                 glow::FRONT => glow::FRONT_LEFT,
                 attachment => attachment,

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use glow::HasContext;
 
 use crate::device::Device;
-use crate::settings::Setting;
+use crate::settings::{IN_BROWSER, Setting, WEBGL_UNPACK_FLAGS};
 
 #[derive(Default)]
 pub(crate) struct HostState {
@@ -26,6 +26,10 @@ impl HostState {
         }
         let mut saved = self.saved.borrow_mut();
         if saved.iter().any(|hosts| hosts.key() == setting.key()) {
+            return None;
+        }
+        if IN_BROWSER && let Some(unbound) = unbound(setting) {
+            saved.push(unbound);
             return None;
         }
         // SAFETY: the context is current, and the device has set the companion.
@@ -64,6 +68,9 @@ unsafe fn query(gl: &glow::Context, setting: Setting) -> Setting {
         let mask = |name| gl.get_parameter_i64(name) as u32;
         match setting {
             Enabled(..) => Enabled(name, gl.is_enabled(name)),
+            PixelStore(..) if WEBGL_UNPACK_FLAGS.contains(&name) => {
+                PixelStore(name, gl.get_parameter_bool(name).into())
+            }
             PixelStore(..) => PixelStore(name, gl.get_parameter_i32(name)),
             Viewport(_) => Viewport(array(|values| gl.get_parameter_i32_slice(name, values))),
             Scissor(_) => Scissor(array(|values| gl.get_parameter_i32_slice(name, values))),
@@ -146,12 +153,29 @@ fn binding_of(target: u32) -> u32 {
     }
 }
 
+/// What a binding is left at in a browser. There glow panics if it is asked what is bound and that
+/// is nothing, or an object made without it.
+fn unbound(setting: Setting) -> Option<Setting> {
+    use Setting::*;
+    Some(match setting {
+        Texture { unit, target, .. } => Texture { unit, target, texture: None },
+        Sampler { unit, .. } => Sampler { unit, sampler: None },
+        Buffer(target, _) => Buffer(target, None),
+        UniformRange { index, .. } => UniformRange { index, buffer: None, offset: 0, size: 0 },
+        Framebuffer(target, _) => Framebuffer(target, None),
+        Renderbuffer(_) => Renderbuffer(None),
+        VertexArray(_) => VertexArray(None),
+        Program(_) => Program(None),
+        _ => return None,
+    })
+}
+
 #[cfg(any(not(target_family = "wasm"), target_os = "emscripten"))]
 fn buffer_named(name: i32) -> Option<glow::Buffer> {
     std::num::NonZeroU32::new(name as u32).map(glow::NativeBuffer)
 }
 
-/// In a browser, glow cannot tell which buffer an indexed binding holds, so it is left empty.
+/// A browser's objects have no numbers.
 #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
 fn buffer_named(_name: i32) -> Option<glow::Buffer> {
     None

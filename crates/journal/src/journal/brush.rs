@@ -4,6 +4,7 @@
 //! hashes a few integers and touches no reference count.
 
 use std::convert::Infallible;
+use std::hash::{Hash, Hasher};
 
 use daybook_mesh::{AlphaMode, Id, Part, VertexArray};
 use rustc_hash::FxHashMap;
@@ -13,7 +14,7 @@ use crate::ir::{Cache, MAX_LAYERS};
 use crate::log::{Binding, Context, MeshPart, Record, Shape, State, StateKey, TexelRegion};
 use crate::shader::UniformWords;
 use crate::{
-    DrawError, IndexMap, Material, PolygonMode, Rect, Shader, ShaderError, Texture, UniformValue,
+    DrawError,  Material, PolygonMode, Rect, Shader, ShaderError, Texture, UniformValue,
 };
 
 /// What a draw needs to write its records.
@@ -37,7 +38,7 @@ pub(super) enum Tip<'a> {
     Mesh { array: &'a VertexArray, part: usize, is_mirrored: bool },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct BrushKey {
     pass_and_scene: u64,
     stencil_and_hook_values: u64,
@@ -47,12 +48,45 @@ struct BrushKey {
     version: u64,
 }
 
+impl Hash for BrushKey {
+    /// One word, so that the hasher's multiplications do not queue up behind each other.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let context = self.pass_and_scene.rotate_left(8) ^ self.stencil_and_hook_values.rotate_left(20);
+        let look = self.material_and_part.rotate_left(14) ^ self.mesh.rotate_left(25);
+        state.write_u64((context ^ look ^ self.version.rotate_left(35)).wrapping_add(self.texture));
+    }
+}
+
+/// A material, with what each draw asks about it.
+#[derive(Clone, Copy)]
+struct Current {
+    id: Id,
+    index: u32,
+    has_textures: bool,
+    has_uniforms: bool,
+    /// Whether a quad stays within its corners and fills them.
+    is_plain: bool,
+}
+
+impl Current {
+    fn new(material: &Material, index: usize) -> Self {
+        let style = material.style();
+        Self {
+            id: material.id(),
+            index: index as u32,
+            has_textures: material.textures().iter().any(Option::is_some),
+            has_uniforms: style.shader.as_ref().is_some_and(Shader::has_uniforms),
+            is_plain: style.shader.is_none() && style.polygon_mode == PolygonMode::Fill,
+        }
+    }
+}
+
 pub(super) struct Palette {
     /// The materials of this flush.
-    materials: IndexMap<Id, Material>,
-    current: usize,
-    current_id: Id,
-    current_has_textures: bool,
+    materials: Vec<Material>,
+    by_id: FxHashMap<Id, Current>,
+    current: Current,
     pub(super) default_material: Material,
     brushes: FxHashMap<BrushKey, Brush>,
     uniforms: Cache<Id, UniformWords>,
@@ -64,10 +98,9 @@ impl Palette {
     pub(super) fn new() -> Self {
         let material = Material::new();
         Self {
-            materials: [(material.id(), material.clone())].into_iter().collect(),
-            current: 0,
-            current_id: material.id(),
-            current_has_textures: false,
+            materials: vec![material.clone()],
+            by_id: FxHashMap::default(),
+            current: Current::new(&material, 0),
             default_material: material,
             brushes: FxHashMap::default(),
             uniforms: Cache::default(),
@@ -79,7 +112,25 @@ impl Palette {
     #[inline]
     pub(super) fn version(&self, texture: Option<&Texture>) -> u64 {
         let own = texture.map_or(0, |texture| texture.storage().version());
-        if self.current_has_textures { own + self.materials[self.current].version() } else { own }
+        if self.current.has_textures { own + self.material().version() } else { own }
+    }
+
+    #[inline]
+    pub(super) fn is_plain(&self) -> bool {
+        self.current.is_plain
+    }
+
+    #[inline]
+    fn material(&self) -> &Material {
+        &self.materials[self.current.index as usize]
+    }
+
+    #[cold]
+    fn add(&mut self, material: &Material) -> Current {
+        let current = Current::new(material, self.materials.len());
+        self.materials.push(material.clone());
+        self.by_id.insert(current.id, current);
+        current
     }
 
     pub(super) fn forget_brushes(&mut self) {
@@ -88,8 +139,10 @@ impl Palette {
 
     pub(super) fn end_flush(&mut self) {
         self.forget_brushes();
-        self.materials.swap_indices(0, std::mem::take(&mut self.current));
+        self.materials.swap(0, std::mem::take(&mut self.current.index) as usize);
         self.materials.truncate(1);
+        self.by_id.clear();
+        self.by_id.insert(self.current.id, self.current);
         self.uniforms.sweep(|_, _| {});
         self.surfaces.sweep(|_, _| {});
     }
@@ -113,20 +166,17 @@ impl Journal {
     /// Sets the material of the draws that follow.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn set_material(&mut self, material: &Material) {
-        if material.id() != self.palette.current_id {
+        if material.id() != self.palette.current.id {
             self.close_lane();
-            let entry = self.palette.materials.entry(material.id());
-            self.palette.current = entry.index();
-            entry.or_insert_with(|| material.clone());
-            self.palette.current_id = material.id();
-            self.palette.current_has_textures = material.textures().iter().any(Option::is_some);
+            let known = self.palette.by_id.get(&material.id()).copied();
+            self.palette.current = known.unwrap_or_else(|| self.palette.add(material));
         }
     }
 
     /// The current material.
     #[inline]
     pub fn material(&self) -> &Material {
-        &self.palette.materials[self.palette.current]
+        self.palette.material()
     }
 
     /// Sets a field of the shader's `struct Uniforms`, for the draws that follow. All start at zero,
@@ -143,15 +193,23 @@ impl Journal {
     }
 
     /// `None` drops the draw, and leaves the reason for the flush to report.
-    #[inline]
+    #[inline(always)]
     pub(super) fn brush(&mut self, tip: Tip<'_>, texture: Option<&Texture>) -> Option<Brush> {
-        let hook_values = self.hook_values();
+        let hook_values = if self.palette.current.has_uniforms { self.hook_values() } else { None };
         let key = self.brush_key(tip, texture, hook_values);
         if let Some(&brush) = self.palette.brushes.get(&key) {
             return Some(brush);
         }
+        self.add_brush(tip, texture, hook_values)
+    }
+
+    #[cold]
+    fn add_brush(&mut self, tip: Tip<'_>, texture: Option<&Texture>, hook_values: Option<u32>) -> Option<Brush> {
         let brush = self.make_brush(tip, texture, hook_values);
-        self.log.accept(brush)
+        let brush = self.log.accept(brush)?;
+        let key = self.brush_key(tip, texture, hook_values);
+        self.palette.brushes.insert(key, brush);
+        Some(brush)
     }
 
     #[inline]
@@ -163,15 +221,14 @@ impl Journal {
         }
     }
 
-    #[inline]
     fn hook_values(&mut self) -> Option<u32> {
         let shader =
-            self.material().style().shader.as_ref().filter(|shader| shader.has_uniforms())?;
+            self.material().style().shader.as_ref()?;
         let words = self.palette.uniforms.get(&shader.id()).copied().unwrap_or([0; _]);
         Some(self.log.hook_values.insert_full(words).0 as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     fn brush_key(
         &mut self,
         tip: Tip<'_>,
@@ -194,14 +251,13 @@ impl Journal {
                 stencil.unwrap_or(u32::MAX),
                 hook_values.unwrap_or(u32::MAX),
             ),
-            material_and_part: pair(self.palette.current as u32, part),
+            material_and_part: pair(self.palette.current.index, part),
             mesh,
             texture: texture.map_or(0, |texture| texture.id().get()),
             version: self.palette.version(texture),
         }
     }
 
-    #[cold]
     fn make_brush(
         &mut self,
         tip: Tip<'_>,
@@ -227,7 +283,7 @@ impl Journal {
         // This can start a new pass, so it comes before the context and the key.
         self.log.passes.sample(bindings.iter().flatten().filter_map(Binding::texture))?;
 
-        let is_plain = style.shader.is_none() && style.polygon_mode == PolygonMode::Fill;
+        
         let state = State { context: self.context(), shape, style, bindings, hook_values };
         let layers = state.layers() as u8;
         let whole = if layers == 0 { Record::SOLID } else { self.log.table.next_index() };
@@ -235,11 +291,7 @@ impl Journal {
             self.log.table.push_layer(Rect::UNIT.corners(), region);
         }
         let state = self.log.states.intern(state, self.options.merges());
-        let brush =
-            Brush { state, region, whole, layers, takes_flat_quads: is_plain && layers <= 1 };
-        let key = self.brush_key(tip, texture, hook_values);
-        self.palette.brushes.insert(key, brush);
-        Ok(brush)
+        Ok(Brush { state, region, whole, layers, takes_flat_quads: self.palette.is_plain() && layers <= 1 })
     }
 
     /// Only the first layer is folded, and none under a hook, which may sample it anywhere.

@@ -1,9 +1,9 @@
 //! Clearing. A whole target is cleared by its pass, and a part of one by a quad on the far plane.
 
 use daybook_mesh::Color;
+use glam::Mat4;
 
 use super::Journal;
-use super::transform::Transform;
 use crate::paint::premultiplied;
 use crate::shader::SceneBlock;
 use crate::{Blend, BreakReason, ColorMask, Compare, Depth, Material};
@@ -51,17 +51,19 @@ impl Journal {
     }
 
     fn erase_within_clip(&mut self, color: Option<Color>) {
-        let (view, transform, material) = (self.view, self.transform, self.material().clone());
+        let (view, material) = (self.view, self.material().clone());
         let Erasers { color_and_depth, depth } = &self.erasers;
         self.set_material(&color.map_or(depth, |_| color_and_depth).clone());
         self.view = view.with_matrix(SceneBlock::flat(1.0).pixels_from_world);
-        self.transform = Transform::IDENTITY;
+        self.push_matrix();
+self.set_matrix(Mat4::IDENTITY);
         self.realign_lane();
 
         self.draw_rect(self.clips.current.visible_px, color.unwrap_or(Color::TRANSPARENT));
 
         self.set_material(&material);
-        (self.view, self.transform) = (view, transform);
+        self.pop_matrix();
+self.view = view;
         self.realign_lane();
     }
 }

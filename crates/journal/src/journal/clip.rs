@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use daybook_mesh::{Bounds, Color};
-use glam::{Affine2, Mat4, Vec2};
+use glam::{Affine2, Mat4, Vec2, Vec4Swizzles};
 
 use super::Journal;
 use super::footprint::{Outcome, Reach, project};
@@ -105,9 +105,17 @@ impl Journal {
             return self.narrow_clip(Rect::NOTHING);
         }
         let rect = rect.intersection(Rect { min: Vec2::splat(-FAR), max: Vec2::splat(FAR) });
+        let [top, bottom] = self.matrices.corners(rect);
+        match self.view.pixel_rect((top.xy(), bottom.zw()).into()) {
+            Some(rect_px) if self.matrices.is_upright() => self.narrow_clip(rect_px),
+            _ => self.clip_under_any_matrix(rect),
+        }
+    }
+
+    fn clip_under_any_matrix(&mut self, rect: Rect) {
         let matrix = self.to_pixels();
         // A recording can still be tilted, which would show at what depth a clip was.
-        let is_planar = self.transform.is_flat || !self.view.is_recording;
+        let is_planar = self.matrices.is_flat() || !self.view.is_recording;
         match planar(&matrix).filter(|it| is_planar && keeps_upright(it, rect.size())) {
             Some(affine) if affine.is_finite() => {
                 let [a, b] = [rect.min, rect.max].map(|corner| affine.transform_point2(corner));
@@ -141,6 +149,7 @@ impl Journal {
         matches!(self.project(bounds, Reach::Exact), Outcome::Within(_))
     }
 
+    #[inline]
     pub(super) fn narrow_clip(&mut self, rect_px: Rect) {
         let snapped = match self.view.is_recording {
             _ if rect_px.is_empty() => Rect::NOTHING,

@@ -71,14 +71,19 @@ impl Journal {
             usage: Usage::plain(visible_px),
         };
         if !self.options.merges() {
-            let placement = Placement { model: self.transform.matrix, visible_px, retained: None };
+            let placement = Placement { model: self.matrices.get(), visible_px, retained: None };
             site.placement = Some(self.log.place(placement));
         } else if is_cut {
-            let bias = if self.view.is_recording { RECORDED_CLIP_BIAS } else { 0.0 };
-            site.clip = self.log.table.push_vectors(&[visible_px.to_vec4() + bias]);
+            site.clip = self.push_clip_sides();
             site.usage.cut_px = visible_px;
         }
         Some(site)
+    }
+
+    /// Puts the clip into the table, for the fragment shader to cut by.
+    pub(super) fn push_clip_sides(&mut self) -> u32 {
+        let bias = if self.view.is_recording { RECORDED_CLIP_BIAS } else { 0.0 };
+        self.log.table.push_vectors(&[self.clips.current.visible_px.to_vec4() + bias])
     }
 
     /// Makes a run of the records from `start` on.
@@ -108,7 +113,7 @@ impl Journal {
         };
         let is_cut = !visible_px.encloses(bounds_px.intersection(self.view.target_px));
         // A recording can be replayed at any angle, from which only flat things keep their overlaps.
-        let is_flat = self.transform.is_flat && bounds.min.z == 0.0 && bounds.max.z == 0.0;
+        let is_flat = self.matrices.is_flat() && bounds.min.z == 0.0 && bounds.max.z == 0.0;
         let is_unknown = self.view.is_recording && !(is_flat && reach == Reach::Exact);
         let bounds_px =
             if is_unknown { Rect::EVERYTHING } else { bounds_px.intersection(visible_px) };

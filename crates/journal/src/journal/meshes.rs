@@ -58,7 +58,7 @@ impl Journal {
             return;
         };
 
-        let matrix = self.transform.matrix;
+        let matrix = self.matrices.get();
         let is_mirrored = self.is_mirrored();
         let matrix_link = if site.placement.is_none() {
             self.log.table.push_matrix(&matrix)
@@ -94,6 +94,6 @@ impl Journal {
     /// Whether the view and the matrix together turn a right hand into a left one.
     #[inline]
     pub(super) fn is_mirrored(&self) -> bool {
-        (glam::Mat3A::from_mat4(self.transform.matrix).determinant() < 0.0) != self.view.is_mirrored
+        (glam::Mat3A::from_mat4(self.matrices.get()).determinant() < 0.0) != self.view.is_mirrored
     }
 }

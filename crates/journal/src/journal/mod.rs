@@ -1,10 +1,12 @@
 //! The journal: the drawing state, and the calls that log draws under it.
 
+mod angle;
 mod brush;
 mod clear;
 mod clip;
 mod flush;
 mod footprint;
+mod matrices;
 mod meshes;
 mod primitives;
 mod rects;
@@ -12,7 +14,7 @@ mod replay;
 mod transform;
 mod view;
 
-use glam::UVec2;
+use glam::{Mat4, UVec2};
 
 use crate::atlas::Atlas;
 use crate::batch::Batcher;
@@ -43,8 +45,7 @@ use crate::{JournalOptions, Lights, Material, Stats};
 /// ```
 pub struct Journal {
     lane: rects::Lane,
-    transform: transform::Transform,
-    outer_transforms: Vec<transform::Transform>,
+    matrices: matrices::Matrices,
     clips: clip::Clips,
     view: view::View,
     scopes: Vec<view::Scope>,
@@ -70,8 +71,7 @@ impl Journal {
     fn with_view(screen_size_px: UVec2, view: view::View) -> Self {
         let mut journal = Self {
             lane: rects::Lane::default(),
-            transform: transform::Transform::IDENTITY,
-            outer_transforms: Vec::new(),
+            matrices: matrices::Matrices::new(),
             clips: clip::Clips::new(view.target_px),
             view,
             scopes: Vec::new(),
@@ -94,8 +94,8 @@ impl Journal {
     /// material, projection and lights. Logged draws, options and uniforms stay.
     pub fn reset(&mut self) {
         self.pop_all_scopes();
-        self.outer_transforms.clear();
-        self.transform = transform::Transform::IDENTITY;
+        self.matrices.pop_to(0);
+self.set_matrix(Mat4::IDENTITY);
         self.set_projection(crate::Projection::PIXELS);
         self.set_lights(Lights::default());
         self.set_material(&Material::clone(&self.palette.default_material));

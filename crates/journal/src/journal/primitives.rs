@@ -72,7 +72,8 @@ impl Journal {
         let quad = shape.quad(self.pixel_size_at(shape.rect.center()));
         let uv =
             |corner: Vec2| (corner - shape.rect.min) / shape.rect.size().max(Vec2::splat(1e-6));
-        let corners = quad.corners().map(|corner| Vertex::from(corner).with_uv(uv(corner)));
+        let corners =
+            quad.corners().map(|corner| Vertex::from(shape.turned(corner)).with_uv(uv(corner)));
         self.log_parallelogram(corners, paint, Some(shape.to_vectors(quad)));
     }
 
@@ -147,8 +148,8 @@ impl Journal {
         // A hook must see local positions, and a record has no room for a w.
         let is_merged = site.placement.is_none();
         let is_folded =
-            is_merged && self.transform.is_affine() && self.material().style().shader.is_none();
-        let (table, matrix) = (&mut self.log.table, self.transform.matrix);
+            is_merged && self.matrix().row(3) == Vec4::W && self.material().style().shader.is_none();
+        let (table, matrix) = (&mut self.log.table, self.matrices.get());
         let matrix_link =
             if is_merged && !is_folded { table.push_matrix(&matrix) } else { Extras::NONE };
         let sdf_link = kind.sdf.map_or(Extras::NONE, |vectors| table.push_vectors(&vectors));

@@ -4,12 +4,11 @@
 //! its texture, one of its corners, and one record. All else leaves the lane or reopens it.
 
 use daybook_mesh::Color;
-use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::Journal;
 use super::brush::Tip;
-use super::transform::Transform;
-use crate::log::{Record, TexelRegion};
+use crate::log::{Extras, Record, TexelRegion};
 use crate::paint::Coordinates;
 use crate::{Paint, Rect, Texture};
 
@@ -57,58 +56,61 @@ impl Journal {
     /// the optimised copy in this crate.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn log_rect(&mut self, rect: Rect, paint: &Paint<'_>) {
-        let ([top, bottom], [min, max]) = (self.transform.corners(rect), self.lane.visible);
+        let Paint { color, texture, coordinates: Coordinates::Within(uv) } = *paint else {
+            return self.log_quad(rect, paint);
+        };
+        let ([top, bottom], [min, max]) = (self.matrices.corners(rect), self.lane.visible);
         // A NaN fails these comparisons too.
-        let is_inside =
-            (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
-        if let Coordinates::Within(uv) = paint.coordinates
-            && is_inside
-            && self.transform.is_flat
-            && self.enter_lane(paint.texture)
-        {
-            self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], uv, paint.color);
+        let is_inside = (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
+        if is_inside && self.matrices.is_flat() && self.enter_lane(texture) {
+            self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], uv, color);
         } else {
-            self.log_other_rect(rect, *paint);
+            self.log_rect_at_edge(rect, uv, color, texture);
         }
     }
 
     #[inline(always)]
     fn push_flat_quad(&mut self, corners: [Vec2; 3], uv: Rect, color: Color) {
-        let reference =
-            match uv.to_vec4() == Rect::UNIT.to_vec4() || self.lane.whole == Record::SOLID {
-                true => self.lane.whole,
-                false => self.log.table.push_layer(uv.corners(), self.lane.region),
-            };
+        let is_whole = uv.to_vec4() == Rect::UNIT.to_vec4() || self.lane.whole == Record::SOLID;
+        let reference = if is_whole { self.lane.whole } else { self.log.table.push_layer(uv.corners(), self.lane.region) };
         self.log.records.push(Record { corners, color, reference });
     }
 
+    /// Drops, trims or cuts a flat quad that is not wholly visible, and hands on any other.
     #[inline(never)]
-    fn log_other_rect(&mut self, rect: Rect, paint: Paint<'_>) {
-        match self.trim(rect, paint.coordinates) {
-            Some((trimmed, uv)) if self.enter_lane(paint.texture) => {
-                self.push_flat_quad(trimmed.corners(), uv, paint.color);
-            }
-            _ => self.log_quad(rect, &paint),
+    fn log_rect_at_edge(&mut self, rect: Rect, uv: Rect, color: Color, texture: Option<&Texture>) {
+        let ([top, bottom], [min, max]) = (self.matrices.corners(rect), self.lane.visible);
+        let is_flat = self.matrices.is_flat() && min.x < max.x && (top + bottom).is_finite();
+        let bounds = Rect::around(top, bottom).to_vec4();
+        let (least, greatest) = (bounds.xyxy(), bounds.zwzw());
+        let is_hidden = (greatest.cmple(min) | least.cmpge(max) | least.cmpeq(greatest)).any();
+        if is_flat && is_hidden && self.palette.is_plain() {
+            self.log.stats.entries += 1;
+            self.log.stats.culled += 1;
+        } else if !(is_flat && self.enter_lane(texture)) {
+            self.log_quad(rect, &Paint { color, texture, coordinates: Coordinates::Within(uv) });
+        } else if self.matrices.is_upright() {
+            let (whole, uv) = (Vec4::from((top.xy(), bottom.zw())), uv.to_vec4());
+            let trimmed = whole.max(min).min(max);
+            let shares = (trimmed - whole.xyxy()) / (whole.zwzw() - whole.xyxy());
+            let uv = Rect::from_vec4(uv.xyxy() * (1.0 - shares) + uv.zwzw() * shares);
+            self.push_flat_quad(Rect::from_vec4(trimmed).corners(), uv, color);
+        } else if self.clips.current.visible_px == self.view.target_px {
+            self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], uv, color);
+        } else {
+            self.push_cut_quad([top.xy(), top.zw(), bottom.xy()], uv, color);
         }
     }
 
-    /// The visible part of an upright rectangle, in the world, and its texture coordinates.
-    fn trim(&self, rect: Rect, coordinates: Coordinates<'_>) -> Option<(Rect, Rect)> {
-        let Coordinates::Within(uv) = coordinates else { return None };
-        let Transform { matrix: Mat4 { x_axis, y_axis, .. }, is_flat } = self.transform;
-        let ([top, bottom], [min, max]) = (self.transform.corners(rect), self.lane.visible);
-        let whole = Vec4::from((top.xy(), bottom.zw()));
-        let trimmed = whole.max(min).min(max);
-        let shares = (trimmed - whole.xyxy()) / (whole.zwzw() - whole.xyxy());
-        let has_area =
-            trimmed.xy().cmpne(trimmed.zw()).all() && whole.is_finite() && shares.is_finite();
-        (is_flat && x_axis.y == 0.0 && y_axis.x == 0.0 && has_area).then(|| {
-            let uv = uv.to_vec4();
-            (
-                Rect::from_vec4(trimmed),
-                Rect::from_vec4(uv.xyxy() * (1.0 - shares) + uv.zwzw() * shares),
-            )
-        })
+    fn push_cut_quad(&mut self, corners: [Vec2; 3], uv: Rect, color: Color) {
+        let clip = self.push_clip_sides();
+        self.log.table.push_extras(Extras { clip, ..Extras::plain(color) });
+        let entry = match self.lane.whole {
+            Record::SOLID => Record::SOLID | self.log.table.next_index(),
+            _ => self.log.table.push_layer(uv.corners(), self.lane.region),
+        };
+        self.log.records.push(Record { corners, color, reference: Record::EXTRAS | entry });
+        self.log.cut_flat_run(self.clips.current.visible_px);
     }
 
     /// Whether flat quads of this texture can now be pushed.

@@ -73,7 +73,7 @@ impl Journal {
                 mesh.is_mirrored ^= self.is_mirrored();
             }
             let placement = self.log.place(Placement {
-                model: self.transform.matrix * *model,
+                model: self.matrices.get() * *model,
                 visible_px: self.clips.current.visible_px,
                 retained: Some(stream.clone()),
             });

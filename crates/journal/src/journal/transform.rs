@@ -1,94 +1,60 @@
-//! The matrix stack. No matrix ends a batch under `Merged`, so none of this touches the log.
+//! The calls that change the matrix. None of them ends a batch under `Merged`, or touches the log.
 
 use glam::{Affine2, Mat2, Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::Journal;
-use crate::{DrawError, Rect};
-
-#[derive(Clone, Copy)]
-pub(super) struct Transform {
-    pub(super) matrix: Mat4,
-    /// Whether the plane z = 0 stays in itself, without perspective.
-    pub(super) is_flat: bool,
-}
-
-impl Transform {
-    pub(super) const IDENTITY: Self = Self { matrix: Mat4::IDENTITY, is_flat: true };
-
-    #[inline]
-    fn new(matrix: Mat4) -> Self {
-        let tilt = Vec4::from((matrix.x_axis.zw(), matrix.y_axis.zw()));
-        Self { matrix, is_flat: tilt == Vec4::ZERO && matrix.w_axis.zw() == Vec2::Y }
-    }
-
-    pub(super) fn is_affine(&self) -> bool {
-        self.matrix.row(3) == Vec4::W
-    }
-
-    /// The two top corners and the two bottom ones. Only for a flat transform.
-    #[inline]
-    pub(super) fn corners(&self, rect: Rect) -> [Vec4; 2] {
-        let Mat4 { x_axis, y_axis, w_axis, .. } = self.matrix;
-        let sides = rect.to_vec4();
-        let across = sides.xxzz() * x_axis.xyxy() + w_axis.xyxy();
-        [across + sides.yyyy() * y_axis.xyxy(), across + sides.wwww() * y_axis.xyxy()]
-    }
-}
+use super::angle::cos_sin;
+use crate::DrawError;
 
 impl Journal {
     /// Saves the matrix, for [`Journal::pop_matrix`] to restore.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub fn push_matrix(&mut self) {
-        self.outer_transforms.push(self.transform);
+        self.matrices.push();
     }
 
     /// Restores the matrix of the latest [`Journal::push_matrix`].
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub fn pop_matrix(&mut self) {
-        match self.outer_transforms.pop() {
-            Some(outer) => self.transform = outer,
-            None => self.log.fail(DrawError::UnbalancedPop("pop_matrix")),
+        if !self.matrices.pop() {
+            self.log.fail(DrawError::UnbalancedPop("pop_matrix"));
         }
     }
 
     /// Moves what is drawn next.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn translate(&mut self, offset: Vec2) {
-        let matrix = &mut self.transform.matrix;
-        matrix.w_axis += matrix.x_axis * offset.x + matrix.y_axis * offset.y;
+        self.matrices.translate(offset);
     }
 
     /// Turns what is drawn next from the x axis towards the y axis: clockwise, where y is down.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn rotate(&mut self, radians: f32) {
-        let (sin, cos) = radians.sin_cos();
-        let Mat4 { x_axis, y_axis, .. } = &mut self.transform.matrix;
-        (*x_axis, *y_axis) = (*x_axis * cos + *y_axis * sin, *y_axis * cos - *x_axis * sin);
+        self.matrices.rotate(cos_sin(radians));
     }
 
     /// Stretches what is drawn next.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn scale(&mut self, factors: Vec2) {
-        self.transform.matrix.x_axis *= factors.x;
-        self.transform.matrix.y_axis *= factors.y;
+        self.matrices.scale(factors);
     }
 
     /// Applies any matrix to what is drawn next, before the current one.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn transform(&mut self, matrix: Mat4) {
-        self.set_matrix(self.transform.matrix * matrix);
+        self.set_matrix(self.matrices.get() * matrix);
     }
 
     /// Replaces the matrix.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn set_matrix(&mut self, world_from_local: Mat4) {
-        self.transform = Transform::new(world_from_local);
+        self.matrices.set(world_from_local);
     }
 
     /// The matrix from local coordinates to the world.
     #[inline]
     pub fn matrix(&self) -> Mat4 {
-        self.transform.matrix
+        self.matrices.get()
     }
 
     /// Where the local plane z = 0 lands in the target's pixels, or `None` under perspective.
@@ -125,7 +91,7 @@ impl Journal {
     /// From local coordinates to the space of clips and bounds.
     #[inline]
     pub(super) fn to_pixels(&self) -> Mat4 {
-        self.view.pixels_from_world * self.transform.matrix
+        self.view.pixels_from_world * self.matrices.get()
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Mat4, UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::Journal;
-use super::transform::{Transform, planar};
+use super::transform::planar;
 use crate::ir::Storage;
 use crate::shader::SceneBlock;
 use crate::{DrawError, Lights, PixelRect, Projection, Rect, RenderTarget};
@@ -34,8 +34,7 @@ pub(super) struct Scope {
 
 pub(super) struct TargetScope {
     pub(super) storage: Storage,
-    transform: Transform,
-    transform_count: usize,
+    matrix_depth: usize,
 }
 
 impl View {
@@ -87,6 +86,15 @@ impl View {
         let [offset, scale] = self.world_from_pixels.filter(|_| !rect_px.is_empty())?;
         let sides = (rect_px.to_vec4() - offset) * scale;
         Some(Rect::spanning(sides.xy(), sides.zw()))
+    }
+
+    /// The reverse of [`View::world_rect`], from two opposite corners.
+    #[inline]
+    pub(super) fn pixel_rect(&self, corners: Vec4) -> Option<Rect> {
+        let [offset, _] = self.world_from_pixels?;
+        let Mat4 { x_axis, y_axis, .. } = self.pixels_from_world;
+        let sides = corners * (x_axis + y_axis).xyxy() + offset;
+        sides.is_finite().then(|| Rect::spanning(sides.xy(), sides.zw()))
     }
 
     /// The real pixels that one of this view's stands for.
@@ -178,9 +186,9 @@ impl Journal {
             return;
         }
         let storage = target.texture().storage();
-        let transform = std::mem::replace(&mut self.transform, Transform::IDENTITY);
-        let transform_count = self.outer_transforms.len();
-        self.push_scope(Some(TargetScope { storage: storage.clone(), transform, transform_count }));
+        self.push_scope(Some(TargetScope { storage: storage.clone(), matrix_depth: self.matrices.depth() }));
+        self.push_matrix();
+        self.set_matrix(Mat4::IDENTITY);
         self.log.passes.push_target(storage);
         self.view =
             View::of_target(storage.size_px(), self.checked_scale_factor(target.scale_factor()));
@@ -205,10 +213,9 @@ impl Journal {
     fn pop_scope(&mut self) {
         let Some(Scope { view, clip_count, target }) = self.scopes.pop() else { return };
         self.close_lane();
-        if let Some(TargetScope { transform, transform_count, .. }) = target {
+        if let Some(TargetScope { matrix_depth, .. }) = target {
             self.log.passes.pop_target();
-            self.transform = transform;
-            self.outer_transforms.truncate(transform_count);
+            self.matrices.pop_to(matrix_depth);
         }
         self.view = view;
         self.clips.restore(clip_count - 1);

@@ -9,7 +9,7 @@ mod state;
 
 use std::ops::Range;
 
-use glam::{Mat4, Vec2, Vec4Swizzles};
+use glam::{Mat4, Vec4Swizzles};
 
 pub(crate) use binding::{Addressing, Binding, Source, TexelRegion};
 pub(crate) use passes::{PassLog, Passes};
@@ -94,11 +94,22 @@ impl Log {
     /// Makes the records that follow flat quads of this state, all within `visible_px`.
     #[inline]
     pub(crate) fn begin_flat_run(&mut self, state: StateKey, visible_px: Rect) {
+        let is_open = |state| self.flat_start.is_some() && self.latest == Some(state);
+        if is_open(state) {
+            return;
+        }
         let state = self.states.following(self.latest, state);
-        if self.flat_start.is_none() || self.latest != Some(state) {
+        if !is_open(state) {
             self.end_flat_run();
             self.states.include(state, Usage::plain(visible_px));
             (self.latest, self.flat_start) = (Some(state), Some(self.record_count()));
+        }
+    }
+
+    /// Notes that one of the flat quads reaches outside `visible_px`, and carries it as its clip.
+    pub(crate) fn cut_flat_run(&mut self, visible_px: Rect) {
+        if let Some(state) = self.latest {
+            self.states.include(state, Usage { cut_px: visible_px, ..Usage::NONE });
         }
     }
 
@@ -127,17 +138,17 @@ impl Log {
     }
 
     /// Calls `visit` with the records and the bounds of each draw in the run.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_entry(&self, run: &Run, mut visit: impl FnMut(Range<u32>, Rect)) {
         if let Some(bounds_px) = run.bounds_px {
             return visit(run.records.clone(), bounds_px);
         }
         // Flat quads are logged only under projections that keep the axes.
         let matrix = &self.scenes[self.states[run.state].context.scene as usize].pixels_from_world;
-        let (scale, offset) = (Vec2::new(matrix.x_axis.x, matrix.y_axis.y), matrix.w_axis.xy());
+        let (scale, offset) = ((matrix.x_axis + matrix.y_axis).xyxy(), matrix.w_axis.xyxy());
         for index in run.records.clone() {
-            let Rect { min, max } = self.records[index as usize].quad_bounds();
-            visit(index..index + 1, Rect::spanning(min * scale + offset, max * scale + offset));
+            let [top, bottom] = self.records[index as usize].quad_corners();
+            visit(index..index + 1, Rect::around(top * scale + offset, bottom * scale + offset));
         }
     }
 

@@ -5,10 +5,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use daybook_mesh::Color;
-use glam::{Mat4, Vec2, Vec4};
+use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::TexelRegion;
-use crate::Rect;
 
 type Texel = [u32; 4];
 
@@ -46,10 +45,11 @@ impl Record {
         Self { corners: [first, Vec2::ZERO, Vec2::ZERO], color, reference }
     }
 
+    /// The two top corners and the two bottom ones.
     #[inline]
-    pub(super) fn quad_bounds(&self) -> Rect {
-        let [a, b, c] = self.corners;
-        Rect::spanning(a, b + c - a).union(Rect::spanning(b, c))
+    pub(super) fn quad_corners(&self) -> [Vec4; 2] {
+        let [top, rest]: [Vec4; 2] = bytemuck::cast(*self);
+        [top, rest.xyxy() + (top - top.xyxy())]
     }
 
     /// The corners of a triangle in the order of a record's, whose first three run the other way.

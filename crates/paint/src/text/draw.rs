@@ -35,7 +35,8 @@ impl Grid {
             }
         }
         // No grid fits the pixels. This is the one that a recording of the same text has.
-        Self { cells_per_unit: coarse(journal.pixel_scale()), origin: Vec2::ZERO }
+        let zoom = coarse(journal.pixel_scale() / journal.scale_factor());
+        Self { cells_per_unit: zoom * journal.scale_factor(), origin: Vec2::ZERO }
     }
 
     fn nearest_corner(self, point: Vec2) -> Vec2 {

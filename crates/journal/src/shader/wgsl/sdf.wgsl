@@ -1,15 +1,40 @@
 // The shapes of `sdf.rs`. Each gives the direction out of its edge and the signed distance to it,
 // so that the edge is one pixel soft under any matrix.
+//
+// A distance alone would cover half a pixel however thin the shape is. So an edge also says how far
+// behind it the opposite one lies, and no shape covers more of a pixel than its box does.
 
 #if SHAPES
+const DB_ROUNDED_RECT = 1;
+const DB_LINE = 2;
+const DB_ELLIPSE = 3;
+const DB_PIE = 4;
+const DB_ARC = 5;
+
+const DB_THICK = 1e30;
+
 struct DbEdge {
     direction: vec2f,
     offset: f32,
+    thickness: f32,
+}
+
+// A shape is what lies behind both.
+struct DbEdges {
+    first: DbEdge,
+    second: DbEdge,
+}
+
+// How far local space moves from one pixel to the next, and how much softer than that edges are.
+struct DbFilter {
+    dx: vec2f,
+    dy: vec2f,
+    blur: f32,
 }
 
 fn db_away_from(point: vec2f, nearest: vec2f) -> DbEdge {
     let gap = length(point - nearest);
-    return DbEdge(select(vec2f(1.0, 0.0), (point - nearest) / gap, gap > 0.0), gap);
+    return DbEdge(select(vec2f(1.0, 0.0), (point - nearest) / gap, gap > 0.0), gap, DB_THICK);
 }
 
 fn db_signs(point: vec2f) -> vec2f {
@@ -23,20 +48,30 @@ fn db_rounded_rect(point: vec2f, half_size: vec2f, radius: f32) -> DbEdge {
     if radius > 0.0 && all(past > vec2f()) {
         direction = normalize(past);
     }
-    return DbEdge(direction * db_signs(point), dot(direction, past) - radius);
+    return DbEdge(direction * db_signs(point), dot(direction, past) - radius, DB_THICK);
 }
 
-// Exact for circles, and to first order for other ellipses.
+// Finds the nearest point by taking the edge for a circle around its centre of curvature, again
+// and again. The usual first-order distance is far off in a wide stroke around a flat ellipse.
 fn db_ellipse(point: vec2f, half_size: vec2f) -> DbEdge {
-    let radii = max(half_size, vec2f(1e-6));
-    let unit = max(abs(point) / radii, vec2f(1e-5));
-    let gradient = unit / radii;
-    let level = length(unit);
-    return DbEdge(normalize(gradient) * db_signs(point), level * (level - 1.0) / length(gradient));
+    let longer = max(max(half_size.x, half_size.y), 1e-6);
+    let radii = max(half_size / longer, vec2f(1e-3));
+    let folded = abs(point) / longer;
+    let evolute = (radii * radii - radii.yx * radii.yx) / radii;
+    var unit = vec2f(0.70710678);
+    for (var left = select(4, 1, radii.x == radii.y); left > 0; left--) {
+        let center = evolute * unit * unit * unit;
+        let nearest = center + db_away_from(folded, center).direction * distance(radii * unit, center);
+        unit = normalize(clamp(nearest / radii, vec2f(1e-9), vec2f(1.0)));
+    }
+    let direction = normalize(unit / radii);
+    let offset = dot(direction, folded - radii * unit) * longer;
+    return DbEdge(direction * db_signs(point), offset, DB_THICK);
 }
 
-// A pie or an arc, worked out where it is symmetric about the x axis.
-fn db_sector(point: vec2f, outer: f32, half_width: f32, angles: vec4f, is_arc: bool) -> DbEdge {
+// The curved and the straight edge of a pie or an arc, worked out where it is symmetric about the
+// x axis. Without a straight edge, both are the curved one.
+fn db_sector(point: vec2f, outer: f32, half_width: f32, angles: vec4f, kind: i32) -> DbEdges {
     let axis = angles.xy;
     let opening = angles.zw;
     var across = vec2f(-axis.y, axis.x);
@@ -45,53 +80,73 @@ fn db_sector(point: vec2f, outer: f32, half_width: f32, angles: vec4f, is_arc: b
     let is_full = opening.x <= -1.0;
     let is_within = is_full || turned.y * opening.x < turned.x * opening.y;
 
-    var edge = db_away_from(turned, vec2f());
-    if is_arc {
-        edge = db_away_from(turned, select(opening, edge.direction, is_within) * (outer - half_width));
-        edge.offset -= half_width;
+    var rim = db_away_from(turned, vec2f());
+    if kind == DB_PIE {
+        rim.offset -= outer;
     } else {
-        edge.offset -= outer;
-        var side = db_away_from(turned, opening * clamp(dot(turned, opening), 0.0, outer));
+        let toward = select(rim.direction, opening, kind == DB_ARC && !is_within);
+        rim = db_away_from(turned, toward * (outer - half_width));
+        rim = DbEdge(rim.direction, rim.offset - half_width, 2.0 * half_width);
+    }
+    var side = rim;
+    if kind != DB_ARC && !is_full {
+        let along = clamp(dot(turned, opening), 0.0, outer);
+        side = db_away_from(turned, opening * along);
         side.offset = select(side.offset, -side.offset, is_within);
-        if !is_full && side.offset > edge.offset {
-            edge = side;
+        if opening.x > opening.y {
+            // The tangent of the whole angle, which is acute.
+            let slope = 2.0 * opening.x * opening.y / (opening.x * opening.x - opening.y * opening.y);
+            side.thickness = along * slope;
         }
     }
-    return DbEdge(axis * edge.direction.x + across * edge.direction.y, edge.offset);
+    rim.direction = axis * rim.direction.x + across * rim.direction.y;
+    side.direction = axis * side.direction.x + across * side.direction.y;
+    return DbEdges(rim, side);
 }
 
-fn db_inside(offset: f32, pixel_size: f32, blur: f32) -> f32 {
-    let ramp = saturate(0.5 - offset / (pixel_size + 2.0 * blur));
-    return select(ramp, smoothstep(0.0, 1.0, ramp), blur > 0.0);
+// The share of a pixel between an edge and its opposite, once both have moved out by `growth`.
+fn db_between(edge: DbEdge, growth: f32, soft: DbFilter) -> f32 {
+    let pixel_size = length(vec2f(dot(edge.direction, soft.dx), dot(edge.direction, soft.dy)));
+    let offsets = edge.offset - growth + vec2f(0.0, max(edge.thickness + 2.0 * growth, 0.0));
+    let width = max(pixel_size, 1e-20) + 2.0 * soft.blur;
+    let ramps = 0.5 - clamp(offsets, vec2f(-0.5 * width), vec2f(0.5 * width)) / width;
+    let shares = select(ramps, smoothstep(vec2f(0.0), vec2f(1.0), ramps), soft.blur > 0.0);
+    return shares.x - shares.y;
+}
+
+// The share of a pixel that the shape covers, once it has grown by `growth`.
+fn db_inside(edges: DbEdges, place: vec4f, growth: f32, soft: DbFilter) -> f32 {
+    let past = abs(place.xy) - place.zw;
+    let in_box = db_between(DbEdge(vec2f(1.0, 0.0), past.x, 2.0 * place.z), growth, soft)
+        * db_between(DbEdge(vec2f(0.0, 1.0), past.y, 2.0 * place.w), growth, soft);
+    return min(in_box, min(db_between(edges.first, growth, soft), db_between(edges.second, growth, soft)));
 }
 
 fn db_coverage(in: DbVaryings) -> f32 {
     let point = in.sdf_point.xy;
     let half_size = in.sdf_point.zw;
-    let dx = dpdx(point);
-    let dy = dpdy(point);
+    let soft = DbFilter(dpdx(point), dpdy(point), in.sdf_style.w);
     let kind = i32(in.sdf_style.x);
     let radius = in.sdf_style.y;
     let half_stroke = in.sdf_style.z;
-    let blur = in.sdf_style.w;
 
-    var edge: DbEdge;
+    var edges: DbEdges;
     if kind == 0 {
         return 1.0;
-    } else if kind == 1 {
-        edge = db_rounded_rect(point, half_size, radius);
-    } else if kind == 2 {
-        edge = db_ellipse(point, half_size);
+    } else if kind == DB_ROUNDED_RECT || kind == DB_LINE {
+        let edge = db_rounded_rect(point, half_size, radius);
+        edges = DbEdges(edge, edge);
+    } else if kind == DB_ELLIPSE {
+        let edge = db_ellipse(point, half_size);
+        edges = DbEdges(edge, edge);
     } else {
-        edge = db_sector(point, half_size.x, radius, in.sdf_angles, kind == 4);
+        edges = db_sector(point, half_size.x, radius, in.sdf_angles, kind);
     }
-    let pixel_size = max(length(vec2f(dot(edge.direction, dx), dot(edge.direction, dy))), 1e-20);
+    let outer = db_inside(edges, in.sdf_point, max(half_stroke, 0.0), soft);
     if half_stroke < 0.0 {
-        return db_inside(edge.offset, pixel_size, blur);
+        return outer;
     }
     // As a difference, so that a line thinner than a pixel fades.
-    let outer = db_inside(edge.offset - half_stroke, pixel_size, blur);
-    return outer - db_inside(edge.offset + half_stroke, pixel_size, blur);
+    return max(outer - db_inside(edges, in.sdf_point, -half_stroke, soft), 0.0);
 }
 #end
-

@@ -5,7 +5,8 @@ use anyhow::{Context, Result};
 use bench::glam::{Quat, Vec2, Vec3};
 use bench::{Contestant, Facts, Job, MeshSummary, SphereSize, Workload};
 use daybook_mesh::{
-    Color, FaceCollection, Mesh, MeshError, VertexArray, VertexData, join, sphere, torus,
+    Color, Corner, FaceCollection, Forward, Mesh, MeshError, VertexArray, VertexData, join, sphere,
+    torus,
 };
 
 pub(crate) struct Maker {
@@ -75,9 +76,18 @@ fn mixed(size: SphereSize) -> Mesh {
         ball.map_positions(|point| point * (1.0 + 0.1 * point.y)).color(Color::RED),
         ring.mirror(Vec3::X).rotate(Quat::from_rotation_x(0.5)).color_from_normals(),
         sphere(segments / 10, rings / 10).scale(Vec3::splat(0.05)).repeat_at(beads),
-        ball.translate(Vec3::Y * 3.0),
+        ball.wrap(Inflate).translate(Vec3::Y * 3.0),
     ])
     .scale(Vec3::new(1.0, 2.0, 1.0))
+}
+
+/// A user's wrapper, which decides one corner at a time.
+struct Inflate;
+
+impl Forward for Inflate {
+    fn position(&self, corner: &Corner) -> Vec3 {
+        corner.position() + corner.normal() * 0.1
+    }
 }
 
 /// Hides a mesh's bulk path.

@@ -1,0 +1,183 @@
+//! The `daybook` command, as a user runs it.
+
+use std::fs;
+
+use daybook::{Color, Image};
+use serde_json::{Value, json};
+
+use crate::support::{Folder, assert_mentions, share_differing};
+
+const BRICK: &str = "a = { kind = 'cuboid', size = [1, 2, 0.2] }";
+
+/// A white square that crosses a black 40 by 10 picture in a second.
+const SLIDE: &str = "square = { kind = 'rectangle', rect = [0, 0, 10, 10] }
+    slide = { kind = 'tween', translate = [30, 0, 0] }
+    moved = { kind = 'place', node = 'square', movement = 'slide' }
+    window = { kind = 'window', node = 'moved', size = [40, 10], background = '#000' }";
+
+fn info(folder: &Folder, file: &str) -> Value {
+    serde_json::from_str(&folder.run(&format!("info {file} --json"))).unwrap()
+}
+
+#[test]
+fn info_gives_the_figures() {
+    let folder = Folder::new();
+    folder.scene(
+        "a.toml",
+        "a = { kind = 'quad', corners = [[0, 0, 0.1], [2, 0, 0.1], [2, 3, 0.1], [0, 3, 0.1]] }",
+    );
+    let (min, max) = ([0.0, 0.0, 0.1], [2.0, 3.0, 0.1]);
+    let expected = json!({ "triangles": 2, "area": 6.0, "min": min, "max": max, "warnings": [] });
+    assert_eq!(info(&folder, "a.toml"), expected);
+    assert_mentions(
+        &folder.run("info a.toml"),
+        &["triangles  2\n", "area       6\n", "[2, 3, 0.1]"],
+    );
+
+    folder.scene("none.toml", "a = { kind = 'join', meshes = [] }");
+    let expected = json!({ "triangles": 0, "area": 0.0, "min": null, "max": null, "warnings": [] });
+    assert_eq!(info(&folder, "none.toml"), expected);
+
+    folder.write("a.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_eq!(info(&folder, "a.obj")["warnings"], json!(["a.obj: gone.mtl was not found"]));
+
+    let morph = "b = { kind = 'scale', mesh = 'a', by = 9 }\nc = { kind = 'morph_to', mesh = 'a', target = 'b' }";
+    folder.scene("morph.toml", &format!("{BRICK}\n{morph}"));
+    assert_eq!(info(&folder, "morph.toml")["max"], json!([0.5, 1.0, 0.1]));
+}
+
+#[test]
+fn export_writes_each_format() {
+    let folder = Folder::new();
+    folder.scene("a.toml", BRICK);
+    for name in ["a.glb", "a.obj", "a.STL", "a.ply"] {
+        assert_eq!(folder.run(&format!("export a.toml -o {name}")), "");
+        assert_eq!(info(&folder, name), info(&folder, "a.toml"), "{name}");
+    }
+}
+
+#[test]
+fn render_draws_the_frames_at_their_times() {
+    let folder = Folder::new();
+    folder.scene("a.toml", SLIDE);
+    let left_edge = |name: &str| {
+        let image = Image::load(folder.path(name)).unwrap();
+        assert_eq!(image.size_px().to_array(), [40, 10]);
+        (0..40).find(|&x| image.pixel(x, 5) == Color::WHITE).unwrap()
+    };
+    folder.run("render a.toml -o still.png --time 0.5");
+    folder.run("render a.toml -o out.png --time 0.2 --frames 3 --fps 10 --backend wgpu");
+    let names = ["out-0000.png", "out-0001.png", "out-0002.png", "still.png"];
+    assert_eq!(folder.names()[1..], names);
+    assert_eq!(names.map(left_edge), [6, 9, 12, 15]);
+}
+
+#[test]
+fn a_bare_model_is_fitted_and_lit_wherever_it_is() {
+    let folder = Folder::new();
+    folder.write("far.obj", "v 9000 0 0\nv 9000 0 0.5\nv 9000 0.5 0\nf 1 2 3\n");
+    let picture = |options: &str| {
+        folder.run(&format!("render far.obj -o out.png --size 64x48 {options}"));
+        Image::load(folder.path("out.png")).unwrap()
+    };
+    let image = picture("");
+    let background = Color::hex(0x20242c);
+    let share = share_differing(image.rgba(), &background.to_array().repeat(64 * 48), 40);
+    assert!((0.04..0.5).contains(&share), "{share}");
+    assert!((0..64).all(|x| image.pixel(x, 0) == background && image.pixel(x, 47) == background));
+    for options in ["--batching unbatched", "--batching three-level --backend wgpu"] {
+        assert!(share_differing(image.rgba(), picture(options).rgba(), 2) < 0.02, "{options}");
+    }
+}
+
+#[test]
+fn a_failure_leaves_the_output_as_it_was() {
+    let folder = Folder::new();
+    folder.scene("good.toml", SLIDE);
+    folder.scene("broken.toml", "a = { kind = 'disc', radius = 0 }");
+    let endless =
+        "b = { kind = 'scale', mesh = 'a', by = 3e38 }\nc = { kind = 'scale', mesh = 'b', by = 9 }";
+    folder.scene("endless.toml", &format!("{BRICK}\n{endless}"));
+    folder.scene(
+        "later.toml",
+        "t.kind = 'target'
+         fine = { kind = 'rectangle', rect = [0, 0, 9, 9], texture = 't' }
+         feedback = { kind = 'render_to', node = 'fine', target = 't' }
+         nothing = { kind = 'group', nodes = [] }
+         all = { kind = 'sequence', nodes = ['nothing', 'feedback'] }",
+    );
+    let outputs = ["old.png", "old-0000.png", "old.glb"].map(|name| folder.write(name, "precious"));
+    let before = folder.names();
+    for line in [
+        "render broken.toml -o old.png",
+        "render good.toml -o old.png --size 32768x1",
+        "render later.toml -o old.png --size 8x8 --frames 2 --fps 1",
+        "render good.toml -o nowhere/old.png",
+        "export broken.toml -o old.glb",
+        "export endless.toml -o old.glb",
+    ] {
+        assert_mentions(&folder.fail(line), &["error: "]);
+        assert!(outputs.iter().all(|path| fs::read(path).unwrap() == b"precious"), "{line}");
+        assert_eq!(folder.names(), before, "{line}");
+    }
+}
+
+#[test]
+fn an_input_is_never_replaced() {
+    let folder = Folder::new();
+    folder.png("sky.png", Color::RED);
+    folder.scene(
+        "a.toml",
+        "a = { kind = 'image', file = 'sky.png' }\nb = { kind = 'backdrop', texture = 'a' }",
+    );
+    assert_mentions(&folder.fail("render a.toml -o ./sky.png"), &["this is an input"]);
+    folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_mentions(&folder.fail("export a.obj -o a.obj"), &["this is an input"]);
+}
+
+#[test]
+fn batches_shows_the_tree_and_the_reasons() {
+    let folder = Folder::new();
+    folder.scene(
+        "a.toml",
+        "square = { kind = 'rectangle', rect = [0, 0, 10, 10] }
+         row = { kind = 'instances_at', node = 'square', points = [[0, 0, 0], [20, 0, 0], [40, 0, 0]] }",
+    );
+    let merged = folder.run("batches a.toml");
+    assert_mentions(&merged, &["layout", "material", "Why draw calls ended:\n      1  end\n"]);
+    assert_mentions(&folder.run("batches a.toml --batching three-level"), &["2  modelview"]);
+}
+
+#[test]
+fn check_and_nodes_answer_on_stdout_and_complain_on_stderr() {
+    let folder = Folder::new();
+    folder.scene("a.toml", BRICK);
+    folder.scene("b.toml", "a = { kind = 'cuboid', sise = 1 }");
+    assert_eq!(folder.run("check a.toml"), "a.toml: ok\n");
+    let expected = "error: b.toml:3: `cuboid` has no parameter `sise`; did you mean `size`?\n";
+    assert_eq!(folder.fail("check b.toml"), expected);
+    assert_mentions(&folder.run("nodes"), &["Mesh:\n", "  torus ", "Frame node:\n"]);
+    assert_mentions(&folder.run("nodes torus"), &["torus -> mesh", "tube_radius: number = 0.25"]);
+    assert_mentions(&folder.fail("nodes tours"), &["did you mean `torus`?"]);
+}
+
+#[test]
+fn bad_arguments_say_what_is_expected() {
+    let folder = Folder::new();
+    for (line, advice) in [
+        ("", "Usage"),
+        ("render a.toml -o a.png --size 0x5", "as in 1280x720"),
+        ("render a.toml -o a.png --time -1", "not negative"),
+        ("render a.toml -o a.png --time nan", "not negative"),
+        ("render a.toml -o a.png --frames 0", "--frames"),
+        ("render a.toml -o a.png --backend metal", "gl, wgpu"),
+        ("render a.toml -o a.jpg", "must end in .png"),
+        ("export a.toml -o a.fbx", "must end in .glb, .obj"),
+        ("info gone.obj", "error: gone.obj: "),
+    ] {
+        assert_mentions(&folder.fail(line), &[advice]);
+    }
+    for command in ["", "view", "render", "export", "info", "batches", "check", "nodes"] {
+        assert_mentions(&folder.run(&format!("{command} --help")), &["Example"]);
+    }
+}
