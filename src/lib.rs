@@ -44,7 +44,14 @@ pub use daybook_mesh::{Bounds, Color, Filter, Id, Image, Mesh, Sampler, VertexAr
 pub use {daybook_frame as frame, daybook_mesh as mesh, daybook_paint as paint};
 
 /// Compiles and runs the Rust in the README and the manual, which use every feature.
-#[cfg(all(doctest, feature = "window", feature = "text", feature = "wgpu-31", feature = "gltf"))]
+#[cfg(all(
+    doctest,
+    feature = "window",
+    feature = "text",
+    feature = "wgpu-31",
+    feature = "glow-0-18",
+    feature = "gltf"
+))]
 mod manual {
     macro_rules! pages {
         ($($name:ident: $path:literal,)*) => { $(#[doc = include_str!($path)] mod $name {})* };
@@ -52,6 +59,13 @@ mod manual {
 
     pages! {
         readme: "../README.md",
+        getting_started: "../docs/getting-started.md",
+        batching: "../docs/batching.md",
+        materials: "../docs/materials.md",
+        meshes: "../docs/meshes.md",
+        model_files: "../docs/model-files.md",
+        embedding: "../docs/embedding.md",
+        embedding_wgpu: "../docs/embedding-wgpu.md",
         frame_loop: "../docs/frame-loop.md",
         shapes_and_text: "../docs/shapes-and-text.md",
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use daybook::glam::UVec2;
-use daybook::glow::{self, HasContext};
+use daybook::glow_0_18::glow::{self, HasContext};
 use glutin::config::ConfigTemplateBuilder;
 use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
 use glutin::display::GetGlDisplay;
@@ -52,11 +52,11 @@ impl Host {
         let attributes = Window::default_attributes()
             .with_title("Daybook in an OpenGL host")
             .with_inner_size(LogicalSize::new(640, 360));
-        let (window, config) = DisplayBuilder::new().with_window_attributes(Some(attributes)).build(
-            event_loop,
-            ConfigTemplateBuilder::new(),
-            |mut configs| configs.next().expect("glutin offers at least one"),
-        )?;
+        let (window, config) = DisplayBuilder::new()
+            .with_window_attributes(Some(attributes))
+            .build(event_loop, ConfigTemplateBuilder::new(), |mut configs| {
+                configs.next().expect("glutin offers at least one")
+            })?;
         let (window, display) = (window.ok_or("no window was made")?, config.display());
         let attributes = ContextAttributesBuilder::new()
             .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
@@ -66,13 +66,19 @@ impl Host {
         unsafe {
             let surface = display.create_window_surface(&config, &surface)?;
             let context = display.create_context(&config, &attributes)?.make_current(&surface)?;
-            let gl = glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
+            let gl =
+                glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
             let (program, texture) = (create_program(&gl)?, create_checkers(&gl)?);
             // This state is set once, and is still in force after every flush.
             gl.use_program(Some(program));
             gl.bind_vertex_array(Some(gl.create_vertex_array()?));
             gl.enable(glow::BLEND);
-            gl.blend_func_separate(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA, glow::ONE, glow::ONE);
+            gl.blend_func_separate(
+                glow::SRC_ALPHA,
+                glow::ONE_MINUS_SRC_ALPHA,
+                glow::ONE,
+                glow::ONE,
+            );
             Ok(Self { gl: gl.into(), texture, program, surface, context, window })
         }
     }

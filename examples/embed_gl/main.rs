@@ -13,7 +13,8 @@ use std::error::Error;
 use std::time::Instant;
 
 use daybook::glam::{UVec2, Vec2};
-use daybook::{BackendOptions, Color, HostedGlBackend, Journal, Rect, Sdf, Texture};
+use daybook::glow_0_18::HostedGlBackend;
+use daybook::{BackendOptions, Color, Journal, Rect, Sdf, Texture};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};

@@ -30,8 +30,10 @@ impl Host {
     pub(crate) fn new(window: Arc<Window>) -> Result<Self, Box<dyn Error>> {
         let instance = wgpu::Instance::default();
         let surface = instance.create_surface(Arc::clone(&window))?;
-        let wishes =
-            wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+        let wishes = wgpu::RequestAdapterOptions {
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        };
         let adapter = pollster::block_on(instance.request_adapter(&wishes))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
 

@@ -4,5 +4,7 @@
 
 mod conformance;
 mod nodes;
+mod paint;
 mod support;
+mod wgpu_host;
 mod window;

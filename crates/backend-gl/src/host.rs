@@ -23,11 +23,11 @@ use crate::draw::Renderer;
 /// buffers are neither read nor written. In a browser, the bindings that were used are left empty.
 ///
 /// ```no_run
-/// use daybook_backend_gl::HostedGlBackend;
+/// use daybook_backend_gl::glow_0_18::{HostedGlBackend, glow};
 /// use daybook_journal::{BackendOptions, Journal, Rect};
 /// use daybook_mesh::Color;
 ///
-/// # fn host_context() -> std::sync::Arc<daybook_backend_gl::glow::Context> { unreachable!() }
+/// # fn host_context() -> std::sync::Arc<glow::Context> { unreachable!() }
 /// // SAFETY: the host's context stays current on this thread.
 /// let mut backend = unsafe { HostedGlBackend::new(host_context(), None, BackendOptions::default()) }?;
 /// let mut journal = Journal::new([800, 600]);

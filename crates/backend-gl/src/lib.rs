@@ -3,7 +3,7 @@
 //! | Feature | Type | Draws into |
 //! |---|---|---|
 //! | `context` (default) | `GlBackend` | a window, or no display at all; absent on WebAssembly |
-//! | `host` | `HostedGlBackend` | a framebuffer in another renderer's context |
+//! | `host` | `glow_0_18::HostedGlBackend` | a framebuffer in another renderer's context |
 //!
 //! Programs normally reach both through the `daybook` crate.
 
@@ -28,10 +28,15 @@ mod stream;
 mod targets;
 mod textures;
 
-#[cfg(feature = "host")]
-pub use glow;
-
-#[cfg(feature = "host")]
-pub use self::host::HostedGlBackend;
 #[cfg(all(feature = "context", not(target_family = "wasm")))]
 pub use self::{backend::GlBackend, context::GlApi};
+
+/// Drawing inside a renderer that uses glow 0.18.
+///
+/// Start at [`HostedGlBackend`](glow_0_18::HostedGlBackend).
+#[cfg(feature = "host")]
+pub mod glow_0_18 {
+    pub use glow;
+
+    pub use crate::host::HostedGlBackend;
+}

@@ -6,10 +6,10 @@
 mod context;
 mod state;
 
-use daybook::glow::{self, HasContext, RGB10_A2, RGBA8, SRGB8_ALPHA8};
+use daybook::glow_0_18::glow::{self, HasContext, RGB10_A2, RGBA8, SRGB8_ALPHA8};
 use daybook::{
-    Backend, Batching, Blend, Color, DrawError, Filter, GlApi, Journal, Material, Msaa, PixelFormat,
-    Rect, Sampler, Texture,
+    Backend, Batching, Blend, Color, DrawError, Filter, GlApi, Journal, Material, Msaa,
+    PixelFormat, Rect, Sampler, Texture,
 };
 
 use self::context::Host;
@@ -157,7 +157,8 @@ fn a_backend_that_outlived_its_context_deletes_nothing_in_the_next() {
     let texture = art(&["G"]);
     let draw = |host: &Host| {
         let framebuffer = host.framebuffer([1, 1], RGBA8, 0);
-        let (mut backend, mut journal) = (host.backend(framebuffer, Msaa::Off), Journal::new([1, 1]));
+        let (mut backend, mut journal) =
+            (host.backend(framebuffer, Msaa::Off), Journal::new([1, 1]));
         journal.draw_rect(cell(0, 0), &texture);
         journal.flush(&mut backend).unwrap();
         (backend, journal, framebuffer)

@@ -76,4 +76,3 @@ impl Showcase {
         journal.pop_clip();
     }
 }
-

@@ -78,11 +78,11 @@ impl Rig {
 }
 
 pub(crate) fn journal_with(size_px: [u32; 2], batching: Batching) -> Journal {
-let mut journal = Journal::new(size_px);
-        let mut options = journal.options();
-        options.batching = batching;
-        journal.set_options(options);
-journal
+    let mut journal = Journal::new(size_px);
+    let mut options = journal.options();
+    options.batching = batching;
+    journal.set_options(options);
+    journal
 }
 
 /// A new journal whose screen starts transparent, with the backend that draws it.

@@ -39,7 +39,8 @@ fn tricolour() -> impl Fn(&mut Journal) {
 fn h8_the_same_handles_draw_on_a_new_device_and_what_lived_on_the_old_is_reported_lost() {
     for setup in [Setup::FULL, Setup::SRGB] {
         let (scene, mut journal) = (tricolour(), Journal::new([5, 1]));
-        let (target, hosted) = (RenderTarget::new([1, 1]).unwrap(), Texture::hosted([1, 1]).unwrap());
+        let (target, hosted) =
+            (RenderTarget::new([1, 1]).unwrap(), Texture::hosted([1, 1]).unwrap());
         let fill = |host: &mut Host, journal: &mut Journal| {
             let source = hosts_row(host, TextureFormat::Rgba8Unorm, &[0, 255, 255, 255]);
             host.backend.import_texture(&hosted, &source).unwrap();
@@ -143,8 +144,7 @@ fn a_prepared_frame_outlasts_later_frames_its_handles_and_its_backend() {
             host.show(Color::BLACK, &mut journal).assert_art(&["CKKK"]);
         }
         let Host { device, queue, backend, .. } = &mut host;
-        *backend =
-            HostedWgpuBackend::new(device, queue, setup.pass_format()).unwrap();
+        *backend = HostedWgpuBackend::new(device, queue, setup.pass_format()).unwrap();
         drop((journal, texture));
         host.finish(host.encoder(), Color::BLACK, |pass| kept.render(pass)).assert_art(&["RGBY"]);
     }

@@ -5,8 +5,8 @@ use daybook::glam::{Mat4, Vec3, vec2};
 use daybook::wgpu_31::HostedWgpuBackend;
 use daybook::wgpu_31::wgpu::{ColorWrites, TextureFormat};
 use daybook::{
-    Blend, Color, Compare, Depth, DrawError, Journal, Material, PixelFormat, PixelRect, Projection, Rect,
-    RenderTarget, Shader, Texture,
+    Blend, Color, Compare, Depth, DrawError, Journal, Material, PixelFormat, PixelRect, Projection,
+    Rect, RenderTarget, Shader, Texture,
 };
 
 use super::{Host, Setup, cell, repaint, swatch};

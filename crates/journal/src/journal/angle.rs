@@ -59,7 +59,10 @@ mod tests {
         let small = (-20_000..20_000).map(|step| step as f32 * 0.001);
         for radians in small.chain((0..700).map(|power| 1.1_f32.powi(power))) {
             let (sin, cos) = radians.sin_cos();
-            assert!(cos_sin(radians).abs_diff_eq(Vec4::new(cos, sin, -cos, -sin), 1.3e-7), "{radians}");
+            assert!(
+                cos_sin(radians).abs_diff_eq(Vec4::new(cos, sin, -cos, -sin), 1.3e-7),
+                "{radians}"
+            );
         }
         assert_eq!(cos_sin(0.0), Vec4::new(1.0, 0.0, -1.0, 0.0));
         assert!(cos_sin(f32::NAN).is_nan() && cos_sin(f32::INFINITY).is_nan());

@@ -13,9 +13,7 @@ use super::Journal;
 use crate::ir::{Cache, MAX_LAYERS};
 use crate::log::{Binding, Context, MeshPart, Record, Shape, State, StateKey, TexelRegion};
 use crate::shader::UniformWords;
-use crate::{
-    DrawError,  Material, PolygonMode, Rect, Shader, ShaderError, Texture, UniformValue,
-};
+use crate::{DrawError, Material, PolygonMode, Rect, Shader, ShaderError, Texture, UniformValue};
 
 /// What a draw needs to write its records.
 #[derive(Clone, Copy)]
@@ -52,7 +50,8 @@ impl Hash for BrushKey {
     /// One word, so that the hasher's multiplications do not queue up behind each other.
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let context = self.pass_and_scene.rotate_left(8) ^ self.stencil_and_hook_values.rotate_left(20);
+        let context =
+            self.pass_and_scene.rotate_left(8) ^ self.stencil_and_hook_values.rotate_left(20);
         let look = self.material_and_part.rotate_left(14) ^ self.mesh.rotate_left(25);
         state.write_u64((context ^ look ^ self.version.rotate_left(35)).wrapping_add(self.texture));
     }
@@ -204,7 +203,12 @@ impl Journal {
     }
 
     #[cold]
-    fn add_brush(&mut self, tip: Tip<'_>, texture: Option<&Texture>, hook_values: Option<u32>) -> Option<Brush> {
+    fn add_brush(
+        &mut self,
+        tip: Tip<'_>,
+        texture: Option<&Texture>,
+        hook_values: Option<u32>,
+    ) -> Option<Brush> {
         let brush = self.make_brush(tip, texture, hook_values);
         let brush = self.log.accept(brush)?;
         let key = self.brush_key(tip, texture, hook_values);
@@ -222,8 +226,7 @@ impl Journal {
     }
 
     fn hook_values(&mut self) -> Option<u32> {
-        let shader =
-            self.material().style().shader.as_ref()?;
+        let shader = self.material().style().shader.as_ref()?;
         let words = self.palette.uniforms.get(&shader.id()).copied().unwrap_or([0; _]);
         Some(self.log.hook_values.insert_full(words).0 as u32)
     }
@@ -283,7 +286,6 @@ impl Journal {
         // This can start a new pass, so it comes before the context and the key.
         self.log.passes.sample(bindings.iter().flatten().filter_map(Binding::texture))?;
 
-        
         let state = State { context: self.context(), shape, style, bindings, hook_values };
         let layers = state.layers() as u8;
         let whole = if layers == 0 { Record::SOLID } else { self.log.table.next_index() };
@@ -291,7 +293,13 @@ impl Journal {
             self.log.table.push_layer(Rect::UNIT.corners(), region);
         }
         let state = self.log.states.intern(state, self.options.merges());
-        Ok(Brush { state, region, whole, layers, takes_flat_quads: self.palette.is_plain() && layers <= 1 })
+        Ok(Brush {
+            state,
+            region,
+            whole,
+            layers,
+            takes_flat_quads: self.palette.is_plain() && layers <= 1,
+        })
     }
 
     /// Only the first layer is folded, and none under a hook, which may sample it anywhere.

@@ -56,14 +56,14 @@ impl Journal {
         self.set_material(&color.map_or(depth, |_| color_and_depth).clone());
         self.view = view.with_matrix(SceneBlock::flat(1.0).pixels_from_world);
         self.push_matrix();
-self.set_matrix(Mat4::IDENTITY);
+        self.set_matrix(Mat4::IDENTITY);
         self.realign_lane();
 
         self.draw_rect(self.clips.current.visible_px, color.unwrap_or(Color::TRANSPARENT));
 
         self.set_material(&material);
         self.pop_matrix();
-self.view = view;
+        self.view = view;
         self.realign_lane();
     }
 }

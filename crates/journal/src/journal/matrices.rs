@@ -33,7 +33,12 @@ enum Base {
 }
 
 impl Level {
-    const IDENTITY: Self = Self { axes: Vec4::new(1.0, 0.0, 0.0, 1.0), translation: Vec2::ZERO, base_count: 0, base: Base::Identity };
+    const IDENTITY: Self = Self {
+        axes: Vec4::new(1.0, 0.0, 0.0, 1.0),
+        translation: Vec2::ZERO,
+        base_count: 0,
+        base: Base::Identity,
+    };
 }
 
 impl Matrices {
@@ -81,8 +86,14 @@ impl Matrices {
     pub(super) fn set(&mut self, matrix: Mat4) {
         let Mat4 { x_axis, y_axis, z_axis, w_axis } = matrix;
         let base_count = self.outer.last().map_or(0, |outer| outer.base_count);
-        let is_flat = Vec4::from((x_axis.zw(), y_axis.zw())) == Vec4::ZERO && w_axis.zw() == Vec2::Y;
-        let planar = Level { axes: (x_axis.xy(), y_axis.xy()).into(), translation: w_axis.xy(), base_count, base: Base::Identity };
+        let is_flat =
+            Vec4::from((x_axis.zw(), y_axis.zw())) == Vec4::ZERO && w_axis.zw() == Vec2::Y;
+        let planar = Level {
+            axes: (x_axis.xy(), y_axis.xy()).into(),
+            translation: w_axis.xy(),
+            base_count,
+            base: Base::Identity,
+        };
         let (level, base) = match is_flat {
             true if z_axis == Vec4::Z => return self.current = planar,
             true => (Level { base: Base::Flat, ..planar }, Mat4 { z_axis, ..Mat4::IDENTITY }),

@@ -95,7 +95,7 @@ impl Journal {
     pub fn reset(&mut self) {
         self.pop_all_scopes();
         self.matrices.pop_to(0);
-self.set_matrix(Mat4::IDENTITY);
+        self.set_matrix(Mat4::IDENTITY);
         self.set_projection(crate::Projection::PIXELS);
         self.set_lights(Lights::default());
         self.set_material(&Material::clone(&self.palette.default_material));

@@ -147,8 +147,9 @@ impl Journal {
 
         // A hook must see local positions, and a record has no room for a w.
         let is_merged = site.placement.is_none();
-        let is_folded =
-            is_merged && self.matrix().row(3) == Vec4::W && self.material().style().shader.is_none();
+        let is_folded = is_merged
+            && self.matrix().row(3) == Vec4::W
+            && self.material().style().shader.is_none();
         let (table, matrix) = (&mut self.log.table, self.matrices.get());
         let matrix_link =
             if is_merged && !is_folded { table.push_matrix(&matrix) } else { Extras::NONE };

@@ -61,7 +61,8 @@ impl Journal {
         };
         let ([top, bottom], [min, max]) = (self.matrices.corners(rect), self.lane.visible);
         // A NaN fails these comparisons too.
-        let is_inside = (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
+        let is_inside =
+            (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
         if is_inside && self.matrices.is_flat() && self.enter_lane(texture) {
             self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], uv, color);
         } else {
@@ -72,7 +73,11 @@ impl Journal {
     #[inline(always)]
     fn push_flat_quad(&mut self, corners: [Vec2; 3], uv: Rect, color: Color) {
         let is_whole = uv.to_vec4() == Rect::UNIT.to_vec4() || self.lane.whole == Record::SOLID;
-        let reference = if is_whole { self.lane.whole } else { self.log.table.push_layer(uv.corners(), self.lane.region) };
+        let reference = if is_whole {
+            self.lane.whole
+        } else {
+            self.log.table.push_layer(uv.corners(), self.lane.region)
+        };
         self.log.records.push(Record { corners, color, reference });
     }
 

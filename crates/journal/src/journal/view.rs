@@ -186,7 +186,10 @@ impl Journal {
             return;
         }
         let storage = target.texture().storage();
-        self.push_scope(Some(TargetScope { storage: storage.clone(), matrix_depth: self.matrices.depth() }));
+        self.push_scope(Some(TargetScope {
+            storage: storage.clone(),
+            matrix_depth: self.matrices.depth(),
+        }));
         self.push_matrix();
         self.set_matrix(Mat4::IDENTITY);
         self.log.passes.push_target(storage);

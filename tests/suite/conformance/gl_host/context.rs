@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use daybook::glow::{self, HasContext};
-use daybook::{BackendOptions, GlApi, HostedGlBackend, Msaa, Pixels};
+use daybook::glow_0_18::HostedGlBackend;
+use daybook::glow_0_18::glow::{self, HasContext};
+use daybook::{BackendOptions, GlApi, Msaa, Pixels};
 use glutin::api::egl::context::PossiblyCurrentContext;
 use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display;
@@ -49,7 +50,8 @@ impl Host {
             let config = display.find_configs(template.clone().build()).ok()?.next()?;
             let context = display.create_context(&config, &attributes).ok()?;
             let context = context.make_current_surfaceless().ok()?;
-            let gl = glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
+            let gl =
+                glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
             Some(Self { gl: gl.into(), api, context })
         };
         Device::query_devices().unwrap().find_map(open).expect("an EGL device has this API")
@@ -108,7 +110,18 @@ impl Host {
         // SAFETY: the context is current, rows are packed tightly, and `rgba` has room for them.
         unsafe {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(name));
-            gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, COLOR_BUFFER_BIT, NEAREST);
+            gl.blit_framebuffer(
+                0,
+                0,
+                width,
+                height,
+                0,
+                0,
+                width,
+                height,
+                COLOR_BUFFER_BIT,
+                NEAREST,
+            );
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(resolved.name));
             let pixels = glow::PixelPackData::Slice(Some(&mut rgba));
             gl.read_pixels(0, 0, width, height, RGBA, UNSIGNED_BYTE, pixels);
@@ -128,7 +141,17 @@ impl Host {
         unsafe {
             let name = gl.create_texture().unwrap();
             gl.bind_texture(TEXTURE_2D, Some(name));
-            gl.tex_image_2d(TEXTURE_2D, 0, RGBA8 as i32, width, height, 0, RGBA, UNSIGNED_BYTE, pixels);
+            gl.tex_image_2d(
+                TEXTURE_2D,
+                0,
+                RGBA8 as i32,
+                width,
+                height,
+                0,
+                RGBA,
+                UNSIGNED_BYTE,
+                pixels,
+            );
             name
         }
     }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use daybook::GlApi;
-use daybook::glow::{self, HasContext};
+use daybook::glow_0_18::glow::{self, HasContext};
 
 use super::context::Host;
 
@@ -39,7 +39,8 @@ const DESKTOP_VALUES: Names = named!(MULTISAMPLE POLYGON_MODE PROGRAM_POINT_SIZE
 
 const OF_EACH_UNIT: Names = named!(SAMPLER_BINDING TEXTURE_BINDING_2D TEXTURE_BINDING_2D_ARRAY);
 
-const OF_EACH_BLOCK: Names = named!(UNIFORM_BUFFER_BINDING UNIFORM_BUFFER_SIZE UNIFORM_BUFFER_START);
+const OF_EACH_BLOCK: Names =
+    named!(UNIFORM_BUFFER_BINDING UNIFORM_BUFFER_SIZE UNIFORM_BUFFER_START);
 
 const UNITS: u32 = 16;
 const BLOCKS: u32 = 24;
@@ -170,7 +171,10 @@ impl Host {
         unsafe {
             let mut ask = |names: Names, index| {
                 for &(label, name) in names {
-                    gl.get_parameter_f32_slice(name, state.entry((label, index)).or_insert([0.0; 4]));
+                    gl.get_parameter_f32_slice(
+                        name,
+                        state.entry((label, index)).or_insert([0.0; 4]),
+                    );
                 }
             };
             lists.into_iter().chain(desktop_lists).for_each(|names| ask(names, 0));

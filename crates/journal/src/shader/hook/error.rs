@@ -29,8 +29,8 @@ pub enum ShaderError {
         /// The longest allowed.
         limit: usize,
     },
-    /// The current material has no shader, or its `struct Uniforms` has no such field.
-    #[error("the current material has no uniform named `{name}`")]
+    /// The shader's `struct Uniforms` has no such field.
+    #[error("the shader has no uniform named `{name}`")]
     UnknownUniform {
         /// The name given.
         name: String,
