@@ -41,15 +41,16 @@ pub(crate) struct Plan {
     /// From the meshes that the children show at time zero, the one that this shows.
     flatten: Box<dyn Fn(Vec<Mesh>) -> Mesh + Send + Sync>,
     flattened: OnceLock<Mesh>,
-    drawn: Option<Arc<Drawn>>,
+    drawn: Option<Drawn>,
     /// Whether it draws a mesh without saying how that is to be seen.
     needs_camera: bool,
 }
 
-/// A mesh that is baked once, when it is first needed.
+/// A mesh that is baked once, when it is first needed, for all the nodes that draw it.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Drawn {
     pub(crate) mesh: Mesh,
-    pub(crate) baked: OnceLock<Result<VertexArray, MeshError>>,
+    pub(crate) baked: Arc<OnceLock<Result<VertexArray, MeshError>>>,
 }
 
 impl Blueprint {
@@ -71,9 +72,8 @@ impl Blueprint {
         Plan::of(children, group).into()
     }
 
-    pub(crate) fn render(mesh: Mesh) -> Self {
-        let drawn = Arc::new(Drawn { mesh: mesh.clone(), baked: OnceLock::new() });
-        let shared = Arc::clone(&drawn);
+    pub(crate) fn render(drawn: Drawn) -> Self {
+        let (mesh, shared) = (drawn.mesh.clone(), drawn.clone());
         let make = move |_, _: &mut Cameras| {
             shared.baked.get_or_init(|| shared.mesh.bake()).clone().map(render)
         };
@@ -103,7 +103,7 @@ impl Blueprint {
         visit: &mut impl FnMut(&'a Drawn),
     ) {
         if seen.insert(Arc::as_ptr(&self.0)) {
-            self.0.drawn.iter().for_each(|drawn| visit(drawn));
+            self.0.drawn.iter().for_each(&mut *visit);
             self.0.children.iter().for_each(|child| child.each_drawn(seen, visit));
         }
     }

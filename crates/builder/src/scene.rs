@@ -97,7 +97,7 @@ impl Scene {
         warnings: Vec<String>,
         stamps: &Stamps,
     ) -> Self {
-        let render = || Blueprint::render(output.as_mesh().cloned().unwrap_or_default());
+        let render = || Blueprint::render(output.as_drawn().cloned().unwrap_or_default());
         let contents = output.as_frame().cloned().unwrap_or_else(render);
         let view = if contents.needs_camera() { in_studio(&contents) } else { contents.clone() };
         let files = stamps.paths().map(Path::to_owned).collect();

@@ -37,6 +37,11 @@ pub(crate) fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a st
 fn nearest<'a>(wrong: &str, names: &[&'a str]) -> Option<&'a str> {
     let wrong = wrong.chars().take(MAX_CHARS).collect::<String>().to_lowercase();
     let short = names.iter().filter(|name| name.len() <= 4 * MAX_CHARS);
-    let scored = short.map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), *name));
+    let score = |name: &str| {
+        // Jaro-Winkler misses two swapped letters in a short name.
+        let is_one_slip = name.len() > 2 && strsim::osa_distance(&wrong, name) == 1;
+        strsim::jaro_winkler(&wrong, name).max(if is_one_slip { 0.9 } else { 0.0 })
+    };
+    let scored = short.map(|name| (score(&name.to_lowercase()), *name));
     scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }

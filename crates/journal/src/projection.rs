@@ -1,6 +1,6 @@
 //! How the world maps onto the viewport.
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use crate::Rect;
 
@@ -47,6 +47,12 @@ impl Projection {
 
     pub(crate) fn view_from_world(&self) -> Mat4 {
         self.0.map_or(Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)), |(_, view)| view)
+    }
+
+    /// Whether the picture is a mirror image of what the eye sees, as it is wherever y is down.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        let lens = self.0.map_or(1.0, |(clip, _)| clip.x_axis.xy().perp_dot(clip.y_axis.xy()));
+        (lens < 0.0) != (self.view_from_world().determinant() < 0.0)
     }
 
     /// The eye as a homogeneous point, which is a direction if the projection is parallel.

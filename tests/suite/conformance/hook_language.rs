@@ -178,7 +178,7 @@ fn matrices_arrays_structs_pointers_and_control_flow_work() {
         }
         fn only_default(u: u32) -> u32 { switch u { default: { return u; } } }
         fn shadowed(x: f32) -> f32 { let y = x; { let x = y * 2.0; _ = x; } var v = vec3f(x); v[u32(x * 2.0)] = 3.0; return v.y + x; }
-        @must_use fn returns_early(x: f32) -> f32 { loop { if x > 0.0 { return 1.0; } return 2.0; } }",
+        @must_use fn returns_early(x: f32) -> f32 { loop { if x > 0.0 { return 1.0; } break; } return 2.0; }",
         &[
             ("TABLE[u]", 128.0),
             ("(TURN * vec2f(x, 0.0)).y + (vec2f(x, 0.0) * TURN).y", 0.0),

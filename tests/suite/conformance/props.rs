@@ -70,10 +70,10 @@ pub(super) fn corners(Rect { min, max }: Rect) -> [Vec2; 4] {
     [min, Vec2::new(min.x, max.y), max, Vec2::new(max.x, min.y)]
 }
 
-/// A mesh that looks like `rect` where y is down.
+/// A mesh that looks like `rect` where y is down, and faces +z.
 pub(super) fn panel(rect: Rect) -> Mesh {
     let [d, a, b, c] = corners(rect).map(|corner| corner.extend(0.0));
-    mesh::quad(a, b, c, d)
+    mesh::quad(a, b, c, d).flip()
 }
 
 /// A [`panel`] without normals, to add channels to.
@@ -81,7 +81,7 @@ pub(super) fn panel_buffers(rect: Rect) -> mesh::Buffers {
     let mut buffers = mesh::Buffers::default();
     buffers.vertices.positions = corners(rect).map(|corner| corner.extend(0.0)).to_vec();
     buffers.vertices.uvs = corners(Rect::UNIT).to_vec();
-    buffers.vertices.indices = vec![0, 1, 2, 3];
+    buffers.vertices.indices = vec![3, 2, 1, 0];
     buffers.corner_counts = vec![4];
     buffers
 }

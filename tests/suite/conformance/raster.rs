@@ -240,7 +240,8 @@ fn lines_and_points_are_one_pixel_wide_at_any_scale() {
     let at = |x: f32, y: f32| Vertex::from(Vec2::new(x, y) / 4.0);
     let pictures = on_screen_and_in_a_target(&mut Rig::new(), [7, 5], |journal| {
         journal.scale(Vec2::splat(4.0));
-        journal.draw_lines(&[at(0.0, 0.5), at(5.0, 0.5), at(6.5, 1.0), at(6.5, 5.0)], Color::RED);
+        // Drivers differ on an end that is exactly on a pixel's border.
+        journal.draw_lines(&[at(0.2, 0.5), at(5.2, 0.5), at(6.5, 1.2), at(6.5, 5.2)], Color::RED);
         journal.draw_points(&[at(0.5, 2.5), at(3.3, 4.8).with_color(Color::GREEN)], Color::CYAN);
     });
     pictures.assert_art(&["RRRRR..", "......R", "C.....R", "......R", "...G..R"]);

@@ -29,7 +29,7 @@ impl Showcase {
         let meshes = [mesh::sphere(16, 8), mesh::cube()]
             .map(|mesh| mesh.bake_with(released.clone()).unwrap());
         let shader = "struct Uniforms { gain: f32 }
-            pub(super) fn fragment(f: Fragment) -> vec4f { return f.color * f.uv.x * uniforms.gain; }";
+            fn fragment(f: Fragment) -> vec4f { return f.color * f.uv.x * uniforms.gain; }";
         let recording = Recording::new(|journal| {
             journal.draw_rect(area(0, 0, 20, 12), &textures[1]);
             journal.draw_sdf(Sdf::ellipse(area(8, 4, 20, 16)), Color::rgba(0, 255, 255, 150));

@@ -177,8 +177,9 @@ fn half_pixels(journal: &mut Journal) {
     journal.draw_rect(Rect::new(0.0, 0.0, 1.5, 1.0), Color::RED);
     journal.draw_rect(Rect::new(2.0, 0.0, 1.0, 1.5), Color::GREEN);
     journal.draw_rect(Rect::new(0.0, 1.0, 0.25, 1.0), Color::BLUE);
+    // Nothing crosses the clip's left side, where Mesa 22's software scissor leaks half a pixel.
     journal.push_clip(Rect::new(2.6, 0.0, 1.0, 1.4));
-    journal.draw_rect(area(0, 0, 9, 9), Color::WHITE);
+    journal.draw_rect(area(3, 0, 9, 9), Color::WHITE);
     journal.pop_clip();
 }
 
@@ -218,8 +219,14 @@ fn multisampling_smooths_slopes_and_shape_clips_and_shows_no_neighbour_in_the_at
     });
     clipped.assert_match(&drawn, 1);
     for picture in drawn.iter() {
-        let alphas = picture.positions().map(|(x, y)| unpack(picture.pixel(x, y)).w);
-        assert!(alphas.filter(|alpha| (0.2..0.8).contains(alpha)).count() >= 24);
+        for (x, y) in picture.positions() {
+            // The share of the pixel below the slope. One sample would be off by up to a half.
+            let below =
+                |step: u8| y as f32 + 1.0 - (x as f32 + f32::from(step) / 99.0) * 12.0 / 31.0;
+            let share = (0..100).map(|step| below(step).clamp(0.0, 1.0)).sum::<f32>() / 100.0;
+            let alpha = unpack(picture.pixel(x, y)).w;
+            assert!((alpha - share).abs() < 0.25, "{picture}: {alpha} at {x}, {y}");
+        }
     }
 }
 

@@ -159,7 +159,7 @@ fn magnifying_and_minifying_each_have_their_filter() {
 #[test]
 fn mipmaps_average_and_follow_updates() {
     // One column in four is lit, and none of them is near the centre of a pixel.
-    let stripes = |letter| art_bytes(&[&format!("{letter}KKK").repeat(4 * 16)]);
+    let stripes = |letter| art_bytes(&[&format!("K{letter}KK").repeat(4 * 16)]);
     let pictures = Rig::new().render([8, 2], |journal| {
         for (y, between_levels) in (0..).zip([Filter::Nearest, Filter::Linear]) {
             let texture = Texture::new([16, 16], PixelFormat::Rgba8, &stripes('R')).unwrap();

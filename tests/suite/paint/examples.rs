@@ -97,7 +97,7 @@ fn the_game_is_served_scored_lost_and_begun_again() {
     };
     let start = play(app, 1, Event::PointerMoved { position: vec2(0.0, 75.0) });
     for _life in 0..3 {
-        let changed = changes(&start, &play(app, 4, Event::key_down(Key::Space)));
+        let changed = changes(&start, &play(app, 8, Event::key_down(Key::Space)));
         let touches = |rect: Rect| changed.iter().any(|&at| rect.contains(at));
         let [score, hearts] = [0.0, 170.0].map(|x| Rect::new(x, 0.0, 30.0, 14.0));
         assert!(touches(score) && touches(hearts));

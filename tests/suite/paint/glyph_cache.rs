@@ -22,7 +22,7 @@ fn labels(journal: &mut Journal, style: &TextStyle, between: impl Fn(&mut Journa
 
 /// Draws the largest glyphs that are bitmaps over the last pixel: more than an atlas page of them.
 fn flood(journal: &mut Journal, style: &TextStyle) {
-    for size in 145..=160 {
+    for size in (100..=160).step_by(2) {
         let style = style.with_size(size as f32).with_weight(700).with_anchor(Vec2::splat(0.5));
         for letter in "ABCDGHKMNOQRUVWXYZ@%&#ÆŒЖШЩЮ".chars() {
             journal.draw_text(&style.layout(&letter.to_string()), LAST_PIXEL.min, Color::RED);

@@ -6,10 +6,11 @@ use std::time::Duration;
 use daybook::frame::{self, Easing, Env, FrameError, Key, MainLoopItem, Node, Repeat, Timeline};
 use daybook::glam::{Mat4, Vec2, Vec3, Vec4};
 use daybook::mesh::join;
-use daybook::{Color, Id, Journal, Material, Mesh, Shader, UniformValue};
+use daybook::{Color, Id, Journal, Material, Shader, UniformValue};
 
 use super::along;
 use super::movements::steps;
+use crate::blueprint::Drawn;
 use crate::blueprint::Plan;
 use crate::registry::{Copies, Points};
 use crate::{Blueprint, BuildError, Kind, Movement, kinds};
@@ -23,7 +24,7 @@ fn drawing() -> Vec<Kind> {
         /// Draws a mesh, with its own colours and textures.
         render(
             /// The mesh.
-            mesh: Mesh,
+            mesh: Drawn,
             /// Short for a `tint` around this node.
             color: Option<Color>,
             /// Short for a `bind` around it.

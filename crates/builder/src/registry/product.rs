@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use daybook::{DrawError, Image, Layer, Light, Material, Mesh, RenderTarget, Shader, Texture};
 
 use super::{Argument, ParamType, Type};
+use crate::blueprint::Drawn;
 use crate::scene::WindowSettings;
 use crate::{Blueprint, BuildError, Inputs, Movement, Value};
 
@@ -24,7 +25,7 @@ pub struct Product(pub(crate) Built);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Built {
-    Mesh(Mesh),
+    Mesh(Drawn),
     /// All who draw with the image share one texture, which is made when the first asks.
     Image(Image, Arc<OnceLock<Result<Texture, DrawError>>>),
     Target(RenderTarget),
@@ -39,7 +40,11 @@ pub(crate) enum Built {
 
 impl Product {
     pub(crate) fn as_mesh(&self) -> Option<&Mesh> {
-        if let Built::Mesh(mesh) = &self.0 { Some(mesh) } else { None }
+        self.as_drawn().map(|drawn| &drawn.mesh)
+    }
+
+    pub(crate) fn as_drawn(&self) -> Option<&Drawn> {
+        if let Built::Mesh(drawn) = &self.0 { Some(drawn) } else { None }
     }
 
     pub(crate) fn as_frame(&self) -> Option<&Blueprint> {
@@ -64,7 +69,7 @@ macro_rules! outputs {
 }
 
 outputs! {
-    Mesh: Mesh, Built::Mesh;
+    Mesh: Mesh, |mesh| Built::Mesh(Drawn { mesh, baked: Arc::default() });
     Image: Texture, |image| Built::Image(image, Arc::default());
     RenderTarget: Texture, Built::Target;
     Material: Material, Built::Material;
@@ -94,7 +99,8 @@ macro_rules! links {
 }
 
 links! {
-    Mesh: Mesh, "a mesh", Built::Mesh(mesh) => mesh.clone();
+    Mesh: Mesh, "a mesh", Built::Mesh(drawn) => drawn.mesh.clone();
+    Drawn: Mesh, "a mesh", Built::Mesh(drawn) => drawn.clone();
     Image: Texture, "an image; only `layer` and `rectangle` can show a `target`",
         Built::Image(image, _) => image.clone();
     RenderTarget: Texture, "a `target`", Built::Target(target) => target.clone();

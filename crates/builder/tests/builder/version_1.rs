@@ -47,9 +47,9 @@ fn the_scene_of_every_kind_gives_the_same_mesh_and_picture() {
     // All but the spare part in the imported file.
     assert_eq!(scene.built().count(), scene.graph().nodes().len() - 1);
     let mesh = scene.mesh();
-    assert_eq!(mesh.bake().unwrap().triangle_count(), 0);
+    assert_eq!(mesh.bake().unwrap().triangle_count(), 970);
     let area = mesh.area().unwrap();
-    assert!((area - 0.0).abs() < 0.01, "{area}");
+    assert!((area - 184.1).abs() < 0.01, "{area}");
 
     let released = Image::load(in_package("tests/version_1/at_one_second.png")).unwrap();
     for &backend in BackendKind::ALL {

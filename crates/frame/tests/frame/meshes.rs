@@ -107,5 +107,5 @@ fn frames_go_on_while_a_mesh_bakes_and_the_window_rests_afterwards() {
     }
     log.take();
     assert_eq!(step(&mut app, 16).entries, 1);
-    assert_eq!(log.take(), []);
+    assert!(log.take().is_empty());
 }

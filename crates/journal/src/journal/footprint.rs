@@ -8,10 +8,6 @@ use crate::log::{Extras, Placement, Run, StateKey, Usage};
 use crate::shader::Detail;
 use crate::{PolygonMode, Rect, Shader};
 
-/// A recorded clip is tested in its own units. This settles a pixel's centre that is exactly on a
-/// side as the top-left rule does.
-const RECORDED_CLIP_BIAS: f32 = -1.0 / 1024.0;
-
 /// How far past its bounds a draw can reach.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Reach {
@@ -82,8 +78,7 @@ impl Journal {
 
     /// Puts the clip into the table, for the fragment shader to cut by.
     pub(super) fn push_clip_sides(&mut self) -> u32 {
-        let bias = if self.view.is_recording { RECORDED_CLIP_BIAS } else { 0.0 };
-        self.log.table.push_vectors(&[self.clips.current.visible_px.to_vec4() + bias])
+        self.log.table.push_vectors(&[self.clips.current.visible_px.to_vec4()])
     }
 
     /// Makes a run of the records from `start` on.

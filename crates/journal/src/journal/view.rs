@@ -65,8 +65,11 @@ impl View {
 
     fn with_projection(self, projection: Projection) -> Self {
         let pixels_from_world = projection.pixels_from_world(self.viewport_px, self.scale_factor);
-        let is_mirrored = projection.view_from_world().determinant() < 0.0;
-        Self { projection, is_mirrored, ..self.with_matrix(pixels_from_world) }
+        Self {
+            projection,
+            is_mirrored: projection.is_mirrored(),
+            ..self.with_matrix(pixels_from_world)
+        }
     }
 
     pub(super) fn with_matrix(self, pixels_from_world: Mat4) -> Self {

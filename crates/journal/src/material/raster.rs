@@ -64,6 +64,9 @@ pub enum Cull {
 }
 
 /// The direction in which the corners of a front face run, as seen in the picture.
+///
+/// For a mesh it is judged before any mirroring by the matrix or the projection, so that a solid
+/// shows its outside also where y is down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Winding {
     /// As in rectangles and the built-in meshes.

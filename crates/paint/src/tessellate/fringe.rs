@@ -30,7 +30,7 @@ struct Rib {
 pub(super) fn anti_alias(region: &Region) -> Option<Coverage> {
     let mut loops = region.edge_loops();
     loops.iter_mut().for_each(merge_close_corners);
-    loops.retain(|corners| corners.len() >= 2);
+    loops.retain(|corners| corners.len() >= 3);
     let mut rings: Vec<Vec<Rib>> = loops.iter().map(|corners| ribs(corners)).collect();
     measure_thickness(&mut rings, &loops);
 

@@ -90,7 +90,10 @@ mod tests {
             cache.insert(key, key, 100);
             assert_eq!(cache.get(&0), Some(&0));
             assert!(cache.bytes() <= 10_000);
-            assert_eq!(cache.bytes(), cache.entries.values().map(|entry| entry.bytes).sum());
+            assert_eq!(
+                cache.bytes(),
+                cache.entries.values().map(|entry| entry.bytes).sum::<usize>()
+            );
         }
         assert_eq!(cache.get(&1), None);
     }

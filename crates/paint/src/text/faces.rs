@@ -60,8 +60,15 @@ impl Faces {
         &mut self,
         file: Arc<dyn AsRef<[u8]> + Send + Sync>,
     ) -> Result<String, FontError> {
-        if matches!((*file).as_ref(), [b'w', b'O', b'F', b'F' | b'2', ..]) {
-            return Err(FontError::WebFont);
+        match *(*file).as_ref() {
+            [b'w', b'O', b'F', b'F' | b'2', ..] => return Err(FontError::WebFont),
+            // fontdb allocates for as many faces as a collection claims; each takes four bytes here.
+            [b't', b't', b'c', b'f', _, _, _, _, a, b, c, d, ref offsets @ ..]
+                if u32::from_be_bytes([a, b, c, d]) as usize > offsets.len() / 4 =>
+            {
+                return Err(FontError::Invalid);
+            }
+            _ => {}
         }
         let database = self.system.db_mut();
         let mut first_family = None;

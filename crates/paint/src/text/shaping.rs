@@ -63,7 +63,8 @@ impl Builder<'_> {
         let system = &mut self.faces.system;
         let shaped =
             ShapeLine::new(system, paragraph, &self.attributes, Shaping::Advanced, SPACES_PER_TAB);
-        let max_width = Some(max_width).filter(|width| width.is_finite());
+        // Wrapping adds advances up in another order than measuring, and text must fit its measure.
+        let max_width = Some(max_width * (1.0 + 1e-5)).filter(|width| width.is_finite());
         let wrap = if max_width.is_some() { Wrap::WordOrGlyph } else { Wrap::None };
         // Lines are measured from zero: set against a far right edge they would lose their digits.
         let flush = if align == Align::Justify {

@@ -40,11 +40,14 @@ impl List {
 pub(super) fn check(tokens: &[Token<'_>]) -> Result<(), Fault> {
     let mut list = List::default();
     let mut outer_lists = Vec::new();
+    // What the lists around this one add to its depth.
+    let mut outer_depth = 0;
     for (index, &token) in tokens.iter().enumerate() {
         let next = tokens.get(index + 1).map_or("", |next| next.text);
         match token.text {
             "(" | "[" | "{" => {
                 list.links += usize::from(token.text == "[");
+                outer_depth += list.links + BRACKET_DEPTH;
                 outer_lists.push((token, std::mem::take(&mut list)));
             }
             ")" | "]" | "}" => {
@@ -56,6 +59,7 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<(), Fault> {
                         return Err(token.fault(format!("this `{}` closes nothing", token.text)));
                     }
                 };
+                outer_depth -= list.links + BRACKET_DEPTH;
                 list.deepest_bracket = list.deepest_bracket.max(depth);
                 if token.text == "}" && next != "else" {
                     list.end_item();
@@ -71,7 +75,7 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<(), Fault> {
             }
             _ => {}
         }
-        if list.depth() + outer_lists.len() * BRACKET_DEPTH > MAX_DEPTH {
+        if list.depth() + outer_depth > MAX_DEPTH {
             return Err(token.fault("this is nested too deeply: split it with `let` or a function"));
         }
     }

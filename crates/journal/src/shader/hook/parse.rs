@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, FunctionError, ValidationError, ValidationFlags, Validator};
 use naga::{Module, Span};
 
 use super::names::Declarations;
@@ -34,7 +34,16 @@ pub(super) fn validate(module: &Module, source: &str) -> Result<(), Fault> {
     while let Some(deeper) = cause.source() {
         cause = deeper;
     }
-    Err(Fault::at(offset.unwrap_or(usize::MAX), cause.to_string()))
+    let message = match error.as_inner() {
+        // naga's own words name types by their index.
+        ValidationError::Function {
+            source: FunctionError::InvalidReturnType { .. }, name, ..
+        } => {
+            format!("`{name}` must end with a `return` of its declared type")
+        }
+        _ => cause.to_string(),
+    };
+    Err(Fault::at(offset.unwrap_or(usize::MAX), message))
 }
 
 fn start_within(source: &str, span: Span) -> Option<usize> {

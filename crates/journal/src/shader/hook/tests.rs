@@ -56,7 +56,8 @@ fn mistakes_in_statements_are_found_on_their_line() {
         ("let a = f.colour;", "colour"),
         ("let a: f32 = f.uv;", "f32"),
         ("let a = f.uv + f.position;", "Add"),
-        ("let a = sample_layer(f.uv);", "argument"),
+        ("let a = sample_layer(f.uv);", "expected `u32`"),
+        ("if f.uv.x > 0.0 { return; }", "declared type"),
         ("let a = uniforms.time;", "uniforms"),
         ("let a = (1.0;", "no `)`"),
         ("let a = extractBits(u32(f.uv.x), 1u, 2u);", "`extractBits` is not available"),
@@ -241,7 +242,7 @@ fn sources_that_stand_for_too_much_work_are_refused() {
     let chain = |length, link: fn(usize) -> String| {
         beside_a_hook(&(0..length).map(link).collect::<String>())
     };
-    let doubling = chain(40, |n| format!("fn f{n}() {{ f{0}(); f{0}(); }}", n + 1)) + "fn f40() {}";
+    let doubling = chain(40, |n| format!("fn g{n}() {{ g{0}(); g{0}(); }}", n + 1)) + "fn g40() {}";
     check_refused(&doubling, 2, "inlined");
     let constants = |length| {
         chain(length, |n| format!("const c{n} = c{};", n + 1)) + &format!("const c{length} = 1;")

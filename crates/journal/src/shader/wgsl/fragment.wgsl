@@ -43,7 +43,10 @@ fn db_fragment(
     is_kept = is_kept && coverage > 0.0;
 #end
 #if EXTRAS
-    is_kept = is_kept && all(in.clip_distances >= vec4f());
+    // A recorded clip can pass through a pixel's centre. Testing just right of it, and less far
+    // below, settles that by the top-left rule.
+    let nudge = dpdx(in.clip_distances) / 256.0 + dpdy(in.clip_distances) / 1024.0;
+    is_kept = is_kept && all(in.clip_distances + nudge >= vec4f());
 #end
 #if ALPHA_TEST || EXTRAS
     if !is_kept {

@@ -66,7 +66,10 @@ fn db_ellipse(point: vec2f, half_size: vec2f) -> DbEdge {
     }
     let direction = normalize(unit / radii);
     let offset = dot(direction, folded - radii * unit) * longer;
-    return DbEdge(direction * db_signs(point), offset, DB_THICK);
+    // Twice the way along the normal to the longer axis, where the nearest edge changes.
+    let shorter = min(radii.x, radii.y);
+    let thickness = 2.0 * shorter * shorter * length(unit / radii) * longer;
+    return DbEdge(direction * db_signs(point), offset, thickness);
 }
 
 // The curved and the straight edge of a pie or an arc, worked out where it is symmetric about the
@@ -137,7 +140,9 @@ fn db_coverage(in: DbVaryings) -> f32 {
         let edge = db_rounded_rect(point, half_size, radius);
         edges = DbEdges(edge, edge);
     } else if kind == DB_ELLIPSE {
-        let edge = db_ellipse(point, half_size);
+        var edge = db_ellipse(point, half_size);
+        // A blur reaches the body behind a thin tip.
+        edge.thickness = select(edge.thickness, DB_THICK, soft.blur > 0.0);
         edges = DbEdges(edge, edge);
     } else {
         edges = db_sector(point, half_size.x, radius, in.sdf_angles, kind);
