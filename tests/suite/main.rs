@@ -5,6 +5,7 @@
 mod conformance;
 mod nodes;
 mod paint;
+mod stress;
 mod support;
 mod wgpu_host;
 mod window;

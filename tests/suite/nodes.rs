@@ -115,9 +115,9 @@ fn the_inspector_is_the_same_with_every_driver_and_keeps_to_the_top_right() {
     let fonts = Fonts::new();
     let frames = |app: &mut Headless| (0..3).for_each(|_| after(1)(app));
     let pictures = run([300, 300], || inspector(&fonts), frames);
-    // The bytes of uniform data depend on the device's alignment.
-    let (first, uniform_row) = (pictures.iter().next().unwrap(), 151..168);
-    pictures.assert_where(|x, y| (!uniform_row.contains(&y)).then(|| first.pixel(x, y)));
+    // The two rows of bytes depend on the alignment that the device asks for.
+    let (first, byte_rows) = (pictures.iter().next().unwrap(), 134..168);
+    pictures.assert_where(|x, y| (!byte_rows.contains(&y)).then(|| first.pixel(x, y)));
     pictures.assert_where(|x, y| (x < 60 || !(10..280).contains(&y)).then_some(0x000000ff));
     // A slow frame's bar, at the right end of the graph.
     assert!(pictures.iter().all(|picture| picture.pixel(275, 30) >> 24 > 150));

@@ -45,16 +45,19 @@ fn parse<'a>(args: &[&'a str]) -> Result<(Option<&'a str>, NonZeroU32)> {
 }
 
 fn fuzz(target: &str, seconds: NonZeroU32) -> Result {
-    // libFuzzer adds what it finds to the first folder, and only reads the second.
+    // libFuzzer adds what it finds to the first folder, and only reads the others.
     let corpus = format!("fuzz/corpus/{target}");
     fs::create_dir_all(root().join(&corpus))?;
-    let if_present = |path: String| root().join(&path).exists().then_some(path);
+    let seeds: &[&str] = match target {
+        "model_file" => &["fuzz/seeds"],
+        "scene_file" => &["scenes", "crates/builder/tests/version_1"],
+        _ => &[],
+    };
     cargo(&format!("fuzz run --sanitizer none {target} {corpus}"))
-        .args(if_present(format!("fuzz/seeds/{target}")))
+        .args(seeds)
         .arg("--target-dir")
         .arg(target_dir()?)
         .args(["--", &format!("-max_total_time={seconds}"), &format!("-timeout={HANG_SECONDS}")])
-        .args(if_present(format!("fuzz/{target}.dict")).map(|path| format!("-dict={path}")))
         .run()
 }
 

@@ -26,7 +26,7 @@ Commands:
   test                              Check formatting, lints, tests, docs and dependencies
   bench [OPTIONS]                   Time Daybook and its peers (see `bench --help`)
   corpus DIR                        Check the files in DIR against its expected.tsv
-  soak [OPTIONS]                    Check that memory levels off over many frames
+  soak [FRAMES]                     Check that memory levels off over many frames
   fuzz [TARGET] [--seconds N]       Fuzz each target, or one, for N seconds [default: 60]
   features                          Check that each feature of each crate builds by itself
   cross                             Type-check for Windows, macOS and WebAssembly

@@ -62,7 +62,7 @@ impl Program {
             let unit = if resource.group == 0 { STREAM_UNIT } else { resource.binding / 2 };
             // SAFETY: the context is current, and the program is in use.
             unsafe {
-                gl.uniform_1_i32(gl.get_uniform_location(program, name).as_ref(), unit as i32)
+                gl.uniform_1_i32(gl.get_uniform_location(program, name).as_ref(), unit as i32);
             };
         }
         Ok(Self { object, blocks })

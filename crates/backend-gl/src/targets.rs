@@ -91,7 +91,7 @@ impl Target {
                 glow::TEXTURE_2D,
                 texture,
                 0,
-            )
+            );
         };
         check_complete(gl)?;
 
@@ -253,6 +253,6 @@ fn blit(
     let (mask, filter) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
     // SAFETY: the context is current.
     unsafe {
-        gl.blit_framebuffer(0, 0, width, height, 0, first_row, width, last_row, mask, filter)
+        gl.blit_framebuffer(0, 0, width, height, 0, first_row, width, last_row, mask, filter);
     };
 }

@@ -118,7 +118,8 @@ fn meshes_around_the_limit_of_short_indices_are_all_there() {
 fn more_clips_regions_and_instances_than_a_short_index_holds_are_all_there() {
     const COUNT: u32 = 65_538;
     let (white, square) = (art(&["WW", "WW"]), panel(Rect::UNIT).bake().unwrap());
-    let scenes: [&dyn Fn(&mut Journal, u32); 2] = [
+    type Scene<'a> = &'a dyn Fn(&mut Journal, u32);
+    let scenes: [Scene<'_>; 2] = [
         &|journal, index| {
             let uv = Rect::new(0.0, 0.0, 1.0, index as f32 / COUNT as f32);
             journal.push_clip(place(index));

@@ -49,7 +49,7 @@ fn normals_are_right_for_each_instance_under_any_scale() {
         set_up(journal);
         for (x, (matrix, _)) in (0..).zip(instances) {
             under(journal, shift(x as f32 + 0.5, 0.5, 0.0) * matrix, |journal| {
-                journal.draw_mesh(&tile, ALBEDO)
+                journal.draw_mesh(&tile, ALBEDO);
             });
         }
     });
@@ -86,7 +86,7 @@ fn geometry_without_normals_is_flat_and_a_back_face_is_lit_from_its_own_side() {
             under(journal, at(0.5), |journal| journal.draw_mesh(&meshes[0], ALBEDO));
             under(journal, at(1.5), |journal| journal.draw_mesh(&meshes[1], ALBEDO));
             under(journal, at(2.5), |journal| {
-                form.draw(journal, Rect::new(-0.5, -0.5, 1.0, 1.0), ALBEDO)
+                form.draw(journal, Rect::new(-0.5, -0.5, 1.0, 1.0), ALBEDO);
             });
         }
     });

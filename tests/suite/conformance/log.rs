@@ -86,27 +86,29 @@ fn overlapping_translucent_draws_keep_their_order() {
 #[test]
 fn a_shape_that_is_not_finite_is_skipped_and_counted() {
     let mesh = panel(Rect::UNIT).bake().unwrap();
-    let bad_shapes: [&dyn Fn(&mut Journal, f32); 6] = [
+    type Shape<'a> = &'a dyn Fn(&mut Journal, f32);
+    let bad_shapes: [Shape<'_>; 6] = [
         &|journal, bad| {
-            journal.draw_rect(Rect { min: Vec2::ZERO, max: Vec2::new(bad, 1.0) }, Color::RED)
+            journal.draw_rect(Rect { min: Vec2::ZERO, max: Vec2::new(bad, 1.0) }, Color::RED);
         },
         &|journal, bad| journal.draw_sdf(Sdf::ellipse(Rect::new(0.0, bad, 3.0, 3.0)), Color::RED),
         &|journal, bad| {
             journal.draw_triangles(
                 &corners(Rect::new(0.0, 0.0, 3.0, bad)).map(Vertex::from)[..3],
                 Color::RED,
-            )
+            );
         },
         &|journal, bad| {
-            journal.draw_lines(&[Vec3::ZERO, Vec3::new(3.0, 1.0, bad)].map(Vertex::new), Color::RED)
+            journal
+                .draw_lines(&[Vec3::ZERO, Vec3::new(3.0, 1.0, bad)].map(Vertex::new), Color::RED);
         },
         &|journal, bad| {
             under(journal, shift(bad, 0.0, 0.0), |journal| {
-                journal.draw_rect(Rect::UNIT, Color::RED)
-            })
+                journal.draw_rect(Rect::UNIT, Color::RED);
+            });
         },
         &|journal, bad| {
-            under(journal, shift(0.0, bad, 0.0), |journal| journal.draw_mesh(&mesh, Color::RED))
+            under(journal, shift(0.0, bad, 0.0), |journal| journal.draw_mesh(&mesh, Color::RED));
         },
     ];
     Rig::new().each([3, 1], |canvas| {
@@ -132,7 +134,7 @@ fn what_is_out_of_view_is_dropped_but_not_what_reaches_in() {
             form.draw(&mut canvas.journal, Rect::new(-9.0, -9.0, 9.6, 9.6), Color::GREEN);
             let turn = shift(5.0, 1.0, 0.0) * Mat4::from_rotation_z(std::f32::consts::PI);
             under(&mut canvas.journal, turn, |journal| {
-                form.draw(journal, area(0, -1, 4, 1), Color::BLUE)
+                form.draw(journal, area(0, -1, 4, 1), Color::BLUE);
             });
             let culled = canvas.flush().culled;
             assert!(

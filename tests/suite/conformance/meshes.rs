@@ -140,7 +140,7 @@ fn interleaved_opaque_meshes_become_one_draw_each_and_the_nearest_wins() {
         canvas.journal.set_material(&Material::opaque());
         for (x, z) in [3.0, 1.0, 2.0, 5.0, 4.0, 6.0].into_iter().enumerate() {
             under(&mut canvas.journal, shift(x as f32, 0.0, z), |journal| {
-                journal.draw_mesh(&meshes[x % 2], Color::WHITE)
+                journal.draw_mesh(&meshes[x % 2], Color::WHITE);
             });
         }
         let is_merged = canvas.journal.options().batching == Batching::Merged;

@@ -37,11 +37,12 @@ fn render(
 #[test]
 fn random_scenes_look_the_same_under_every_strategy() {
     let rig = RefCell::new(Rig::new());
-    let kinds: [(Placement, bool, fn(&Pictures, &Pictures)); 3] = [
+    type Check = fn(&Pictures, &Pictures);
+    let kinds: [(Placement, bool, Check); 3] = [
         (Placement::OnPixels, false, |picture, oracle| _ = picture.assert_match(oracle, 1)),
         (Placement::OnPixels, true, |picture, oracle| _ = picture.assert_match(oracle, 2)),
         (Placement::Anywhere, true, |picture, oracle| {
-            _ = picture.assert_match_off_edges(oracle, 2)
+            _ = picture.assert_match_off_edges(oracle, 2);
         }),
     ];
     let props = Props::new();

@@ -58,7 +58,7 @@ fn an_edge_through_pixel_centres_keeps_the_top_and_left_ones() {
     let rect = Rect::new(1.5, 10.5, 2.0, 3.0);
     for form in Form::ALL {
         let pictures = on_screen_and_in_a_target(&mut rig, [5, 17], |journal| {
-            form.draw(journal, rect, Color::RED)
+            form.draw(journal, rect, Color::RED);
         });
         pictures.assert_each(|x, y| if rect.contains(center_of(x, y)) { 0xff0000ff } else { 0 });
     }
@@ -98,13 +98,13 @@ fn the_depth_test_has_every_comparison() {
         journal.set_projection(deep_pixels(journal.size()));
         journal.set_material(&Material::new().with_depth(Depth::new(Compare::Always, true)));
         under(journal, at_distance(70.0), |journal| {
-            form.draw(journal, area(0, 0, 8, 3), Color::GREEN)
+            form.draw(journal, area(0, 0, 8, 3), Color::GREEN);
         });
         for (x, (compare, _)) in (0..).zip(COMPARISONS) {
             journal.set_material(&Material::new().with_depth(Depth::new(compare, true)));
             for (y, distance) in (0..).zip([20.0, 70.0, 90.0]) {
                 under(journal, at_distance(distance), |journal| {
-                    form.draw(journal, cell(x, y), Color::BLUE)
+                    form.draw(journal, cell(x, y), Color::BLUE);
                 });
             }
         }
@@ -135,7 +135,7 @@ fn depth_lasts_from_one_flush_to_the_next() {
     Rig::new().each([2, 1], |canvas| {
         canvas.journal.set_material(&Material::opaque());
         under(&mut canvas.journal, shift(0.0, 0.0, 5.0), |journal| {
-            journal.draw_rect(cell(0, 0), Color::GREEN)
+            journal.draw_rect(cell(0, 0), Color::GREEN);
         });
         canvas.flush();
         canvas.journal.draw_rect(area(0, 0, 2, 1), Color::BLUE);
@@ -190,7 +190,7 @@ fn a_mirrored_mesh_faces_outward_among_unmirrored_ones() {
         for (x, [x_sign, y_sign]) in (0..).zip([[1, 1], [-1, 1], [1, 1], [1, -1], [-1, -1]]) {
             let mirror = Mat4::from_scale(Vec3::new(x_sign as f32, y_sign as f32, 1.0));
             under(journal, shift(x as f32 + 0.5, 0.5, 0.0) * mirror, |journal| {
-                journal.draw_mesh(&cube, Color::WHITE)
+                journal.draw_mesh(&cube, Color::WHITE);
             });
         }
     });
@@ -200,7 +200,8 @@ fn a_mirrored_mesh_faces_outward_among_unmirrored_ones() {
 #[test]
 fn fog_follows_its_formulas() {
     const DISTANCES: [f32; 4] = [5.0, 20.0, 30.0, 80.0];
-    let curves: [(Fog, fn(f32) -> f32); 3] = [
+    type Formula = fn(f32) -> f32;
+    let curves: [(Fog, Formula); 3] = [
         (Fog::linear(Color::BLUE, 10.0, 50.0), |d| ((50.0 - d) / 40.0).clamp(0.0, 1.0)),
         (Fog::exp(Color::BLUE, 0.03), |d| (-0.03 * d).exp()),
         (Fog::exp2(Color::BLUE, 0.03), |d| (-(0.03 * d).powi(2)).exp()),
@@ -213,7 +214,7 @@ fn fog_follows_its_formulas() {
                 // Fog changes no alpha, so the last row stays translucent.
                 let red = if y == 2 { Color::rgba(255, 0, 0, 102) } else { Color::RED };
                 under(journal, at_distance(distance), |journal| {
-                    form.draw(journal, cell(x, y), red)
+                    form.draw(journal, cell(x, y), red);
                 });
             }
         }

@@ -30,9 +30,8 @@ impl Widget {
         journal.push_clip(area(4, 4, 50, 20));
         journal.draw_rect(area(0, 0, 18, 18), &self.icon);
         under(journal, shift(48.0, 10.0, 0.0), |journal| {
-            journal.draw_mesh(&self.badge, Color::WHITE)
+            journal.draw_mesh(&self.badge, Color::WHITE);
         });
-        // TEXT
         journal.pop_clip();
         journal.push_clip_triangles(&corners(area(10, 22, 32, 16)), &[0, 1, 2]);
         journal.set_material(&Material::new().with_blend(Blend::ADD));
@@ -66,9 +65,9 @@ fn a_recording_equals_its_calls_under_any_matrix_and_clip_after_atlas_churn() {
                 canvas.journal.push_clip(Rect::new(12.4, 8.0, 90.0, 50.3));
                 under(&mut canvas.journal, matrix, |journal| {
                     if is_replay {
-                        journal.draw_recording(&recording)
+                        journal.draw_recording(&recording);
                     } else {
-                        widget.draw(journal)
+                        widget.draw(journal);
                     }
                 });
                 canvas.journal.pop_clip();
@@ -90,7 +89,7 @@ fn a_replay_uploads_no_vertices() {
             let before = canvas.backend.stats().upload_bytes;
             canvas.journal.clear(Color::TRANSPARENT);
             under(&mut canvas.journal, shift(frame as f32, 0.0, 0.0), |journal| {
-                journal.draw_recording(&recording)
+                journal.draw_recording(&recording);
             });
             let stats = canvas.flush();
             assert_eq!(stats.stream_bytes, 0);

@@ -54,7 +54,7 @@ impl Showcase {
         for (x, mesh) in (-2..2).zip(self.meshes.iter().cycle()) {
             let matrix = shift(x as f32 * 1.9 + 0.8, 0.0, 0.0) * Mat4::from_rotation_y(time + 0.4);
             under(journal, matrix, |journal| {
-                journal.draw_mesh(mesh, Color::hsv(x as f32 * 0.2, 0.6, 1.0))
+                journal.draw_mesh(mesh, Color::hsv(x as f32 * 0.2, 0.6, 1.0));
             });
         }
 

@@ -25,7 +25,7 @@ fn the_top_left_stays_there_through_any_number_of_targets() {
             canvas.read_back(None).assert_art(&MARK);
             let target = RenderTarget::new([3, 2]).unwrap();
             draw_into(&mut canvas.journal, &target, |journal| {
-                journal.draw_rect(area(0, 0, 3, 2), &source)
+                journal.draw_rect(area(0, 0, 3, 2), &source);
             });
             canvas.read_back(Some(&target)).assert_art(&MARK);
             source = target.texture().clone();
@@ -93,7 +93,7 @@ fn a_target_has_its_own_matrix_clip_and_depth() {
         journal.transform(shift(1.0, 0.0, 0.0));
         journal.push_clip(area(0, 0, 3, 1));
         under(journal, shift(0.0, 0.0, 9.0), |journal| {
-            journal.draw_rect(area(-1, 0, 2, 1), Color::RED)
+            journal.draw_rect(area(-1, 0, 2, 1), Color::RED);
         });
         for (rect, z, color) in
             [(cell(0, 0), 5.0, Color::GREEN), (area(0, 0, 2, 1), 1.0, Color::BLUE)]
@@ -164,7 +164,7 @@ fn the_mipmaps_of_a_target_follow_what_is_drawn_into_it() {
         let mipmapped = target.texture().with_sampler(Sampler::LINEAR.with_mipmaps(Filter::Linear));
         for x in 0..2 {
             draw_into(journal, &target, |journal| {
-                journal.draw_rect(area(x * 6, 0, 2, 8), Color::RED)
+                journal.draw_rect(area(x * 6, 0, 2, 8), Color::RED);
             });
             journal.draw_rect(cell(x, 0), &mipmapped);
         }
@@ -198,7 +198,7 @@ fn a_multisampled_screen_or_target_shades_edges_by_coverage() {
         // The samples outlast the flush, so the two halves of this pixel leave no seam.
         let other_half = Rect::new(1.5, 0.0, 0.5, 1.0);
         draw_into(&mut canvas.journal, &target, |journal| {
-            journal.draw_rect(other_half, Color::BLUE)
+            journal.draw_rect(other_half, Color::BLUE);
         });
         canvas.read_back(Some(&target)).assert_pixel(1, 0, 0x800080ff);
     });

@@ -223,7 +223,7 @@ fn a_gradient_is_the_same_on_every_kind_of_shape() {
             &|journal| journal.draw_rect(Rect::new(0.0, 0.0, 32.0, 24.0), paint),
             &|journal| journal.fill(Shape::circle(end, 50.0), paint),
             &|journal| {
-                journal.stroke(Shape::line(vec2(-30.0, 50.0), vec2(60.0, -20.0)), 90.0, paint)
+                journal.stroke(Shape::line(vec2(-30.0, 50.0), vec2(60.0, -20.0)), 90.0, paint);
             },
             &|journal| journal.fill(&triangle, paint),
         ];

@@ -121,9 +121,9 @@ fn a_recording_with_clips_and_text_equals_its_calls_when_turned_clipped_and_chur
                 journal.translate(vec2(30.0, 2.0));
                 journal.rotate(0.5);
                 if is_replay {
-                    journal.draw_recording(&recording)
+                    journal.draw_recording(&recording);
                 } else {
-                    widget(journal)
+                    widget(journal);
                 }
                 journal.pop_matrix();
                 journal.pop_clip();

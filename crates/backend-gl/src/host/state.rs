@@ -43,8 +43,8 @@ impl HostState {
         for setting in self.saved.borrow_mut().drain(..).rev() {
             gl.set(match setting {
                 // A program that the host deleted while using it went when ours took its place.
-                // SAFETY: the context is current.
                 Setting::Program(name) => {
+                    // SAFETY: the context is current.
                     Setting::Program(name.filter(|&it| unsafe { gl.is_program(it) }))
                 }
                 setting => setting,

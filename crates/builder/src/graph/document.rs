@@ -102,7 +102,7 @@ impl Parser<'_> {
             match (&**key.get_ref(), value.get_ref()) {
                 ("version", _) => {}
                 ("output", DeValue::String(name)) => {
-                    document.output = Some((name.to_string(), place))
+                    document.output = Some((name.to_string(), place));
                 }
                 ("output", _) => return Err(self.wrong_type("`output`", "a node's name", value)),
                 ("nodes", DeValue::Table(nodes)) => {

@@ -206,7 +206,7 @@ fn each_change_names_its_reason() {
         (
             BreakReason::Clip,
             Box::new(|journal| {
-                journal.push_clip_triangles(&[Vec2::ZERO, Vec2::X, Vec2::Y], &[0, 1, 2])
+                journal.push_clip_triangles(&[Vec2::ZERO, Vec2::X, Vec2::Y], &[0, 1, 2]);
             }),
         ),
         (BreakReason::Projection, Box::new(|journal| journal.push_viewport(cell(1)))),

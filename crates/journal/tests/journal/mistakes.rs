@@ -47,7 +47,7 @@ fn each_mistake_names_its_cause_and_spares_the_draws_around_it() {
             &|it| {
                 it.set_lights(
                     (0..9).fold(Lights::ambient(Color::RED), |all, _| all.with_light(sun)),
-                )
+                );
             },
             "lights is 9",
         ),

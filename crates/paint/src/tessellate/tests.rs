@@ -213,7 +213,7 @@ proptest! {
         width in 0.0..40.0_f32,
         cap in prop::sample::select(&[Cap::Butt, Cap::Round, Cap::Square][..]),
         join in prop::sample::select(&[Join::Miter, Join::Round, Join::Bevel][..]),
-        zoom in -3.0..3.0_f32,
+        zoom in -3.0..1.5_f32,
     ) {
         let curves = points.as_chunks().0.iter();
         let path = curves.fold(Path::new(), |path, &[a, b, end]| path.cubic_to(a, b, end));

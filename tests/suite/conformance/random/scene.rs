@@ -152,7 +152,7 @@ impl<'a> Painter<'a> {
             }
             Item::Recorded(draws) => {
                 let recording = Recording::new(|recorder| {
-                    draws.iter().for_each(|draw| self.draw(recorder, draw))
+                    draws.iter().for_each(|draw| self.draw(recorder, draw));
                 });
                 journal.draw_recording(&recording.unwrap());
             }
@@ -184,12 +184,12 @@ impl<'a> Painter<'a> {
             Shape::Quad => journal.draw_rect(rect, paint),
             Shape::Triangle => journal.draw_triangles(&vertices, paint),
             Shape::Hairline => {
-                journal.draw_lines(&[0, 1, 1, 2, 2, 0].map(|at| vertices[at]), color)
+                journal.draw_lines(&[0, 1, 1, 2, 2, 0].map(|at| vertices[at]), color);
             }
             Shape::Smooth => journal.draw_sdf(Sdf::rounded_rect(rect, 3.0).stroked(2.0), color),
             Shape::Mesh => under(journal, fill, |journal| journal.draw_mesh(square, paint)),
             Shape::Morph => under(journal, fill, |journal| {
-                journal.draw_morph(morph, f32::from(color.g % 3) / 2.0, paint)
+                journal.draw_morph(morph, f32::from(color.g % 3) / 2.0, paint);
             }),
         });
     }

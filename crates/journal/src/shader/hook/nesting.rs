@@ -69,9 +69,9 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<(), Fault> {
             "," if list.template_commas > 0 => list.template_commas -= 1,
             "," | ";" => list.end_item(),
             "%" => list.links += REMAINDER_DEPTH,
-            "else" => list.links += 2,
+            "else" => list.links += BRACKET_DEPTH,
             "+" | "-" | "*" | "/" | "&" | "|" | "^" | "<" | ">" | "=" | "!" | "~" | "." => {
-                list.links += 1
+                list.links += 1;
             }
             _ => {}
         }
