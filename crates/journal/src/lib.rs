@@ -58,5 +58,4 @@ pub use shader::{Shader, ShaderError, UniformValue};
 pub use stats::{BreakReason, Stats};
 pub use texture::{PixelFormat, RenderTarget, Texture};
 
-type IndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 type IndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

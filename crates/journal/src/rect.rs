@@ -75,14 +75,16 @@ impl Rect {
     #[inline]
     #[must_use]
     pub fn intersection(self, other: Self) -> Self {
-        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+        let (a, b) = (self.to_vec4(), other.to_vec4());
+        Self::from_vec4((a.max(b).xy(), a.min(b).zw()).into())
     }
 
     /// The smallest rectangle that holds both.
     #[inline]
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        let (a, b) = (self.to_vec4(), other.to_vec4());
+        Self::from_vec4((a.min(b).xy(), a.max(b).zw()).into())
     }
 
     /// Grown by `margin` on every side, or shrunk if it is negative.

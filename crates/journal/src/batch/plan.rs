@@ -132,16 +132,21 @@ impl Plan {
                 false => Order::Strict,
             };
             let joins = Some(state).filter(|_| run.placement.is_none());
-            log.for_each_entry(run, |records, bounds_px| {
-                let group = first_group + self.reorderer.place(joins, bounds_px, order) as usize;
-                if group < self.groups.len() {
-                    self.join(group, records);
-                } else {
-                    let was_blocked =
-                        joins.is_some_and(|state| self.reorderer.group_count(state) > 1);
-                    self.open(state, run.placement, records, was_blocked);
-                }
-            });
+            log.for_each_entry(
+                run,
+                #[inline(always)]
+                |records, bounds_px| {
+                    let group =
+                        first_group + self.reorderer.place(joins, bounds_px, order) as usize;
+                    if group < self.groups.len() {
+                        self.join(group, records);
+                    } else {
+                        let was_blocked =
+                            joins.is_some_and(|state| self.reorderer.group_count(state) > 1);
+                        self.open(state, run.placement, records, was_blocked);
+                    }
+                },
+            );
         }
     }
 

@@ -33,9 +33,29 @@ const QUARTERS: [[Vec4; 2]; 4] = [
     [Vec4::ZERO, Vec4::new(1.0, -1.0, -1.0, 1.0)],
 ];
 
-/// The cosine, the sine, and the negatives of both.
+/// Remembers the latest angle, which the labels of an axis or the tiles of a map all share.
+pub(super) struct Angles {
+    radians: f32,
+    cos_sin: Vec4,
+}
+
+impl Angles {
+    pub(super) fn new() -> Self {
+        Self { radians: 0.0, cos_sin: cos_sin(0.0) }
+    }
+
+    /// The cosine, the sine, and the negatives of both.
+    #[inline]
+    pub(super) fn cos_sin(&mut self, radians: f32) -> Vec4 {
+        if radians.to_bits() != self.radians.to_bits() {
+            *self = Self { radians, cos_sin: cos_sin(radians) };
+        }
+        self.cos_sin
+    }
+}
+
 #[inline]
-pub(super) fn cos_sin(radians: f32) -> Vec4 {
+fn cos_sin(radians: f32) -> Vec4 {
     if radians.abs() > MAX_RADIANS {
         let (sin, cos) = radians.sin_cos();
         return Vec4::new(cos, sin, -cos, -sin);

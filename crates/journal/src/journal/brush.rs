@@ -4,12 +4,12 @@
 //! hashes a few integers and touches no reference count.
 
 use std::convert::Infallible;
-use std::hash::{Hash, Hasher};
 
 use daybook_mesh::{AlphaMode, Id, Part, VertexArray};
 use rustc_hash::FxHashMap;
 
 use super::Journal;
+use super::brush_cache::{BrushCache, BrushKey};
 use crate::ir::{Cache, MAX_LAYERS};
 use crate::log::{Binding, Context, MeshPart, Record, Shape, State, StateKey, TexelRegion};
 use crate::shader::UniformWords;
@@ -34,27 +34,6 @@ pub(super) enum Tip<'a> {
     Line,
     Point,
     Mesh { array: &'a VertexArray, part: usize, is_mirrored: bool },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct BrushKey {
-    pass_and_scene: u64,
-    stencil_and_hook_values: u64,
-    material_and_part: u64,
-    mesh: u64,
-    texture: u64,
-    version: u64,
-}
-
-impl Hash for BrushKey {
-    /// One word, so that the hasher's multiplications do not queue up behind each other.
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let context =
-            self.pass_and_scene.rotate_left(8) ^ self.stencil_and_hook_values.rotate_left(20);
-        let look = self.material_and_part.rotate_left(14) ^ self.mesh.rotate_left(25);
-        state.write_u64((context ^ look ^ self.version.rotate_left(35)).wrapping_add(self.texture));
-    }
 }
 
 /// A material, with what each draw asks about it.
@@ -87,7 +66,7 @@ pub(super) struct Palette {
     by_id: FxHashMap<Id, Current>,
     current: Current,
     pub(super) default_material: Material,
-    brushes: FxHashMap<BrushKey, Brush>,
+    brushes: BrushCache,
     uniforms: Cache<Id, UniformWords>,
     /// The textures of meshes' images, by whether their alpha is ignored.
     surfaces: Cache<(Id, bool), Texture>,
@@ -101,7 +80,7 @@ impl Palette {
             by_id: FxHashMap::default(),
             current: Current::new(&material, 0),
             default_material: material,
-            brushes: FxHashMap::default(),
+            brushes: BrushCache::new(),
             uniforms: Cache::default(),
             surfaces: Cache::default(),
         }
@@ -196,7 +175,7 @@ impl Journal {
     pub(super) fn brush(&mut self, tip: Tip<'_>, texture: Option<&Texture>) -> Option<Brush> {
         let hook_values = if self.palette.current.has_uniforms { self.hook_values() } else { None };
         let key = self.brush_key(tip, texture, hook_values);
-        if let Some(&brush) = self.palette.brushes.get(&key) {
+        if let Some(&brush) = self.palette.brushes.get(key) {
             return Some(brush);
         }
         self.add_brush(tip, texture, hook_values)
@@ -254,7 +233,7 @@ impl Journal {
                 stencil.unwrap_or(u32::MAX),
                 hook_values.unwrap_or(u32::MAX),
             ),
-            material_and_part: pair(self.palette.current.index, part),
+            part_and_material: pair(part, self.palette.current.index),
             mesh,
             texture: texture.map_or(0, |texture| texture.id().get()),
             version: self.palette.version(texture),

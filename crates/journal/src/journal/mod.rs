@@ -2,6 +2,7 @@
 
 mod angle;
 mod brush;
+mod brush_cache;
 mod clear;
 mod clip;
 mod flush;

@@ -59,24 +59,23 @@ impl Journal {
         let Paint { color, texture, coordinates: Coordinates::Within(uv) } = *paint else {
             return self.log_quad(rect, paint);
         };
+        let part = part_of_texture(uv);
         let ([top, bottom], [min, max]) = (self.matrices.corners(rect), self.lane.visible);
         // A NaN fails these comparisons too.
         let is_inside =
             (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
         if is_inside && self.matrices.is_flat() && self.enter_lane(texture) {
-            self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], uv, color);
+            self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], part, color);
         } else {
             self.log_rect_at_edge(rect, uv, color, texture);
         }
     }
 
     #[inline(always)]
-    fn push_flat_quad(&mut self, corners: [Vec2; 3], uv: Rect, color: Color) {
-        let is_whole = uv.to_vec4() == Rect::UNIT.to_vec4() || self.lane.whole == Record::SOLID;
-        let reference = if is_whole {
-            self.lane.whole
-        } else {
-            self.log.table.push_layer(uv.corners(), self.lane.region)
+    fn push_flat_quad(&mut self, corners: [Vec2; 3], part: Option<Rect>, color: Color) {
+        let reference = match part.filter(|_| self.lane.whole != Record::SOLID) {
+            Some(uv) => self.log.table.push_layer(uv.corners(), self.lane.region),
+            None => self.lane.whole,
         };
         self.log.records.push(Record { corners, color, reference });
     }
@@ -99,9 +98,9 @@ impl Journal {
             let trimmed = whole.max(min).min(max);
             let shares = (trimmed - whole.xyxy()) / (whole.zwzw() - whole.xyxy());
             let uv = Rect::from_vec4(uv.xyxy() * (1.0 - shares) + uv.zwzw() * shares);
-            self.push_flat_quad(Rect::from_vec4(trimmed).corners(), uv, color);
+            self.push_flat_quad(Rect::from_vec4(trimmed).corners(), Some(uv), color);
         } else if self.clips.current.visible_px == self.view.target_px {
-            self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], uv, color);
+            self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], part_of_texture(uv), color);
         } else {
             self.push_cut_quad([top.xy(), top.zw(), bottom.xy()], uv, color);
         }
@@ -154,4 +153,10 @@ impl Journal {
         let sides = visible.unwrap_or(Rect::NOTHING).to_vec4();
         self.lane.visible = [sides.xyxy(), sides.zwzw()];
     }
+}
+
+/// `None` for all of it, which needs no entry in the table.
+#[inline(always)]
+fn part_of_texture(uv: Rect) -> Option<Rect> {
+    (uv.to_vec4() != Rect::UNIT.to_vec4()).then_some(uv)
 }

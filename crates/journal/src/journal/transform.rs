@@ -3,7 +3,6 @@
 use glam::{Affine2, Mat2, Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::Journal;
-use super::angle::cos_sin;
 use crate::DrawError;
 
 impl Journal {
@@ -30,7 +29,7 @@ impl Journal {
     /// Turns what is drawn next from the x axis towards the y axis: clockwise, where y is down.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn rotate(&mut self, radians: f32) {
-        self.matrices.rotate(cos_sin(radians));
+        self.matrices.rotate(radians);
     }
 
     /// Stretches what is drawn next.

@@ -101,7 +101,7 @@ impl Log {
         let state = self.states.following(self.latest, state);
         if !is_open(state) {
             self.end_flat_run();
-            self.states.include(state, Usage::plain(visible_px));
+            self.states.include_visible(state, visible_px);
             (self.latest, self.flat_start) = (Some(state), Some(self.record_count()));
         }
     }

@@ -8,7 +8,7 @@ use super::{Addressing, Binding};
 use crate::ir::MAX_LAYERS;
 use crate::material::Style;
 use crate::shader::Detail;
-use crate::{IndexMap, Rect};
+use crate::{IndexSet, Rect};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
@@ -128,20 +128,29 @@ struct Notes {
 }
 
 #[derive(Default)]
-pub(crate) struct States(IndexMap<State, Notes>);
+pub(crate) struct States {
+    states: IndexSet<State>,
+    /// Apart from the states, which are large, because every change of state reads them.
+    notes: Vec<Notes>,
+}
 
 impl States {
     /// With `takes_solids`, untextured draws will be drawn with this state where they can.
     pub(crate) fn intern(&mut self, state: State, takes_solids: bool) -> StateKey {
-        let entry = self.0.entry(state);
-        let key = StateKey(entry.index() as u32);
-        if let indexmap::map::Entry::Vacant(entry) = entry {
-            let solid = if takes_solids { entry.key().solid() } else { None };
-            let is_order_free = entry.key().style.is_order_free();
-            entry.insert(Notes { usage: Usage::NONE, solid: None, drawn_as: key, is_order_free });
+        let (index, is_new) = self.states.insert_full(state);
+        let key = StateKey(index as u32);
+        if is_new {
+            let solid = if takes_solids { self[key].solid() } else { None };
+            let is_order_free = self[key].style.is_order_free();
+            self.notes.push(Notes {
+                usage: Usage::NONE,
+                solid: None,
+                drawn_as: key,
+                is_order_free,
+            });
             if let Some(solid) = solid.map(|solid| self.intern(solid, false)) {
-                self.0[key.index()].solid = Some(solid);
-                let notes = &mut self.0[solid.index()];
+                self.notes[key.index()].solid = Some(solid);
+                let notes = &mut self.notes[solid.index()];
                 if notes.drawn_as == solid {
                     notes.drawn_as = key;
                     let usage = notes.usage;
@@ -156,36 +165,47 @@ impl States {
     #[inline]
     pub(crate) fn following(&self, previous: Option<StateKey>, state: StateKey) -> StateKey {
         match previous {
-            Some(previous) if self.0[previous.index()].solid == Some(state) => previous,
+            Some(previous) if self.notes[previous.index()].solid == Some(state) => previous,
             _ => self.drawn_as(state),
         }
     }
 
     #[inline]
     pub(crate) fn drawn_as(&self, key: StateKey) -> StateKey {
-        self.0[key.index()].drawn_as
+        self.notes[key.index()].drawn_as
     }
 
     #[inline]
     pub(crate) fn include(&mut self, key: StateKey, usage: Usage) {
-        self.0[key.index()].usage.include(usage);
+        self.notes[key.index()].usage.include(usage);
+    }
+
+    /// The same as including [`Usage::plain`].
+    #[inline]
+    pub(crate) fn include_visible(&mut self, key: StateKey, visible_px: Rect) {
+        let usage = &mut self.notes[key.index()].usage;
+        // Mostly it is the same, and a store would hold up the next change of state.
+        if usage.visible_px.to_vec4() != visible_px.to_vec4() {
+            usage.visible_px = usage.visible_px.union(visible_px);
+        }
     }
 
     #[inline]
     pub(crate) fn is_order_free(&self, key: StateKey) -> bool {
-        self.0[key.index()].is_order_free
+        self.notes[key.index()].is_order_free
     }
 
     pub(crate) fn usage(&self, key: StateKey) -> Usage {
-        self.0[key.index()].usage
+        self.notes[key.index()].usage
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.states.len()
     }
 
     pub(super) fn clear(&mut self) {
-        self.0.clear();
+        self.states.clear();
+        self.notes.clear();
     }
 }
 
@@ -193,6 +213,6 @@ impl std::ops::Index<StateKey> for States {
     type Output = State;
 
     fn index(&self, key: StateKey) -> &State {
-        self.0.get_index(key.index()).expect("keys are dropped with their states").0
+        &self.states[key.index()]
     }
 }

@@ -79,14 +79,15 @@ impl Renderer {
     pub(crate) fn takes_part(self, workload: Workload, mode: Mode) -> bool {
         let contested = workload.draws() && workload != Workload::Overlap;
         match self {
-            Self::Gl | Self::Wgpu => workload.draws(),
+            Self::Gl => workload.draws(),
             Self::None => workload != Workload::Load,
             Self::NoneDebug | Self::RawGl => workload == Workload::Sprites,
             Self::OneThread => matches!(workload, Workload::Bake | Workload::BakeMixed),
             Self::PerCorner | Self::Genmesh => workload == Workload::Bake,
             Self::Obj | Self::Stl | Self::Ply | Self::Glb => workload == Workload::Load,
             Self::Cogl | Self::Sdl3 => contested,
-            // It crashes on the driver that draws nothing.
+            // Both crash on the driver that draws nothing.
+            Self::Wgpu => workload.draws() && mode != Mode::Cpu,
             Self::Macroquad => contested && mode != Mode::Cpu,
         }
     }
