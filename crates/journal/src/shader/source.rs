@@ -49,6 +49,7 @@ impl Program {
         let mut samplings = self.layers.iter().flatten().filter_map(|layer| layer.sampling);
         let is_folded = samplings.clone().any(|it| matches!(it.access, Access::Folded(_)));
         let is_shaded = self.is_lit || hook.is_some_and(Shader::has_fragment);
+        let is_one_color = self.primitive != Primitive::Instance && self.detail == Detail::Plain;
         vec![
             ("MESH", self.primitive == Primitive::Instance),
             ("FACE_EDGES", self.primitive == Primitive::FaceEdges),
@@ -62,6 +63,7 @@ impl Program {
             ("MESH_ARRAY_LAYER", self.has_input(5)),
             ("ANY_LAYER", self.layers[0].is_some()),
             ("ANY_FOLDED", is_folded),
+            ("VARYING_COLOR", !(is_folded && is_one_color)),
             ("ANY_ARRAY", samplings.any(|sampling| sampling.is_array)),
             ("ALPHA_TEST", self.alpha_test.is_some()),
             ("OPAQUE_SURFACE", self.surface_alpha == SurfaceAlpha::Opaque),

@@ -21,8 +21,8 @@ fn db_fragment(
 #if ALPHA_TEST
 #if MASKED_SURFACE
     // The mask cuts by the surface's own alpha, and what is left is as opaque as the draw.
-    let level = round(255.0 * color.a / max(in.scalars.z, 1e-6));
-    color = db_premultiply(vec4f(db_straight_rgb(color), in.scalars.z));
+    let level = round(255.0 * color.a / max(in.scalars.y, 1e-6));
+    color = db_premultiply(vec4f(db_straight_rgb(color), in.scalars.y));
 #else
     let level = round(255.0 * color.a);
 #end

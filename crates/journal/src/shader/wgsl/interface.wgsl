@@ -82,19 +82,22 @@ struct DbInput {
 // At most the 15 that every device has, because a hook's layers are never folded.
 struct DbVaryings {
     @builtin(position) clip_position: vec4f,
+#if VARYING_COLOR
     @location($LOCATION) color: vec4f,
+#end
 #for layers
 #if TEXTURED
     @location($LOCATION) uv_$N: vec2f,
 #end
 #end
 #if ANY_FOLDED
-    // The first layer's origin and size in texels. A negative size stands for white.
-    @location($LOCATION) @interpolate(flat, either) region: vec4f,
+    // The first layer's region and the record's colour, still packed: for small quads, setting up
+    // a varying costs more than unpacking.
+    @location($LOCATION) @interpolate(flat, either) packed: vec3u,
 #end
 #if ANY_ARRAY || MASKED_SURFACE || SHAPES
-    // The vertex's array layer, the region's, the draw's alpha, and 1 for a radial gradient.
-    @location($LOCATION) scalars: vec4f,
+    // The vertex's array layer, the draw's alpha, and 1 for a radial gradient.
+    @location($LOCATION) scalars: vec3f,
 #end
 #if EXTRAS
     // How far inside each side of the clip this is.

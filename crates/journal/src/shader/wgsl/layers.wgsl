@@ -1,9 +1,8 @@
 // Samples and combines the texture layers.
 
-// The fragment's own array layer, and its record's region and array layer.
+// The fragment's own array layer, and its record's packed region.
 var<private> db_array_layer: f32;
-var<private> db_region: vec4f;
-var<private> db_region_array_layer: f32;
+var<private> db_region: vec2u;
 
 // Keeps a filter from reaching outside a region, so that atlas tiles need no border.
 fn db_confine(texel: vec2f, region: vec4f, layer: DbLayer) -> vec2f {
@@ -35,14 +34,15 @@ fn db_tap_$N(texel: vec2f, array_layer: i32, dx: vec2f, dy: vec2f) -> vec4f {
 fn db_sample_$N(uv: vec2f) -> vec4f {
     let layer = db_material.layers[$N];
 #if FOLDED
-    let array_layer = i32(round(db_array_layer + db_region_array_layer));
-    var texel = uv * db_region.zw;
+    let array_layer = i32(round(db_array_layer + db_region_array_layer(db_region)));
+    let region = db_region_texels(db_region);
+    var texel = uv * region.zw;
 #if NEAREST
     texel = db_nearest(texel, fwidth(texel));
 #end
-    let at = db_confine(texel, db_region, layer);
+    let at = db_confine(texel, region, layer);
     let color = textureSampleLevel(db_texture_$N, db_sampler_$N, at$ARRAY_LAYER, 0.0);
-    return select(color.$CHANNELS, vec4f(1.0), db_region.z < 0.0);
+    return select(color.$CHANNELS, vec4f(1.0), db_region.x == DB_NONE);
 #else
     let array_layer = i32(round(db_array_layer + db_material.array_layers[$N]));
 #if PART
@@ -79,22 +79,26 @@ fn db_combine_$N(texel: vec4f, previous: vec4f, draw_color: vec4f) -> vec4f {
 fn db_layers(in: DbVaryings) -> vec4f {
 #if ANY_ARRAY
     db_array_layer = in.scalars.x;
-    db_region_array_layer = in.scalars.y;
 #end
 #if ANY_FOLDED
-    db_region = in.region;
+    db_region = in.packed.xy;
 #end
-    var color = in.color;
+#if VARYING_COLOR
+    let draw_color = in.color;
+#else
+    let draw_color = db_premultiply(db_unpack_color(in.packed.z));
+#end
+    var color = draw_color;
 #for layers
 #if TEXTURED
 #if SHAPES
-    let uv_$N = select(in.uv_$N, vec2f(length(in.uv_$N), 0.5), in.scalars.w > 0.5);
+    let uv_$N = select(in.uv_$N, vec2f(length(in.uv_$N), 0.5), in.scalars.z > 0.5);
 #else
     let uv_$N = in.uv_$N;
 #end
-    color = db_combine_$N(db_sample_$N(uv_$N), color, in.color);
+    color = db_combine_$N(db_sample_$N(uv_$N), color, draw_color);
 #else
-    color = db_combine_$N(vec4f(1.0), color, in.color);
+    color = db_combine_$N(vec4f(1.0), color, draw_color);
 #end
 #end
     return color;

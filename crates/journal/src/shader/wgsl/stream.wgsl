@@ -67,8 +67,8 @@ fn db_extras(record: DbRecord) -> DbExtras {
 
 struct DbLayerEntry {
     uv: vec2f,
-    region: vec4f,
-    array_layer: f32,
+    // `DB_NONE`, which no region packs to, stands for white.
+    region: vec2u,
 }
 
 // `at` is (0, 0), (1, 0) and (0, 1) at the record's three corners.
@@ -78,9 +78,15 @@ fn db_layer_entry(record: DbRecord, layer: u32, at: vec2f) -> DbLayerEntry {
     let head = bitcast<vec4f>(db_texel(first));
     let tail = db_texel(first + 1u);
     let uv = head.xy * (1.0 - at.x - at.y) + head.zw * at.x + bitcast<vec2f>(tail.xy) * at.y;
-    let fields = vec4i((tail.zwzw >> vec4u(0u, 0u, 13u, 13u)) & vec4u(8191u));
-    let region = vec4f(fields) + vec4f(0.0, 0.0, 1.0, 1.0);
-    let array_layer = f32((tail.z >> 26u) | ((tail.w >> 26u) << 6u));
-    return DbLayerEntry(select(uv, vec2f(), is_solid), select(region, vec4f(-1.0), is_solid), array_layer);
+    return DbLayerEntry(select(uv, vec2f(), is_solid), select(tail.zw, vec2u(DB_NONE), is_solid));
+}
+
+// The origin and the size in texels.
+fn db_region_texels(region: vec2u) -> vec4f {
+    return vec4f(vec4i((region.xyxy >> vec4u(0u, 0u, 13u, 13u)) & vec4u(8191u)) + vec4i(0, 0, 1, 1));
+}
+
+fn db_region_array_layer(region: vec2u) -> f32 {
+    return f32((region.x >> 26u) | ((region.y >> 26u) << 6u));
 }
 

@@ -107,7 +107,9 @@ fn db_vertex(input: DbInput) -> DbVaryings {
 #if FACE_EDGES || FACE_CORNERS
     out.clip_position = select(out.clip_position, vec4f(2.0, 2.0, 2.0, 1.0), source.is_spare);
 #end
+#if VARYING_COLOR
     out.color = point.color;
+#end
 #for layers
 #if TEXTURED
 #if FIRST
@@ -122,15 +124,12 @@ fn db_vertex(input: DbInput) -> DbVaryings {
 #end
 #end
 #if ANY_FOLDED
-    out.region = entry.region;
+    out.packed = vec3u(entry.region, record.color);
 #end
 #if ANY_ARRAY || MASKED_SURFACE || SHAPES
-    out.scalars = vec4f(0.0, 0.0, db_unpack_color(record.color).a, f32(db_has(record, DB_RADIAL)));
+    out.scalars = vec3f(0.0, db_unpack_color(record.color).a, f32(db_has(record, DB_RADIAL)));
 #if MESH_ARRAY_LAYER
     out.scalars.x = input.array_layer;
-#end
-#if ANY_FOLDED
-    out.scalars.y = entry.array_layer;
 #end
 #end
 #if EXTRAS
