@@ -5,4 +5,6 @@ mod dice;
 #[path = "../../tests/suite/stress/mesh_graphs.rs"]
 mod mesh_graphs;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = mesh_graphs::run(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = mesh_graphs::run(bytes);
+});
