@@ -79,7 +79,7 @@ macro_rules! break_reasons {
 
 break_reasons! {
     /// It was the last of the flush.
-    End => "end",
+    Flush => "flush",
     /// The next is in another pass: a new target, or a clear.
     Pass => "pass",
     /// A texture's pixels change before the next.

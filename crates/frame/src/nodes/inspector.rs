@@ -162,7 +162,7 @@ mod tests {
         assert_eq!(rows[1], ("Draws logged", "3"));
         assert_eq!(
             rows[9..],
-            [("Draw calls", "3"), ("ended by blend", "2"), ("ended by end", "1")]
+            [("Draw calls", "3"), ("ended by blend", "2"), ("ended by flush", "1")]
         );
     }
 

@@ -79,7 +79,7 @@ impl<'a> Emitter<'a> {
             }
         }
         self.resolver.end();
-        self.levels.end_draw(BreakReason::End);
+        self.levels.end_draw(BreakReason::Flush);
         self.levels.out.count();
     }
 
@@ -218,7 +218,7 @@ impl Levels<'_> {
         if let Call::Quads { count } = call {
             self.out.max_quads = self.out.max_quads.max(count);
         }
-        self.out.draws.push(Draw { call, uniform_offsets, ended_by: BreakReason::End });
+        self.out.draws.push(Draw { call, uniform_offsets, ended_by: BreakReason::Flush });
         let material = self.out.materials.last_mut().expect("one was just opened or continued");
         material.draws.end += 1;
         material

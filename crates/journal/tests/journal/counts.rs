@@ -68,7 +68,7 @@ pass: screen 640x480
       draw 1 quads or triangles; ended by: layout
   layout: streamed, layers 1
     material: blend over, texture 2x2
-      draw 1 quads or triangles; ended by: end
+      draw 1 quads or triangles; ended by: flush
 entries: 7 (culled 0, skipped 0)
 passes: 1, layouts: 3, materials: 4, draws: 5
 ";
@@ -237,7 +237,7 @@ fn an_overlap_is_named_when_it_alone_keeps_draws_apart() {
         journal.set_material(&Material::new().with_blend(blend));
         journal.draw_rect(cell(0), Color::GRAY);
     }
-    let expected = [(BreakReason::End, 1), (BreakReason::Overlap, 1), (BreakReason::Blend, 1)];
+    let expected = [(BreakReason::Flush, 1), (BreakReason::Overlap, 1), (BreakReason::Blend, 1)];
     assert_eq!(Vec::from_iter(flush(&mut journal).breaks()), expected);
 }
 
