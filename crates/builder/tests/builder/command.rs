@@ -144,8 +144,11 @@ fn batches_shows_the_tree_and_the_reasons() {
          row = { kind = 'instances_at', node = 'square', points = [[0, 0, 0], [20, 0, 0], [40, 0, 0]] }",
     );
     let merged = folder.run("batches a.toml");
-    assert_mentions(&merged, &["layout", "material", "Why draw calls ended:\n      1  end\n"]);
-    assert_mentions(&folder.run("batches a.toml --batching three-level"), &["2  modelview"]);
+    assert_mentions(&merged, &["layout", "material", "ended by flush: 1\n"]);
+    assert_mentions(
+        &folder.run("batches a.toml --batching three-level"),
+        &["ended by modelview: 2\n"],
+    );
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! `daybook batches`: the batches are plain data, so showing them takes a backend but no GPU.
 
 use std::cell::RefCell;
-use std::fmt::Write;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -14,15 +13,12 @@ use crate::{Result, load_and_bake, print, render};
 
 pub(crate) fn run(file: &Path, shot: &Shot) -> Result {
     let scene = load_and_bake(file, &mut Loader::default())?;
-    let tree = Rc::default();
+    let tree = Rc::<RefCell<String>>::default();
     let printer = Printer { tree: Rc::clone(&tree), samples: scene.msaa().samples() };
-    let stats = render::start(&scene, shot, Box::new(printer))
+    render::start(&scene, shot, Box::new(printer))
         .and_then(|mut app| Ok(app.advance(shot.time)?))
         .map_err(|error| format!("{}: {error}", file.display()))?;
-
-    let mut text = format!("{}\n\nWhy draw calls ended:\n", tree.take().trim_end());
-    stats.breaks().try_for_each(|(reason, count)| writeln!(text, "{count:>7}  {reason}"))?;
-    print(text)
+    print(tree.take() + "\n")
 }
 
 /// Keeps the text of the last frame's batches.
