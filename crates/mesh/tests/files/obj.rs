@@ -134,3 +134,39 @@ fn vertex_colours_run_to_1_or_to_255_and_may_be_absent() {
         assert_eq!(each(&read(Obj, text), |c| c.color), [Color::WHITE, Color::RED, Color::GRAY]);
     }
 }
+
+/// Enough triangles for several of the pieces that a file is read in.
+const MANY: usize = 12_000;
+
+#[test]
+fn a_smoothing_group_reaches_across_a_large_file() {
+    let (along_z, along_x) = ("f 1 2 3\n".repeat(MANY), "f -4 -2 -1\n".repeat(MANY));
+    let vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1";
+    let model = read(Obj, format!("{vertices}\ns 1\n{along_z}f 4 4\n{along_x}"));
+    let shared = (Vec3::X + Vec3::Z).normalize();
+    let normals = each(&model, |c| c.normal);
+    assert_eq!(normals.len(), 6 * MANY);
+    assert!(normals.iter().step_by(3).all(|normal| normal.abs_diff_eq(shared, 1e-6)));
+    assert_eq!(model.mesh().bake().unwrap().data().unwrap().positions.len(), 4);
+}
+
+#[test]
+fn a_large_file_may_begin_its_lists_late_and_have_faces_before_their_vertices() {
+    let faces = |corners: &str| format!("f {corners}\n").repeat(MANY);
+    let text = [
+        VERTICES,
+        &faces("1 2 3"),
+        "vt 0.25 1\nvn 1 0 0\n",
+        &faces("1/1/1 2/1/1 3/1/1"),
+        &faces("4/2/2 2/2/2 3/2/2"),
+        "v 0 0 5 1 0 0\nvt 0.5 1\nvn 0 1 0",
+    ];
+    let firsts = [
+        (Vec3::ZERO, Vec3::Z, 0.0, Color::WHITE),
+        (Vec3::ZERO, Vec3::X, 0.25, Color::WHITE),
+        (5.0 * Vec3::Z, Vec3::Y, 0.5, Color::RED),
+    ];
+    let corners = each(&read(Obj, text.concat()), |c| (c.position, c.normal, c.uv.x, c.color));
+    let expected = firsts.into_iter().flat_map(|first| std::iter::repeat_n(first, MANY));
+    assert!(corners.into_iter().step_by(3).eq(expected));
+}

@@ -9,6 +9,7 @@
 use std::collections::HashMap;
 use std::io::{self, BufRead, Read};
 
+use super::pieces::{self, PIECE_CORNERS};
 use super::statements::{Statement, Statements, without_comment};
 use crate::files::assemble::{SHORT_FACES, check_vertices, end_face};
 use crate::files::context::Context;
@@ -51,11 +52,11 @@ pub(super) fn parse(text: &str, context: &mut Context) -> Result<(tobj::Mesh, Ou
         consumed: 0,
         error: None,
     };
-    // It sees no groups and no materials, so it makes one mesh, with three lists of indices.
+    // It sees none of the file's groups or materials, and makes three lists of indices.
     let options = tobj::LoadOptions::default();
     let loaded = tobj::load_obj_buf(&mut feed, &options, |_| Ok(Default::default()));
-    let (mut models, _) = loaded.map_err(|cause| feed.explain(cause))?;
-    let mesh = models.pop().map(|model| model.mesh).unwrap_or_default();
+    let (models, _) = loaded.map_err(|cause| feed.explain(cause))?;
+    let mesh = pieces::join(models, &feed.tidier.corner_vertices, feed.tidier.lengths[0] as usize);
     Ok((mesh, feed.tidier.finish(context)?))
 }
 
@@ -128,6 +129,10 @@ struct Tidier {
     lengths: [u64; 3],
     /// The highest index into each list, and its line. A face may come before its vertices.
     highest: [(u64, usize); 3],
+    /// Each corner's vertex, counted from 0.
+    corner_vertices: Vec<u32>,
+    /// The corner at which the current piece began.
+    piece_start: usize,
     has_lines_or_points: bool,
     has_short_faces: bool,
     has_free_forms: bool,
@@ -222,6 +227,7 @@ impl Tidier {
             corners += 1;
         }
         if corners < 3 {
+            self.corner_vertices.truncate(self.corner_vertices.len() - corners);
             self.has_short_faces = true;
             return Ok(());
         }
@@ -230,11 +236,22 @@ impl Tidier {
         if styles.last().is_none_or(|&(_, last)| last != style) {
             styles.push((ends.len(), style));
         }
+        end_face(ends, corners)?;
         self.tidy.extend(["f ", arguments, "\n"]);
-        end_face(ends, corners)
+        self.end_full_piece();
+        Ok(())
     }
 
-    /// Checks a corner's indices, and returns which of the three it has.
+    /// `tobj` resolves a group's indices when it ends, so all that they point to must have come.
+    fn end_full_piece(&mut self) {
+        let is_full = self.corner_vertices.len() - self.piece_start >= PIECE_CORNERS;
+        if is_full && (0..3).all(|list| self.highest[list].0 <= self.lengths[list]) {
+            self.piece_start = self.corner_vertices.len();
+            self.tidy.push_str("g\n");
+        }
+    }
+
+    /// Checks a corner's indices, notes its vertex, and returns which of the three it has.
     fn corner(&mut self, corner: &str, line: usize) -> Result<[bool; 3]> {
         let bad = || malformed(format!("{} is not a corner such as 7 or 7/2/5", quoted(corner)));
         let mut has = [false; 3];
@@ -248,6 +265,10 @@ impl Tidier {
                 return Err(malformed(problem));
             } else if index == 0 && list == 0 {
                 return Err(malformed("a face uses vertex 0, but vertices are counted from 1"));
+            }
+            if list == 0 {
+                let vertex = if index > 0 { index - 1 } else { length as i64 + index };
+                self.corner_vertices.push(vertex as u32);
             }
             has[list] = index != 0;
         }

@@ -3,6 +3,7 @@
 
 mod feed;
 mod materials;
+mod pieces;
 mod statements;
 mod write;
 
