@@ -138,26 +138,32 @@ impl VertexData {
 impl VertexData {
     /// Given indices into `other` and no vertices, copies the vertices in use and renumbers.
     pub(crate) fn fetch_indexed(&mut self, other: &Self) {
-        let mut picks = Vec::new();
-        let mut renumber = |slot: &mut u32, index: &mut u32| {
-            if *slot == NONE {
-                *slot = picks.len() as u32;
-                picks.push(*index);
-            }
-            *index = *slot;
-        };
-        let low = self.indices.iter().copied().min().unwrap_or(0);
-        let spread = (self.indices.iter().copied().max().unwrap_or(0) - low) as usize + 1;
-        // A table is quicker than a map, unless it would be far larger than the job.
-        if spread / 16 <= self.indices.len() {
-            let mut table = vec![NONE; spread];
-            self.indices.iter_mut().for_each(|i| renumber(&mut table[(*i - low) as usize], i));
-        } else {
-            let mut map = FxHashMap::default();
-            self.indices.iter_mut().for_each(|i| renumber(map.entry(*i).or_insert(NONE), i));
-        }
+        let picks = renumber(&mut self.indices);
         self.append_picked(other, &picks);
     }
+}
+
+/// Numbers the vertices of `indices` in order of first use, and returns their old numbers.
+pub(crate) fn renumber(indices: &mut [u32]) -> Vec<u32> {
+    let mut picks = Vec::new();
+    let mut assign = |slot: &mut u32, index: &mut u32| {
+        if *slot == NONE {
+            *slot = picks.len() as u32;
+            picks.push(*index);
+        }
+        *index = *slot;
+    };
+    let low = indices.iter().copied().min().unwrap_or(0);
+    let spread = (indices.iter().copied().max().unwrap_or(0) - low) as usize + 1;
+    // A table is quicker than a map, unless it would be far larger than the job.
+    if spread / 16 <= indices.len() {
+        let mut table = vec![NONE; spread];
+        indices.iter_mut().for_each(|i| assign(&mut table[(*i - low) as usize], i));
+    } else {
+        let mut map = FxHashMap::default();
+        indices.iter_mut().for_each(|i| assign(map.entry(*i).or_insert(NONE), i));
+    }
+    picks
 }
 
 /// The values of the attribute `id`; empty when it is absent.

@@ -9,7 +9,6 @@ use glam::Vec4;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
-use rustc_hash::FxHashMap;
 
 use super::accessor::Accessor;
 use super::document::{Document, valid};
@@ -18,6 +17,7 @@ use crate::block::Block;
 use crate::files::assemble::{check_vertices, into_mesh};
 use crate::files::context::Context;
 use crate::files::error::{Result, malformed};
+use crate::vertex_data::renumber;
 use crate::{Color, Mesh};
 
 /// How many triangles a primitive has, by its own account.
@@ -59,7 +59,7 @@ impl<'a> Primitives<'a> {
         let mut block = Block::default();
         let data = &mut block.vertices;
         data.indices = triangles(json.mode.unwrap(), self.corners(json, count)?)?;
-        let used = renumber(&mut data.indices, count);
+        let used = vertices_to_read(&mut data.indices, count);
         let material = self.materials.get(self.document, json.material, context)?;
 
         let mut channel = |index: Option<_>, name, components: &[usize]| {
@@ -136,18 +136,8 @@ fn triangles(mode: Mode, corners: Vec<u32>) -> Result<Vec<u32>> {
 
 /// The vertices to read. Where a few indices pick from many vertices, they are renumbered so
 /// that only those are.
-fn renumber(indices: &mut [u32], vertices: usize) -> Vec<u32> {
-    if vertices <= indices.len() {
-        return (0..vertices as u32).collect();
-    }
-    let (mut used, mut numbers) = (Vec::new(), FxHashMap::default());
-    for index in indices {
-        *index = *numbers.entry(*index).or_insert_with(|| {
-            used.push(*index);
-            used.len() as u32 - 1
-        });
-    }
-    used
+fn vertices_to_read(indices: &mut [u32], vertices: usize) -> Vec<u32> {
+    if vertices <= indices.len() { (0..vertices as u32).collect() } else { renumber(indices) }
 }
 
 fn gather<T>(

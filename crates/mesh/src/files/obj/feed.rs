@@ -56,7 +56,7 @@ pub(super) fn parse(text: &str, context: &mut Context) -> Result<(tobj::Mesh, Ou
     let options = tobj::LoadOptions::default();
     let loaded = tobj::load_obj_buf(&mut feed, &options, |_| Ok(Default::default()));
     let (models, _) = loaded.map_err(|cause| feed.explain(cause))?;
-    let mesh = pieces::join(models, &feed.tidier.corner_vertices, feed.tidier.lengths[0] as usize);
+    let mesh = pieces::join(models, std::mem::take(&mut feed.tidier.corner_vertices));
     Ok((mesh, feed.tidier.finish(context)?))
 }
 
