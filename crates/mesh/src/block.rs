@@ -147,16 +147,28 @@ impl Block {
     /// Turns a value for each corner into a value for each vertex, by copying the vertices
     /// whose corners disagree. Corners that agree go on sharing.
     pub(crate) fn split<T: Copy + PartialEq>(&mut self, per_corner: &[T]) -> Vec<T> {
+        if per_corner.is_empty() {
+            Vec::new()
+        } else {
+            self.split_by(|corner, _| per_corner[corner])
+        }
+    }
+
+    /// [`split`](Self::split), which asks for each value by its corner and that corner's vertex.
+    pub(crate) fn split_by<T: Copy + PartialEq>(
+        &mut self,
+        value: impl Fn(usize, u32) -> T,
+    ) -> Vec<T> {
         /// How many copies of a vertex are searched, so that the hub of a fan stays linear.
         const SEARCHED: usize = 8;
-        let Some(&any) = per_corner.first() else { return Vec::new() };
+        let Some(&first) = self.vertices.indices.first() else { return Vec::new() };
         let count = self.vertices.positions.len();
-        let mut values = vec![any; count];
+        let mut values = vec![value(0, first); count];
         // Each vertex has a list of its copies: `newest` is the head, `older` the links.
         let (mut newest, mut older) = (vec![NONE; count], vec![NONE; count]);
         let mut copies = Vec::new();
-        for (index, &value) in self.vertices.indices.iter_mut().zip(per_corner) {
-            let vertex = *index as usize;
+        for (corner, index) in self.vertices.indices.iter_mut().enumerate() {
+            let (vertex, value) = (*index as usize, value(corner, *index));
             let head = newest[vertex];
             if head == NONE {
                 (newest[vertex], values[vertex]) = (*index, value);

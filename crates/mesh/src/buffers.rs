@@ -1,16 +1,13 @@
 //! Geometry that is already in memory. It is checked once, on the way in, and trusted after that.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::block::Block;
-use crate::bulk::{check_corners, no_such_texture, pieces};
+use crate::bulk::{check_corners, no_such_texture};
 use crate::error::{Result, check_limit};
-use crate::node::{Prepared, Source, Summary, Vertex};
-use crate::topology::{Run, Topology};
-use crate::vertex_data::NONE;
+use crate::node::Prepared;
 use crate::{Image, Mesh, MeshError, Surface, VertexData};
 
 /// Indexed polygons, for [`Mesh::from_buffers`].
@@ -124,73 +121,17 @@ impl Mesh {
     /// Vertices that no face uses are left out of a bake.
     pub fn from_buffers(mut buffers: Buffers) -> Result<Self, MeshError> {
         let textures: Arc<[Image]> = std::mem::take(&mut buffers.textures).into();
-        let block = Arc::new(buffers.into_block(textures.len())?);
-        Ok(Self::leaf(move || {
+        Ok(Self::from_block(buffers.into_block(textures.len())?, textures))
+    }
+
+    /// `block` is trusted, and so are its indices into `textures`.
+    pub(crate) fn from_block(block: Block, textures: Arc<[Image]>) -> Self {
+        let block = Arc::new(block);
+        Self::leaf(move || {
             let mut prepared = Prepared::stored(Arc::clone(&block))?;
             prepared.summary.textures = textures.len();
             let textures = Arc::clone(&textures);
             Ok(prepared.with_textures(move |index| Ok(textures.get(index).cloned())))
-        }))
-    }
-}
-
-impl Prepared {
-    /// A source that reads from `block`.
-    pub(crate) fn stored(block: impl Into<Arc<Block>>) -> Result<Self> {
-        let block: Arc<Block> = block.into();
-        let runs = block.faces(0).map(|face| Run { faces: 1, corners: face.corner_count() });
-        let mut summary = Summary::new(Topology::from_runs(runs)?, block.vertices.channels());
-        let count = block.vertices.positions.len();
-        let (used, baked) = vertex_use(&block);
-        // A scan whose faces come in no spatial order would repeat most vertices in each block.
-        if baked > used + used / 16 {
-            summary.block_faces = summary.topology.work();
-        }
-        Ok(Self::source(summary, Stored { block, all_used: used == count }))
-    }
-}
-
-/// How many vertices are used, and how many there would be if `block` were baked piece by piece.
-fn vertex_use(block: &Block) -> (usize, usize) {
-    let mut last_used_by = vec![NONE; block.vertices.positions.len()];
-    let (mut used, mut baked) = (0, 0);
-    for (piece, faces) in (0..).zip(pieces(0..block.len() as u64, Summary::BLOCK_FACES)) {
-        let span = block.span(faces.start as usize..faces.end as usize);
-        for &vertex in &block.vertices.indices[span] {
-            let previous = std::mem::replace(&mut last_used_by[vertex as usize], piece);
-            used += usize::from(previous == NONE);
-            baked += usize::from(previous != piece);
-        }
-    }
-    (used, baked)
-}
-
-struct Stored {
-    block: Arc<Block>,
-    all_used: bool,
-}
-
-impl Source for Stored {
-    fn fill(&self, faces: Range<u64>, out: &mut Block) -> Result<()> {
-        if self.all_used && faces == (0..self.block.len() as u64) {
-            out.append(&self.block);
-        } else {
-            self.block.extract(faces.start as usize..faces.end as usize, out);
-        }
-        Ok(())
-    }
-
-    fn corner_count(&self, face: u64) -> usize {
-        self.block.corners(face as usize).len()
-    }
-
-    fn vertex(&self, face: u64, corner: usize) -> Vertex {
-        let (data, vertex) =
-            (&self.block.vertices, self.block.corners(face as usize)[corner] as usize);
-        Vertex {
-            position: data.positions[vertex],
-            normal: data.normals.get(vertex).copied().unwrap_or_default(),
-            uv: data.uvs.get(vertex).copied().unwrap_or_default(),
-        }
+        })
     }
 }

@@ -53,6 +53,7 @@ mod node;
 mod parallel;
 mod query;
 mod route;
+mod stored;
 mod surface;
 mod topology;
 mod triangulate;

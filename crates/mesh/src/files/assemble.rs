@@ -6,7 +6,7 @@ use super::Model;
 use super::error::{Result, malformed};
 use crate::block::Block;
 use crate::error::check_limit;
-use crate::{Buffers, Image, Mesh};
+use crate::{Image, Mesh};
 
 /// The warning for what some exporters write in place of loose edges.
 pub(super) const SHORT_FACES: &str = "faces with fewer than three corners were left out";
@@ -46,7 +46,7 @@ pub(super) fn into_mesh(mut block: Block, textures: Vec<Image>) -> Result<Mesh> 
     block.vertices.uvs.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
     mend_normals(&mut block);
     let has_normals = !block.vertices.normals.is_empty();
-    let mesh = Mesh::from_buffers(Buffers { textures, ..Buffers::from_block(block) })?;
+    let mesh = Mesh::from_block(block, textures.into());
     Ok(if has_normals { mesh } else { mesh.flat_normals() })
 }
 

@@ -82,20 +82,23 @@ impl<'a> Accessor<'a> {
 
     #[inline]
     fn decode(&self, element: usize, normalized: bool) -> Vec4 {
-        let mut vector = [0.0; 4];
-        let components = self.bytes(element).unwrap_or_default().chunks(self.component.size());
-        for (slot, bits) in vector.iter_mut().zip(components.map(unsigned)) {
-            let (value, one) = match self.component {
-                ComponentType::F32 => (f32::from_bits(bits), None),
-                ComponentType::I8 => ((bits as i8).into(), Some(127.0)),
-                ComponentType::U8 => (bits as f32, Some(255.0)),
-                ComponentType::I16 => ((bits as i16).into(), Some(32767.0)),
-                ComponentType::U16 => (bits as f32, Some(65535.0)),
-                ComponentType::U32 => (bits as f32, None),
-            };
-            *slot = one.filter(|_| normalized).map_or(value, |one| (value / one).max(-1.0));
+        let bytes = self.bytes(element).unwrap_or_default();
+        let scaled =
+            |value: f32, one: f32| if normalized { (value / one).max(-1.0) } else { value };
+        match self.component {
+            ComponentType::F32 => components(bytes, f32::from_le_bytes),
+            ComponentType::I8 => {
+                components(bytes, |it| scaled(i8::from_le_bytes(it).into(), 127.0))
+            }
+            ComponentType::U8 => components(bytes, |[it]| scaled(it.into(), 255.0)),
+            ComponentType::I16 => {
+                components(bytes, |it| scaled(i16::from_le_bytes(it).into(), 32767.0))
+            }
+            ComponentType::U16 => {
+                components(bytes, |it| scaled(u16::from_le_bytes(it).into(), 65535.0))
+            }
+            ComponentType::U32 => components(bytes, |it| u32::from_le_bytes(it) as f32),
         }
-        vector.into()
     }
 
     #[inline]
@@ -126,8 +129,18 @@ fn is_unsigned(component: ComponentType) -> bool {
     matches!(component, ComponentType::U8 | ComponentType::U16 | ComponentType::U32)
 }
 
+/// The first four numbers of `N` bytes each, with zero for those that are missing.
+#[inline]
+fn components<const N: usize>(bytes: &[u8], read: impl Fn([u8; N]) -> f32) -> Vec4 {
+    let numbers = bytes.as_chunks().0;
+    std::array::from_fn(|index| numbers.get(index).copied().map_or(0.0, &read)).into()
+}
+
 /// A little-endian number of up to four bytes.
 #[inline]
 fn unsigned(bytes: &[u8]) -> u32 {
-    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte))
+    match bytes.try_into() {
+        Ok(word) => u32::from_le_bytes(word),
+        Err(_) => bytes.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)),
+    }
 }

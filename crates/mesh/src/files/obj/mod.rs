@@ -25,7 +25,7 @@ use crate::{Color, Mesh};
 /// Consecutive faces with one style.
 struct Run {
     faces: Range<usize>,
-    corners: Range<usize>,
+    end_corner: usize,
     style: Style,
     material: Material,
 }
@@ -45,18 +45,17 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
     let ends = outline.styles.iter().skip(1).map(|&(first, _)| first).chain([block.len()]);
     let runs = outline.styles.iter().zip(ends).map(|(&(first, style), end)| Run {
         faces: first..end,
-        corners: block.span(first..end),
+        end_corner: block.span(first..end).end,
         style,
         material: style.material.map_or(Material::PLAIN, |number| materials[number]),
     });
     let runs: Vec<Run> = runs.collect();
 
-    // Both read the file's own vertex numbers, so they come before any vertex is split.
-    let normals = corner_normals(&block, &parsed, &runs);
+    // Colours and normals go by the file's own vertex numbers, which the first split changes.
     let colors = corner_colors(&block, outline.has_colors.then_some(&parsed.vertex_color), &runs);
-    block.vertices.normals = block.split(&normals);
+    set_normals(&mut block, &parsed, &runs);
     block.vertices.colors = block.split(&colors);
-    block.vertices.uvs = block.split(&corner_uvs(&parsed, &runs));
+    set_uvs(&mut block, &parsed, &runs);
     for run in &runs {
         block.change_surface(run.faces.start, run.material.surface);
     }
@@ -64,9 +63,9 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
 }
 
 /// The file's normals; failing those, the mean over a smoothing group; failing that, zero.
-fn corner_normals(block: &Block, parsed: &tobj::Mesh, runs: &[Run]) -> Vec<Vec3> {
+fn set_normals(block: &mut Block, parsed: &tobj::Mesh, runs: &[Run]) {
     if runs.iter().all(|run| !run.style.has_normals && run.style.smoothing_group == 0) {
-        return Vec::new();
+        return;
     }
     let mut sums = FxHashMap::<(u32, u32), DVec3>::default();
     for run in runs.iter().filter(|run| !run.style.has_normals && run.style.smoothing_group != 0) {
@@ -78,13 +77,14 @@ fn corner_normals(block: &Block, parsed: &tobj::Mesh, runs: &[Run]) -> Vec<Vec3>
         }
     }
     let given: &[Vec3] = bytemuck::cast_slice(&parsed.normals);
-    per_corner(runs, |run, corner| {
-        if run.style.has_normals {
+    block.vertices.normals = block.split_by(|corner, vertex| {
+        let style = run_of(runs, corner).style;
+        if style.has_normals {
             return given[parsed.normal_indices[corner] as usize];
         }
-        let sum = sums.get(&(run.style.smoothing_group, block.vertices.indices[corner]));
+        let sum = sums.get(&(style.smoothing_group, vertex));
         sum.map_or(Vec3::ZERO, |sum| sum.normalize_or_zero().as_vec3())
-    })
+    });
 }
 
 /// A vertex's own colour replaces its material's, which exporters then leave at some grey.
@@ -95,32 +95,33 @@ fn corner_colors(block: &Block, vertex_colors: Option<&Vec<f32>>, runs: &[Run]) 
     let components = vertex_colors.map_or(&[][..], Vec::as_slice);
     let range = color_range(components.iter().copied());
     let given: &[Vec3] = bytemuck::cast_slice(components);
-    per_corner(runs, |run, corner| match given.get(block.vertices.indices[corner] as usize) {
-        Some(rgb) if rgb.min_element() >= 0.0 => {
-            Color { a: run.material.color.a, ..Color::from_vec4((rgb / range).extend(1.0)) }
+    let color = |(corner, &vertex): (usize, &u32)| {
+        let of_material = run_of(runs, corner).material.color;
+        match given.get(vertex as usize) {
+            Some(rgb) if rgb.min_element() >= 0.0 => {
+                Color { a: of_material.a, ..Color::from_vec4((rgb / range).extend(1.0)) }
+            }
+            _ => of_material,
         }
-        _ => run.material.color,
-    })
+    };
+    block.vertices.indices.iter().enumerate().map(color).collect()
 }
 
-fn corner_uvs(parsed: &tobj::Mesh, runs: &[Run]) -> Vec<Vec2> {
+fn set_uvs(block: &mut Block, parsed: &tobj::Mesh, runs: &[Run]) {
     if runs.iter().all(|run| !run.style.has_uvs) {
-        return Vec::new();
+        return;
     }
     let given: &[Vec2] = bytemuck::cast_slice(&parsed.texcoords);
-    per_corner(runs, |Run { style, material, .. }, corner| {
+    block.vertices.uvs = block.split_by(|corner, _| {
+        let Run { style, material, .. } = run_of(runs, corner);
         if !style.has_uvs {
             return Vec2::ZERO;
         }
         let uv = given[parsed.texcoord_indices[corner] as usize];
         flip_v(uv * material.uv_scale + material.uv_offset)
-    })
+    });
 }
 
-fn per_corner<T>(runs: &[Run], value: impl Fn(&Run, usize) -> T) -> Vec<T> {
-    let mut values = Vec::with_capacity(runs.last().map_or(0, |run| run.corners.end));
-    for run in runs {
-        values.extend(run.corners.clone().map(|corner| value(run, corner)));
-    }
-    values
+fn run_of(runs: &[Run], corner: usize) -> &Run {
+    &runs[runs.partition_point(|run| run.end_corner <= corner)]
 }
