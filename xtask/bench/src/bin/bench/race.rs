@@ -2,7 +2,7 @@
 //! slows the machine slows them alike; a row's time is the median of its frames.
 
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use bench::{Facts, Job, MeshSummary, Scene, Workload, median};
@@ -17,7 +17,8 @@ use crate::report::Row;
 use crate::{name, picture};
 
 const TURN: Duration = Duration::from_millis(80);
-/// An entrant that has had this many frames, taking this long each, needs no more turns.
+/// An entrant that has had this many frames, taking this long each, needs no more turns, unless
+/// its growth is measured.
 const SLOW: (usize, f64) = (3, 500.0);
 
 pub(crate) struct Race<'a> {
@@ -58,9 +59,16 @@ impl Race<'_> {
         let mut lanes = self.start(entrants, scale, scene.as_ref())?;
         let mut baselines = self.start(&baselines, 1, None)?;
         for _ in 0..rounds {
-            for lane in lanes.iter_mut().chain(&mut baselines) {
+            for lane in &mut lanes {
                 self.step(lane.entrant);
-                lane.take_turn();
+                if let Some(baseline) = baselines.iter_mut().find(|it| it.entrant == lane.entrant) {
+                    // Next and for as long, so that both meet the same spells of a busy machine.
+                    let taken = lane.take_turn(TURN);
+                    self.step(lane.entrant);
+                    baseline.take_turn(taken);
+                } else if !lane.has_had_enough() {
+                    lane.take_turn(TURN);
+                }
             }
         }
         self.progress.finish_and_clear();
@@ -153,17 +161,21 @@ impl Lane {
         Ok(())
     }
 
-    fn take_turn(&mut self) {
+    fn has_had_enough(&self) -> bool {
         let (enough, slow_ms) = SLOW;
-        if self.frames_ms.len() >= enough && self.frames_ms.iter().all(|&ms| ms > slow_ms) {
-            return;
-        }
+        self.frames_ms.len() >= enough && self.frames_ms.iter().all(|&ms| ms > slow_ms)
+    }
+
+    /// Returns how long it took, which is more than `turn` if one frame is.
+    fn take_turn(&mut self, turn: Duration) -> Duration {
+        let start = Instant::now();
         if let Ok(process) = &mut self.process {
-            match process.time(TURN) {
+            match process.time(turn) {
                 Ok(frames_ms) => self.frames_ms.extend(frames_ms),
                 Err(error) => self.process = Err(error),
             }
         }
+        start.elapsed()
     }
 
     fn frame_ms(&self) -> Option<f64> {
