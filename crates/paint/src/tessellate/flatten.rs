@@ -19,7 +19,7 @@ pub(super) struct Contour {
 #[derive(Clone, Copy)]
 pub(super) struct Point {
     pub(super) position: Vec2,
-    /// Whether it ends a segment, and does not just lie within a curve.
+    /// Whether segments meet here at an angle, or the path ends.
     pub(super) is_corner: bool,
 }
 
@@ -58,8 +58,11 @@ impl Contour {
             };
             contour.add(pen, true, resolution);
             if count > 0 && contour.points.len() > count {
+                let backward = (start - handles[0]).try_normalize();
                 if count == 1 {
-                    contour.outward[0] = (start - handles[0]).try_normalize();
+                    contour.outward[0] = backward;
+                } else if are_opposite([backward, contour.outward[1]]) {
+                    contour.points[count - 1].is_corner = false;
                 }
                 contour.outward[1] = (pen - handles[1]).try_normalize();
             }
@@ -69,6 +72,7 @@ impl Contour {
             && first.position.distance(last.position) < resolution
         {
             contour.points.pop();
+            contour.points[0].is_corner = !are_opposite(contour.outward);
         }
         contour
     }
@@ -85,4 +89,9 @@ impl Contour {
     pub(super) fn polygon(&self) -> Vec<Vec2> {
         self.points.iter().map(|point| point.position).collect()
     }
+}
+
+/// Whether two unit directions are opposite, but for rounding.
+fn are_opposite([a, b]: [Option<Vec2>; 2]) -> bool {
+    a.zip(b).is_some_and(|(a, b)| a.abs_diff_eq(-b, 1e-3))
 }

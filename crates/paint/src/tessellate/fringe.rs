@@ -33,6 +33,10 @@ pub(super) fn anti_alias(region: &Region) -> Option<Coverage> {
     loops.retain(|corners| corners.len() >= 3);
     let mut rings: Vec<Vec<Rib>> = loops.iter().map(|corners| ribs(corners)).collect();
     measure_thickness(&mut rings, &loops);
+    if rings.iter().flatten().any(Rib::is_thin) {
+        rings.iter_mut().for_each(|ring| *ring = with_ribs_beside_thin_ones(ring));
+        measure_thickness(&mut rings, &loops);
+    }
 
     // Moving the region's own vertices in would fold its slivers over, so it is filled anew.
     let cores: Vec<_> = rings.iter().map(|ring| ring.iter().map(Rib::inner).collect()).collect();
@@ -72,15 +76,34 @@ fn ribs(corners: &[Vec2]) -> Vec<Rib> {
         }
         // A sharp corner's miter would be a long spike, so the side it points to is cut square.
         let length = (2.0 / (1.0 + cosine).max(0.0)).sqrt().min(MAX_MITER);
-        let between_edges = (outgoing - incoming).normalize() * length;
+        let between_edges = (outgoing - incoming).normalize();
+        // Half of a move is made, which must not carry it across a small hole and onto the ink.
+        let room = 2.0 * corner.distance(before).max(corner.distance(after));
         let sides = [(incoming.perp(), incoming), (outgoing.perp(), -outgoing)];
         ribs.extend(sides.map(|(normal, beyond)| {
             if incoming.perp_dot(outgoing) >= 0.0 {
-                rib(between_edges, beyond - normal)
+                rib(between_edges * length, beyond - normal)
             } else {
-                rib(beyond + normal, between_edges)
+                rib(beyond + normal, between_edges * length.min(room))
             }
         }));
+    }
+    ribs
+}
+
+/// Without them, the thinness of a narrow neck would spread along the whole of its edges.
+fn with_ribs_beside_thin_ones(ring: &[Rib]) -> Vec<Rib> {
+    let mut ribs = Vec::with_capacity(ring.len());
+    for [_, from, to] in with_neighbours(ring) {
+        ribs.push(from);
+        let (along, length) = (to.corner - from.corner).normalize_and_length();
+        let [after, before] = [from, to].map(|rib| 1.0 + rib.inward.length());
+        if length > 2.0 * (after + before) {
+            let inward = along.perp();
+            let rib = |corner| Rib { corner, inward, outward: -inward, thickness: 1.0 };
+            ribs.extend(from.is_thin().then(|| rib(from.corner + along * after)));
+            ribs.extend(to.is_thin().then(|| rib(to.corner - along * before)));
+        }
     }
     ribs
 }
@@ -114,6 +137,11 @@ impl Rib {
         if along_rib >= 0.0 && (-1e-3..=1.001).contains(&along_edge) {
             self.thickness = self.thickness.min(along_rib);
         }
+    }
+
+    /// A line one pixel wide is not, whatever the rounding.
+    fn is_thin(&self) -> bool {
+        self.thickness < 0.9
     }
 
     fn inner(&self) -> Vec2 {

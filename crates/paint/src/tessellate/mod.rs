@@ -5,6 +5,7 @@
 //! of alpha (`fringe`). All of it happens in pixels, so tolerances mean the same at any zoom.
 
 mod flatten;
+mod fold;
 mod fringe;
 mod outline;
 mod region;

@@ -123,6 +123,27 @@ fn what_is_thinner_than_a_pixel_is_fainter() {
 }
 
 #[test]
+fn the_fringe_of_a_sliver_of_a_hole_stays_near_the_hole() {
+    let hole = Path::from_iter([vec2(10.0, 10.0), vec2(12.0, 10.1), vec2(12.0, 9.9)]).close();
+    let triangles = run(&square(hole, 0.0, 30.0).with_fill_rule(FillRule::EvenOdd), Style::Fill);
+    for x in [13.1, 14.1, 16.1] {
+        assert!((ink_at(&triangles, vec2(x, 10.01)) - 1.0).abs() < 1e-3, "at {x}");
+    }
+}
+
+#[test]
+fn a_narrow_neck_leaves_the_rest_of_its_edges_smooth() {
+    let half = [vec2(-0.1, 0.1), vec2(0.0, 60.0), vec2(60.0, 60.0), vec2(60.0, 0.0)];
+    let triangles = run(&Path::from_iter(half.into_iter().chain(half.map(|it| -it))), Style::Fill);
+    for (along, inside_px) in [(5.0, -0.25), (5.0, 0.25), (30.0, 0.0)] {
+        let across = inside_px - 0.1 * (1.0 - along / 60.0);
+        for point in [vec2(along, across), vec2(across, along)] {
+            assert!((ink_at(&triangles, point) - (0.5 + inside_px)).abs() < 0.01, "at {point}");
+        }
+    }
+}
+
+#[test]
 fn the_fringe_is_a_pixel_wide_on_each_axis_at_any_scale() {
     let scale = vec2(400.0, 0.25);
     let triangles = Job { style: Style::Fill, scale }.run(&square(Path::new(), 0.0, 100.0));
@@ -151,6 +172,26 @@ fn a_wide_round_stroke_on_short_lines_stays_within_half_its_width() {
         assert!((49.9..=50.01).contains(&edge), "the edge is {edge} from the path");
     }
     check_ink(&Path::from_iter(points), round(100.0), PI * 2500.0 + 50.0 * (6.606 + 5.831));
+}
+
+#[test]
+fn a_stroke_wider_than_its_arc_sweeps_a_sector_on_either_side_of_the_centre() {
+    for (radius, width, sweep) in [(10.0, 100.0, 1.5), (4.0, 200.0, -2.5), (30.0, 70.0, 3.0_f32)] {
+        let [near, far] = [width / 2.0 + radius, width / 2.0 - radius];
+        let arc = Path::new().arc(Vec2::ZERO, radius, 0.0, sweep);
+        check_ink(&arc, Style::Stroke(width.into()), sweep.abs() / 2.0 * (near * near + far * far));
+    }
+}
+
+#[test]
+fn the_outline_of_a_tight_curve_has_fewer_crossings_than_points() {
+    let loops = Path::new().cubic_to(vec2(3e3, 0.0), vec2(3e3, 2e3), vec2(0.0, 1e3));
+    for path in [&loops, &Path::new().arc(Vec2::ZERO, 100.0, 0.0, TAU)] {
+        let contours = flatten::flatten(path, TOLERANCE_PX);
+        let polygons = outline::outline(&contours, Stroke::new(1e4), TOLERANCE_PX);
+        let region = Region::fill(&polygons, FillRule::NonZero).unwrap();
+        assert!(region.points.len() < 2 * polygons.concat().len());
+    }
 }
 
 #[test]
@@ -194,6 +235,20 @@ proptest! {
     }
 
     #[test]
+    fn a_round_stroke_covers_once_what_is_near_its_curve(
+        [from, a, b, end] in prop::array::uniform4((30.0..70.0_f32, 30.0..70.0_f32).prop_map(Vec2::from)),
+        width in 1.0..120.0_f32,
+    ) {
+        let triangles = run(&Path::new().move_to(from).cubic_to(a, b, end), round(width));
+        let on_curve = |t: f32| from.lerp(a, t).lerp(a.lerp(b, t), t).lerp(a.lerp(b, t).lerp(b.lerp(end, t), t), t);
+        let points: Vec<Vec2> = (0..=50).map(|step| on_curve(step as f32 / 50.0)).collect();
+        for probe in probes() {
+            let (depth, ink) = (width / 2.0 - distance_to(&points, probe), ink_at(&triangles, probe));
+            prop_assert!(depth.abs() < 1.0 || (ink - f32::from(depth > 0.0)).abs() < 1e-3, "{ink} at {probe}, {depth} deep");
+        }
+    }
+
+    #[test]
     fn a_fill_covers_once_what_its_rule_says(mut points in points(), even_odd: bool) {
         let rule = if even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
         let triangles = run(&Path::from_iter(points.clone()).with_fill_rule(rule), Style::Fill);
@@ -213,7 +268,7 @@ proptest! {
         width in 0.0..40.0_f32,
         cap in prop::sample::select(&[Cap::Butt, Cap::Round, Cap::Square][..]),
         join in prop::sample::select(&[Join::Miter, Join::Round, Join::Bevel][..]),
-        zoom in -3.0..1.5_f32,
+        zoom in -3.0..4.0_f32,
     ) {
         let curves = points.as_chunks().0.iter();
         let path = curves.fold(Path::new(), |path, &[a, b, end]| path.cubic_to(a, b, end));
