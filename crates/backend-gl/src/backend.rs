@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use daybook_journal::ir::Batches;
+use daybook_journal::ir::{self, Batches};
 use daybook_journal::{
     Backend, BackendOptions, BackendStats, DrawError, Limits, Pixels, RenderTarget,
 };
@@ -76,7 +76,11 @@ impl GlBackend {
         // SAFETY: `run` and `drop` make the context current, and nothing else changes its state.
         let gl = unsafe { Device::new(Arc::new(gl), options) }?;
         gl.set_baseline();
-        Ok(Self { renderer: Renderer::new(&gl)?, context, complaint })
+        let renderer = Renderer::new(&gl)?;
+        if renderer.description.contains("llvmpipe") {
+            ir::__keep_heap_between_frames();
+        }
+        Ok(Self { renderer, context, complaint })
     }
 
     /// Does `work` in the context. What the driver has to say outranks the result.

@@ -1,6 +1,6 @@
 //! Opens a device of our own. wgpu's `WGPU_*` environment variables have their usual effect.
 
-use daybook_journal::{BackendOptions, DrawError};
+use daybook_journal::{BackendOptions, DrawError, ir};
 
 use crate::gpu::Gpu;
 
@@ -46,19 +46,8 @@ pub(crate) fn open(
     };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
         .map_err(|error| DrawError::NoDriver(format!("{}: {error}", adapter.get_info().name)))?;
-    if cfg!(all(target_os = "linux", target_env = "gnu"))
-        && adapter.get_info().device_type == wgpu::DeviceType::Cpu
-    {
-        keep_heap_between_frames();
+    if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+        ir::__keep_heap_between_frames();
     }
     Ok((adapter, Gpu::new(device, queue, options.msaa.samples())))
-}
-
-/// lavapipe takes some 500 bytes a quad from `malloc` and frees them all when the frame ends. glibc
-/// then returns them to the system, and a third of the next frame goes on faulting them in again.
-///
-/// glibc keeps twice the largest block of up to 32 MiB that it has seen freed, unless the program
-/// has set its thresholds: see `M_MMAP_THRESHOLD` in mallopt(3). This block is never touched.
-fn keep_heap_between_frames() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }

@@ -30,6 +30,7 @@
 mod batches;
 mod cache;
 mod dump;
+mod heap;
 mod mesh;
 mod pipeline;
 mod resource;
@@ -38,6 +39,8 @@ pub use batches::{
     Batches, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Pass, Step, TextureBinding,
 };
 pub use cache::{Cache, Liveness};
+#[doc(hidden)]
+pub use heap::__keep_heap_between_frames;
 pub(crate) use mesh::FIRST_HOOK_LOCATION;
 pub use mesh::{Attribute, AttributeFormat, PackedMesh, VertexLayout};
 pub use pipeline::{Pipeline, Stencil, Topology};
