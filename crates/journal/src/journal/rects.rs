@@ -3,6 +3,8 @@
 //! While nothing but the matrix changes, a flat quad that is wholly visible costs one comparison of
 //! its texture, one of its corners, and one record. All else leaves the lane or reopens it.
 
+use std::array::from_fn;
+
 use daybook_mesh::Color;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
@@ -24,6 +26,16 @@ pub(super) struct Lane {
 
 impl Lane {
     const CLOSED: u64 = u64::MAX;
+
+    /// Whether all four corners are visible. A NaN is not: each side keeps those of one pair, which
+    /// glam's `min` and `max` do not promise.
+    #[inline(always)]
+    fn holds(&self, top: Vec4, bottom: Vec4) -> bool {
+        let least = from_fn(|at| if top[at] < bottom[at] { top[at] } else { bottom[at] });
+        let greatest = from_fn(|at| if bottom[at] > top[at] { bottom[at] } else { top[at] });
+        let [min, max] = self.visible;
+        (Vec4::from_array(least).cmpge(min) & Vec4::from_array(greatest).cmple(max)).all()
+    }
 }
 
 impl Default for Lane {
@@ -60,14 +72,12 @@ impl Journal {
             return self.log_quad(rect, paint);
         };
         let part = part_of_texture(uv);
-        let ([top, bottom], [min, max]) = (self.matrices.corners(rect), self.lane.visible);
-        // A NaN fails these comparisons too.
-        let is_inside =
-            (top.cmpge(min) & top.cmple(max) & bottom.cmpge(min) & bottom.cmple(max)).all();
-        if is_inside && self.matrices.is_flat() && self.enter_lane(texture) {
+        let [top, bottom] = self.matrices.corners(rect);
+        if self.lane.holds(top, bottom) && self.matrices.is_flat() && self.enter_lane(texture) {
             self.push_flat_quad([top.xy(), top.zw(), bottom.xy()], part, color);
         } else {
-            self.log_rect_at_edge(rect, uv, color, texture);
+            std::hint::cold_path();
+            self.log_rect_at_edge(rect.to_vec4(), uv.to_vec4(), color, texture);
         }
     }
 
@@ -81,8 +91,11 @@ impl Journal {
     }
 
     /// Drops, trims or cuts a flat quad that is not wholly visible, and hands on any other.
+    ///
+    /// It takes vectors, because passing the rectangles would put them in memory for the lane too.
     #[inline(never)]
-    fn log_rect_at_edge(&mut self, rect: Rect, uv: Rect, color: Color, texture: Option<&Texture>) {
+    fn log_rect_at_edge(&mut self, rect: Vec4, uv: Vec4, color: Color, texture: Option<&Texture>) {
+        let [rect, uv] = [rect, uv].map(Rect::from_vec4);
         let ([top, bottom], [min, max]) = (self.matrices.corners(rect), self.lane.visible);
         let is_flat = self.matrices.is_flat() && min.x < max.x && (top + bottom).is_finite();
         let bounds = Rect::around(top, bottom).to_vec4();
@@ -158,5 +171,5 @@ impl Journal {
 /// `None` for all of it, which needs no entry in the table.
 #[inline(always)]
 fn part_of_texture(uv: Rect) -> Option<Rect> {
-    (uv.to_vec4() != Rect::UNIT.to_vec4()).then_some(uv)
+    (uv != Rect::UNIT).then_some(uv)
 }

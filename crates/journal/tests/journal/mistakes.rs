@@ -120,6 +120,20 @@ fn only_the_bad_triangle_of_a_list_is_skipped() {
 }
 
 #[test]
+fn a_rectangle_is_skipped_whichever_side_is_not_finite() {
+    for (side, bad) in (0..4).flat_map(|side| [(side, f32::NAN), (side, f32::INFINITY)]) {
+        let mut sides = [10.0, 10.0, 20.0, 20.0];
+        sides[side] = bad;
+        let [min, max] = [0, 2].map(|first| Vec2::from_slice(&sides[first..]));
+        let mut journal = journal(Batching::Merged);
+        journal.draw_rect(cell(1), Color::RED);
+        journal.draw_rect(Rect { min, max }, Color::RED);
+        let stats = flush(&mut journal);
+        assert_eq!((stats.skipped, stats.stream_bytes), (1, 32), "{sides:?}");
+    }
+}
+
+#[test]
 fn odd_clips_keep_everything_or_nothing() {
     let all = Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
     let hiding = [
