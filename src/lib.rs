@@ -38,8 +38,9 @@
 pub use daybook_backend_gl::*;
 #[cfg(any(feature = "wgpu", feature = "wgpu-31"))]
 pub use daybook_backend_wgpu::*;
+pub use daybook_base::{Color, Filter, Id, Image, Sampler, Wrap};
 pub use daybook_journal::*;
-pub use daybook_mesh::{Bounds, Color, Filter, Id, Image, Mesh, Sampler, VertexArray, Wrap};
+pub use daybook_mesh::{Bounds, Mesh, VertexArray};
 #[doc(inline)]
 pub use {daybook_frame as frame, daybook_mesh as mesh, daybook_paint as paint};
 

@@ -22,7 +22,7 @@ use crate::draw::Renderer;
 /// ```
 /// use daybook_backend_gl::GlBackend;
 /// use daybook_journal::{BackendOptions, Journal};
-/// use daybook_mesh::Color;
+/// use daybook_base::Color;
 ///
 /// let mut backend = GlBackend::headless(BackendOptions::default())?;
 /// let mut journal = Journal::new([64, 64]);

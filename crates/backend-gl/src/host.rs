@@ -25,7 +25,7 @@ use crate::draw::Renderer;
 /// ```no_run
 /// use daybook_backend_gl::glow_0_18::{HostedGlBackend, glow};
 /// use daybook_journal::{BackendOptions, Journal, Rect};
-/// use daybook_mesh::Color;
+/// use daybook_base::Color;
 ///
 /// # fn host_context() -> std::sync::Arc<glow::Context> { unreachable!() }
 /// // SAFETY: the host's context stays current on this thread.

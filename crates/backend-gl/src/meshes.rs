@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use daybook_base::Id;
 use daybook_journal::DrawError;
 use daybook_journal::ir::{
     self, AttributeFormat, Cache, PackedMesh, Pipeline, Topology, VertexLayout,
 };
-use daybook_mesh::{Id, VertexArray};
+use daybook_mesh::VertexArray;
 use glow::HasContext;
 
 use crate::device::{Device, unknown};

@@ -6,9 +6,9 @@
 
 use std::rc::Rc;
 
+use daybook_base::Id;
 use daybook_journal::DrawError;
 use daybook_journal::ir::{self, Batches, Cache, RetainedStream};
-use daybook_mesh::Id;
 use glow::{HasContext, PixelUnpackData};
 
 use crate::device::Device;

@@ -3,9 +3,9 @@
 
 use std::rc::Rc;
 
+use daybook_base::Id;
 use daybook_journal::DrawError;
 use daybook_journal::ir::{Cache, Origin, Pass, Storage, StorageFormat};
-use daybook_mesh::Id;
 use glam::UVec2;
 use glow::{COLOR_ATTACHMENT0, DRAW_FRAMEBUFFER, HasContext, READ_FRAMEBUFFER};
 

@@ -4,10 +4,10 @@
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
+use daybook_base::{Filter, Id, Sampler, Wrap};
 use daybook_journal::DrawError;
 use daybook_journal::PixelRect;
 use daybook_journal::ir::{Cache, Origin, Patch, Revision, StorageFormat, TextureBinding};
-use daybook_mesh::{Filter, Id, Sampler, Wrap};
 use glam::UVec2;
 use glow::{HasContext, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY, UNSIGNED_BYTE};
 use rustc_hash::FxHashMap;

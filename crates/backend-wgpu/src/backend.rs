@@ -21,7 +21,7 @@ use crate::window::WindowSurface;
 /// ```
 /// use daybook_backend_wgpu::WgpuBackend;
 /// use daybook_journal::{BackendOptions, Journal};
-/// use daybook_mesh::Color;
+/// use daybook_base::Color;
 ///
 /// let mut backend = WgpuBackend::headless(BackendOptions::default())?;
 /// let mut journal = Journal::new([64, 64]);
@@ -118,6 +118,14 @@ impl Backend for WgpuBackend {
             None => {
                 self.reader.read(&mut self.gpu, self.screen.as_ref().map(|screen| &*screen.image))
             }
+        }
+    }
+
+    fn is_ready_to_present(&mut self) -> Result<bool, DrawError> {
+        self.gpu.check_alive()?;
+        match (&mut self.window, &self.screen) {
+            (Some(window), Some(screen)) => window.is_ready(&self.gpu, screen.image.shape.size_px),
+            _ => Ok(true),
         }
     }
 

@@ -4,9 +4,9 @@
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
+use daybook_base::{Id, Sampler};
 use daybook_journal::DrawError;
 use daybook_journal::ir::{MAX_LAYERS, UNIFORM_BLOCK_BYTES};
-use daybook_mesh::{Id, Sampler};
 use rustc_hash::FxHashMap;
 use wgpu::{BindGroupEntry, BindingResource, BindingType, ShaderStages, TextureViewDimension};
 

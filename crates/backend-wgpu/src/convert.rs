@@ -1,8 +1,8 @@
 //! The IR's words in wgpu's. The IR follows WebGPU's conventions, so nothing here computes.
 
+use daybook_base::{Filter, Sampler, Wrap};
 use daybook_journal::ir::{Attribute, AttributeFormat, Pipeline, Stencil, StorageFormat, Topology};
 use daybook_journal::{BlendFactor, BlendRule, ColorMask, Compare, Cull, DrawError, Winding};
-use daybook_mesh::{Filter, Sampler, Wrap};
 use wgpu::{ColorWrites, CompareFunction, StencilOperation};
 
 use crate::gpu::unknown;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use daybook_base::Id;
 use daybook_journal::DrawError;
-use daybook_mesh::Id;
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
 

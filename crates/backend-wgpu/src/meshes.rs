@@ -1,9 +1,10 @@
 //! Vertex and index buffers. None ever changes, so they need no place in the order of the draws.
 
 use bytemuck::cast_slice;
+use daybook_base::Id;
 use daybook_journal::DrawError;
 use daybook_journal::ir::{Cache, PackedMesh, Topology, quad_indices};
-use daybook_mesh::{Id, VertexArray};
+use daybook_mesh::VertexArray;
 use wgpu::{Buffer, BufferUsages};
 
 use crate::gpu::{Counted, Gpu};

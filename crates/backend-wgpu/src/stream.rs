@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
+use daybook_base::Id;
 use daybook_journal::ir::{
     Batches, Cache, Liveness, RetainedStream, STREAM_TEXEL_BYTES, STREAM_WIDTH,
 };
 use daybook_journal::{DrawError, PixelRect};
-use daybook_mesh::Id;
 use glam::UVec2;
 
 use crate::bindings::Bindings;

@@ -6,9 +6,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use daybook_base::Id;
 use daybook_journal::DrawError;
 use daybook_journal::ir::{Cache, Origin, Revision, Storage};
-use daybook_mesh::Id;
 use glam::UVec2;
 
 use crate::convert;

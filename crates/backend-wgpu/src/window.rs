@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use daybook_journal::DrawError;
+use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::blit::Effect;
@@ -15,6 +16,8 @@ use crate::image::Image;
 
 #[derive(Debug)]
 pub(crate) struct WindowSurface {
+    /// The texture to show next, if it has been asked for already. It is dropped first.
+    next: Option<wgpu::SurfaceTexture>,
     /// Keeps the window alive.
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -36,7 +39,19 @@ impl WindowSurface {
         let offered = surface.get_capabilities(adapter);
         config.format = closest_format(&offered.formats).unwrap_or(config.format);
         config.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
-        Ok(Self { surface, config, is_configured: false })
+        Ok(Self { next: None, surface, config, is_configured: false })
+    }
+
+    /// Whether the window has given a texture for a frame of this size.
+    pub(crate) fn is_ready(&mut self, gpu: &Gpu, size_px: UVec2) -> Result<bool, DrawError> {
+        if size_px != [self.config.width, self.config.height].into() {
+            (self.next, self.is_configured) = (None, false);
+            [self.config.width, self.config.height] = size_px.into();
+        }
+        if self.next.is_none() {
+            self.next = self.acquire(gpu)?;
+        }
+        Ok(self.next.is_some())
     }
 
     pub(crate) fn present(
@@ -45,10 +60,8 @@ impl WindowSurface {
         resources: &mut Resources,
         screen: &Arc<Image>,
     ) -> Result<(), DrawError> {
-        let size_px = screen.shape.size_px;
-        self.is_configured &= size_px == [self.config.width, self.config.height].into();
-        [self.config.width, self.config.height] = size_px.into();
-        let Some(frame) = self.acquire(gpu)? else { return Ok(()) };
+        self.is_ready(gpu, screen.shape.size_px)?;
+        let Some(frame) = self.next.take() else { return Ok(()) };
 
         let watch = gpu.watch();
         let mut encoder = gpu.encoder();

@@ -22,6 +22,7 @@ pub struct Inputs<'a> {
     /// What it links to, by name.
     linked: HashMap<&'a str, &'a Product>,
     fonts: &'a OnceLock<Fonts>,
+    pub(crate) model_root: Option<&'a Path>,
     start: SystemTime,
     /// The parameter that could not be converted.
     blamed: Cell<Option<&'static str>>,
@@ -34,9 +35,10 @@ impl<'a> Inputs<'a> {
         node: &'a GraphNode,
         linked: HashMap<&'a str, &'a Product>,
         fonts: &'a OnceLock<Fonts>,
+        model_root: Option<&'a Path>,
     ) -> Self {
         let (blamed, stamps, warnings) = Default::default();
-        Self { node, linked, fonts, start: SystemTime::now(), blamed, stamps, warnings }
+        Self { node, linked, fonts, model_root, start: SystemTime::now(), blamed, stamps, warnings }
     }
 
     /// Adds to [`Scene::warnings`](crate::Scene::warnings).

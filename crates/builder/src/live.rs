@@ -12,8 +12,8 @@ use daybook::paint::{Canvas, Fonts, TextStyle};
 use daybook::{Color, Journal, Rect};
 
 use crate::cameras::Cameras;
-use crate::error::{Place, Result};
-use crate::watch::{KeepWatching, Watch};
+use crate::error::Result;
+use crate::watch::{KeepWatching, Wake, Watch};
 use crate::{Loader, Scene, SceneError, SceneErrorKind};
 
 type Observer = dyn FnMut(Result<&Scene, &SceneError>);
@@ -50,17 +50,17 @@ impl LiveScene {
     ///
     /// # Errors
     ///
-    /// The scene has a mistake, so there is no good one to show, or its files cannot be watched.
+    /// The scene has a mistake, so there is no good one to show.
     pub fn open(path: impl AsRef<Path>, mut loader: Loader) -> Result<Self, SceneError> {
         let path = path.as_ref().to_owned();
         let scene = loader.load(&path)?;
         scene.check()?;
         let mut cameras = Cameras::default();
         let root = scene.view_with(&mut cameras)?;
-        let (watch, _watching) = Watch::new().map_err(|error| unwatchable(&path, &error))?;
+        let (watch, _watching) = Watch::new();
         let (sender, loads) = channel();
         let mut reloader = Reloader { path, loader, watch, loads: sender };
-        reloader.follow()?;
+        reloader.follow();
         Ok(Self {
             scene,
             root,
@@ -162,9 +162,8 @@ struct Reloader {
 }
 
 impl Reloader {
-    fn follow(&mut self) -> Result {
-        let followed = self.watch.follow(self.loader.stamps.paths());
-        followed.map_err(|error| unwatchable(&self.path, &error))
+    fn follow(&mut self) {
+        self.watch.follow(self.loader.stamps.paths());
     }
 
     fn run(mut self, waker: &Waker) {
@@ -172,26 +171,25 @@ impl Reloader {
         loop {
             // This comes after watching has begun, so no save falls between the two.
             if self.loader.stamps.are_current() {
-                if !self.watch.wait() {
+                let wake = self.watch.wait();
+                if wake == Wake::End {
                     return;
                 }
+                self.follow();
                 // A model that fails does not say what it looked for, so then any change is tried.
-                if !is_broken && self.follow().is_ok() && self.loader.stamps.are_current() {
+                let tries_anyway = is_broken && wake == Wake::Event;
+                if !tries_anyway && self.loader.stamps.are_current() {
                     continue;
                 }
             }
             let loaded =
                 self.loader.load(&self.path).and_then(|scene| scene.check().map(|()| scene));
             is_broken = loaded.is_err();
-            let unwatched = self.follow().err().map(Err);
-            if [loaded].into_iter().chain(unwatched).any(|news| self.loads.send(news).is_err()) {
+            self.follow();
+            if self.loads.send(loaded).is_err() {
                 return;
             }
             waker.wake_by_ref();
         }
     }
-}
-
-fn unwatchable(path: &Path, error: &notify::Error) -> SceneError {
-    Place::file(path).error(SceneErrorKind::Io, format!("cannot watch for changes: {error}"))
 }

@@ -3,7 +3,7 @@
 //! Meshes are lazy, so building is quick and the limits are checked before any slow work starts.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use daybook::mesh::{FaceCollection, MeshError};
@@ -35,6 +35,7 @@ pub struct Loader {
     /// By file and name.
     cache: HashMap<Key, Arc<Built>>,
     fonts: OnceLock<Fonts>,
+    model_root: Option<PathBuf>,
     /// The files of the last attempt, as far as it got.
     pub(crate) stamps: Stamps,
 }
@@ -57,7 +58,14 @@ impl Loader {
     /// A loader that remembers nothing yet.
     pub fn new(registry: Registry) -> Self {
         let (cache, fonts, stamps) = Default::default();
-        Self { registry, cache, fonts, stamps }
+        Self { registry, cache, fonts, model_root: None, stamps }
+    }
+
+    /// Lets models name any file within the folder `root`, as
+    /// [`Model::load_within`](daybook::mesh::Model::load_within) does.
+    #[must_use]
+    pub fn with_model_root(self, root: impl Into<PathBuf>) -> Self {
+        Self { model_root: Some(root.into()), cache: HashMap::new(), ..self }
     }
 
     /// Loads a scene file, or a model file as a scene of one mesh.
@@ -115,7 +123,7 @@ impl Loader {
     fn build(&mut self, node: &GraphNode, inputs: &[&Built], graph: &Graph) -> Result<Arc<Built>> {
         let names = node.inputs().iter().map(|&input| graph.nodes()[input].name());
         let linked = names.zip(inputs.iter().map(|input| &input.product)).collect();
-        let context = Inputs::new(node, linked, &self.fonts);
+        let context = Inputs::new(node, linked, &self.fonts, self.model_root.as_deref());
         let product = node.kind().build(&context).map_err(|error| context.locate(&error));
         let stamps = context.stamps.into_inner();
         self.stamps.include(&stamps);

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Wake;
 use std::time::Duration;
 
+use daybook_base::Color;
 use daybook_journal::{Backend, DrawError, Journal, Stats};
-use daybook_mesh::Color;
 use glam::UVec2;
 
 use crate::error::Result;

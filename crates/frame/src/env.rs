@@ -4,8 +4,8 @@
 use std::task::Waker;
 use std::time::Duration;
 
+use daybook_base::Color;
 use daybook_journal::{Material, Rect};
-use daybook_mesh::Color;
 use glam::{UVec2, Vec2};
 
 use crate::camera::View;

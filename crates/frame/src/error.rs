@@ -21,6 +21,12 @@ pub enum FrameError {
     /// The window system refused.
     #[error("the window could not be run: {0}")]
     Window(String),
+    /// Nodes are nested deeper than [`Node::MAX_DEPTH`](crate::Node::MAX_DEPTH).
+    #[error(
+        "nodes are nested more than {} deep; put siblings in a `group`",
+        crate::Node::MAX_DEPTH
+    )]
+    TooDeep,
     /// A name is not that of any key, easing or backend.
     #[error("unknown {what} {name:?}; expected one of: {}", expected.join(", "))]
     UnknownName {

@@ -20,6 +20,7 @@ pub enum Event {
         /// Where it is.
         key: Key,
         /// What it stands for on the user's layout, in lower case: for shortcuts such as Ctrl+Z.
+        /// In a shortcut, a letter of another script is the Latin one at its place.
         character: Option<char>,
         /// Whether it was already down.
         repeat: bool,

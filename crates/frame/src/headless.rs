@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
+use daybook_base::Color;
 use daybook_journal::ir::Batches;
 use daybook_journal::{Backend, DrawError, Limits, Pixels, RenderTarget, Stats};
-use daybook_mesh::Color;
 use glam::UVec2;
 
 use crate::driver::Driver;

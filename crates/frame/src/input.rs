@@ -25,6 +25,8 @@ pub(crate) struct Input {
     pub(crate) keys: BTreeSet<Key>,
     /// Those that went down since the last frame, even if they are up again.
     pub(crate) pressed: BTreeSet<Key>,
+    /// What a window system says, which knows of latched modifiers. A script has only its keys.
+    pub(crate) system_modifiers: Option<Modifiers>,
     pub(crate) buttons: BTreeSet<Button>,
     pub(crate) touches: BTreeSet<u64>,
     pub(crate) pointer: Vec2,
@@ -75,11 +77,11 @@ impl Input {
 
     pub(crate) fn modifiers(&self) -> Modifiers {
         let either = |left, right| self.keys.contains(&left) || self.keys.contains(&right);
-        Modifiers {
+        self.system_modifiers.unwrap_or(Modifiers {
             shift: either(Key::ShiftLeft, Key::ShiftRight),
             control: either(Key::ControlLeft, Key::ControlRight),
             alt: either(Key::AltLeft, Key::AltRight),
             logo: either(Key::SuperLeft, Key::SuperRight),
-        }
+        })
     }
 }

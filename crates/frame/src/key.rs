@@ -56,4 +56,25 @@ keys! {
     NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal
 }
 
+impl Key {
+    /// What the key types on a US keyboard, if that is a letter or punctuation.
+    #[cfg(feature = "window")]
+    pub(crate) fn us_character(self) -> Option<char> {
+        Some(match self {
+            Self::Backquote => '`',
+            Self::Minus => '-',
+            Self::Equal => '=',
+            Self::BracketLeft => '[',
+            Self::BracketRight => ']',
+            Self::Backslash => '\\',
+            Self::Semicolon => ';',
+            Self::Quote => '\'',
+            Self::Comma => ',',
+            Self::Period => '.',
+            Self::Slash => '/',
+            _ => self.name().trim_start_matches("Digit").parse::<char>().ok()?.to_ascii_lowercase(),
+        })
+    }
+}
+
 parse_by_name!(Key, "key");

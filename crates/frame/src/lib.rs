@@ -19,6 +19,7 @@
 
 mod backend_kind;
 mod camera;
+mod depth;
 mod driver;
 mod env;
 mod error;

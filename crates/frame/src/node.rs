@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use daybook_base::Id;
 use daybook_journal::Journal;
-use daybook_mesh::Id;
 
+use crate::depth::{Level, drop_item};
 use crate::error::Result;
+use crate::nodes::Group;
 use crate::{Env, Event, FrameError, Response};
 
 /// A part of a frame: something that draws, answers events, or both.
@@ -13,7 +15,7 @@ use crate::{Env, Event, FrameError, Response};
 /// ```
 /// use daybook_frame::{Env, Event, FrameError, Key, MainLoopItem, Node, Response};
 /// use daybook_journal::{Journal, Rect};
-/// use daybook_mesh::Color;
+/// use daybook_base::Color;
 ///
 /// struct Bar(f32);
 ///
@@ -62,16 +64,35 @@ pub trait MainLoopItem {
 #[must_use = "a node does nothing until a runner has it"]
 #[doc(alias = "ML")]
 pub struct Node {
-    item: Box<dyn MainLoopItem>,
+    item: Item,
     prepared: bool,
     /// Whether the item may leave the journal's state changed, as the built-in ones never do.
     isolated: bool,
 }
 
+/// Groups are told apart so that a loop which adds one node at a time makes a list, not a chain.
+pub(crate) enum Item {
+    Group(Group),
+    Other(Box<dyn MainLoopItem>),
+}
+
+impl Item {
+    fn get(&mut self) -> &mut dyn MainLoopItem {
+        match self {
+            Self::Group(group) => group,
+            Self::Other(item) => item.as_mut(),
+        }
+    }
+}
+
 impl Node {
+    /// The deepest nesting of nodes. Past it, preparing and executing give
+    /// [`FrameError::TooDeep`]. Groups within groups, and a chain of overlays, count as one level.
+    pub const MAX_DEPTH: u32 = 1024;
+
     /// Boxes an item. The matrix, material, projection and lights that it sets end with it.
     pub fn new(item: impl MainLoopItem + 'static) -> Self {
-        Self { isolated: true, ..Self::built_in(item) }
+        Self { item: Item::Other(Box::new(item)), prepared: false, isolated: true }
     }
 
     /// A node that draws nothing.
@@ -80,13 +101,25 @@ impl Node {
     }
 
     pub(crate) fn built_in(item: impl MainLoopItem + 'static) -> Self {
-        Self { item: Box::new(item), prepared: false, isolated: false }
+        Self { item: Item::Other(Box::new(item)), prepared: false, isolated: false }
+    }
+
+    pub(crate) fn from_group(group: Group) -> Self {
+        Self { item: Item::Group(group), prepared: false, isolated: false }
+    }
+
+    pub(crate) fn as_group(&mut self) -> Option<&mut Group> {
+        match &mut self.item {
+            Item::Group(group) => Some(group),
+            Item::Other(_) => None,
+        }
     }
 
     /// Calls [`MainLoopItem::prepare`], unless that has succeeded before.
     pub fn prepare(&mut self, env: &mut Env) -> Result<(), FrameError> {
         if !self.prepared {
-            self.item.prepare(env)?;
+            let _level = Level::enter()?;
+            self.item.get().prepare(env)?;
             self.prepared = true;
         }
         Ok(())
@@ -95,24 +128,30 @@ impl Node {
     /// Calls [`MainLoopItem::execute`].
     pub fn execute(&mut self, env: &mut Env, journal: &mut Journal) -> Result<(), FrameError> {
         self.prepare(env)?;
+        let (_level, item) = (Level::enter()?, self.item.get());
         if self.isolated {
-            restoring(journal, |journal| self.item.execute(env, journal))
+            restoring(journal, |journal| item.execute(env, journal))
         } else {
-            self.item.execute(env, journal)
+            item.execute(env, journal)
         }
     }
 
     /// Calls [`MainLoopItem::handle_event`]. A broadcast is never consumed.
     pub fn handle_event(&mut self, env: &mut Env, event: &Event) -> Response {
         // If preparing fails here it fails again in `execute`, which can report it.
-        let consumed =
-            self.prepare(env).is_ok() && self.item.handle_event(env, event).is_consumed();
+        let consumed = self.prepare(env).is_ok()
+            && Level::enter()
+                .is_ok_and(|_level| self.item.get().handle_event(env, event).is_consumed());
         Response::consumed_if(consumed && !event.is_broadcast())
     }
 
     /// Calls [`MainLoopItem::material_id`].
     pub fn material_id(&self) -> Option<Id> {
-        self.item.material_id()
+        let _level = Level::enter().ok()?;
+        match &self.item {
+            Item::Group(group) => group.material_id(),
+            Item::Other(item) => item.material_id(),
+        }
     }
 
     /// A node that executes this one through `around`, and passes everything else on.
@@ -122,6 +161,12 @@ impl Node {
     ) -> Self {
         let material_id = self.material_id();
         Self::built_in(Wrapper { child: self, around, material_id })
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        drop_item(std::mem::replace(&mut self.item, Item::Group(Group::default())));
     }
 }
 
@@ -144,6 +189,8 @@ impl fmt::Debug for Node {
 }
 
 /// Runs `body`, then puts back the state that has no stack in the journal.
+// Inlined, the saved state would be on the stack at every level of the tree.
+#[inline(never)]
 pub(crate) fn restoring<T>(journal: &mut Journal, body: impl FnOnce(&mut Journal) -> T) -> T {
     let (matrix, material) = (journal.matrix(), journal.material().clone());
     let (projection, lights) = (journal.projection(), journal.lights());

@@ -7,7 +7,7 @@ use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use daybook_mesh::Id;
+use daybook_base::Id;
 
 use crate::PixelRect;
 use crate::ir::{Liveness, Origin, Patch, Revision, Storage, StorageFormat};

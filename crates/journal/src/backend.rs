@@ -1,6 +1,6 @@
 //! The plug between the journal and a graphics API.
 
-use daybook_mesh::{Color, Image};
+use daybook_base::{Color, Image};
 use glam::UVec2;
 
 use crate::ir::Batches;
@@ -16,6 +16,12 @@ pub trait Backend {
 
     /// Waits for everything drawn so far and returns the pixels of `target`, or of the screen.
     fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError>;
+
+    /// Waits until the window can take a frame. If this is false it takes none just now, as when it
+    /// is hidden, and [`present`](Self::present) would show nothing.
+    fn is_ready_to_present(&mut self) -> Result<bool, DrawError> {
+        Ok(true)
+    }
 
     /// Shows the screen in the window, if there is one. Its contents are undefined afterwards.
     fn present(&mut self) -> Result<(), DrawError> {
@@ -138,9 +144,14 @@ pub struct Pixels {
 }
 
 impl Pixels {
-    /// Wraps tightly packed rows, of which there is at least one pixel.
+    /// Wraps tightly packed rows of at least one pixel, and at most [`Image::MAX_PIXELS`].
     pub fn new(size_px: UVec2, rgba: Vec<u8>) -> Result<Self, DrawError> {
         DrawError::check_size(size_px, crate::Texture::MAX_SIDE_PX)?;
+        DrawError::check_limit(
+            "the pixels to read back",
+            size_px.as_u64vec2().element_product(),
+            Image::MAX_PIXELS,
+        )?;
         let expected = (size_px.x as usize * size_px.y as usize).saturating_mul(4);
         if rgba.len() != expected {
             return Err(DrawError::WrongByteCount { expected, actual: rgba.len() });

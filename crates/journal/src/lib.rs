@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use daybook_journal::{Journal, Limits, PixelFormat, Rect, Texture};
-//! use daybook_mesh::Color;
+//! use daybook_base::Color;
 //!
 //! let icon = Texture::new([1, 1], PixelFormat::Rgba8, &[255, 128, 0, 255])?;
 //! let mut journal = Journal::new([640, 480]);

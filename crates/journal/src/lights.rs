@@ -1,6 +1,6 @@
 //! The lights that lit materials answer.
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::{Vec3, Vec4};
 
 /// One light, in world space.

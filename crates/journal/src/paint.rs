@@ -1,7 +1,7 @@
 //! What one draw is coloured with, on top of the current material.
 
 use bytemuck::{Pod, Zeroable};
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::{Affine2, Vec2, Vec3};
 
 use crate::{Rect, Texture};

@@ -20,7 +20,7 @@ use crate::{DrawError, Journal, JournalOptions, Rect};
 ///
 /// ```
 /// use daybook_journal::{Journal, Recording, Rect, glam::Vec2};
-/// use daybook_mesh::Color;
+/// use daybook_base::Color;
 ///
 /// let ruler = Recording::new(|journal| {
 ///     for tick in 0..1000 {

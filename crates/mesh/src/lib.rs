@@ -24,66 +24,44 @@
 
 #![forbid(unsafe_code)]
 
-mod assembly;
-mod background;
-mod bake;
-mod block;
-mod bounds;
-mod buffers;
-mod bulk;
-mod carried;
-mod channels;
-mod collection;
-mod color;
-mod combinators;
+// Imports run one way: each module uses only those before it.
 mod error;
-mod face;
+
+mod data;
+
+mod graph;
+
+mod custom;
+
+mod combinators;
+mod generators;
+
+mod bake;
+
 #[cfg(any(feature = "obj", feature = "stl", feature = "ply", feature = "gltf"))]
 mod files;
-mod forward;
-mod generators;
-mod id;
-mod image;
-#[cfg(any(feature = "png", feature = "jpeg"))]
-mod image_file;
-mod lanes;
-mod measure;
-mod mesh;
-mod node;
-mod parallel;
-mod query;
-mod route;
-mod stored;
-mod surface;
-mod topology;
-mod triangulate;
-mod vertex_array;
-mod vertex_data;
-mod weld;
 
+pub use daybook_base::{Color, Filter, Id, Image, ImageError, ParseColorError, Sampler, Wrap};
 pub use glam;
 
-pub use self::background::{BakeJob, BakeProgress};
 pub use self::bake::BakeOptions;
-pub use self::bounds::Bounds;
-pub use self::buffers::Buffers;
-pub use self::channels::Channels;
-pub use self::collection::FaceCollection;
-pub use self::color::{Color, ParseColorError};
+pub use self::bake::background::BakeJob;
+pub use self::bake::vertex_array::{Part, VertexArray};
 pub use self::combinators::join;
+pub use self::custom::buffers::Buffers;
+pub use self::custom::collection::FaceCollection;
+pub use self::custom::forward::Forward;
+pub use self::data::bounds::Bounds;
+pub use self::data::channels::{Channels, VertexData};
+pub use self::data::face::{Corner, Face};
+pub use self::data::surface::{AlphaMode, Surface};
 pub use self::error::MeshError;
-pub use self::face::{Corner, Face};
 #[cfg(any(feature = "obj", feature = "stl", feature = "ply", feature = "gltf"))]
 pub use self::files::*;
-pub use self::forward::Forward;
 pub use self::generators::{
     capsule, cone, cube, cuboid, cylinder, disc, extrude, grid, height_field,
     height_field_from_image, icosphere, lathe, parametric, polygon, polygon_with_holes, quad, ring,
     rounded_box, sphere, torus, triangle, tube,
 };
-pub use self::id::Id;
-pub use self::image::{Image, ImageError};
-pub use self::mesh::Mesh;
-pub use self::surface::{AlphaMode, Filter, Sampler, Surface, Wrap};
-pub use self::vertex_array::{Part, VertexArray};
-pub use self::vertex_data::VertexData;
+pub use self::graph::mesh::Mesh;
+pub use self::graph::progress::BakeProgress;

@@ -1,7 +1,7 @@
 //! The drawing methods. They need no state of their own, so they are a trait on the journal.
 
+use daybook_base::Color;
 use daybook_journal::{Journal, Paint, Rect};
-use daybook_mesh::Color;
 #[cfg(feature = "text")]
 use glam::Vec2;
 

@@ -1,7 +1,7 @@
 //! A gradient is a one-row texture, so it lives in the atlas and batches with everything else.
 
+use daybook_base::Color;
 use daybook_journal::{Paint, PixelFormat, Texture};
-use daybook_mesh::Color;
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
 const RAMP_PX: u32 = 256;
@@ -13,7 +13,7 @@ const RAMP_PX: u32 = 256;
 ///
 /// ```
 /// # use daybook_journal::{Journal, Rect};
-/// # use daybook_mesh::Color;
+/// # use daybook_base::Color;
 /// # use daybook_paint::{Canvas, Gradient, Shape};
 /// # use glam::vec2;
 /// # let mut journal = Journal::new([640, 480]);

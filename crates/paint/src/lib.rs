@@ -6,7 +6,7 @@
 //!
 //! ```
 //! use daybook_journal::{Journal, Rect};
-//! use daybook_mesh::Color;
+//! use daybook_base::Color;
 //! use daybook_paint::{Canvas, Shape};
 //!
 //! let mut journal = Journal::new([640, 480]);

@@ -7,7 +7,7 @@ use glam::Vec2;
 ///
 /// ```
 /// # use daybook_journal::{Journal, PixelFormat, Rect, Texture};
-/// # use daybook_mesh::Color;
+/// # use daybook_base::Color;
 /// # use daybook_paint::{Canvas, NineSlice};
 /// # let mut journal = Journal::new([640, 480]);
 /// # let texture = Texture::new([24, 24], PixelFormat::Alpha8, &[255; 24 * 24])?;

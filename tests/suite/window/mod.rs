@@ -127,7 +127,8 @@ fn input_arrives_in_order_and_requests_reach_the_window() {
         ] {
             desktop.expect(event);
         }
-        let after_shortcut = desktop.expect("KeyUp { key: Z }");
+        desktop.xdotool("key alt+f");
+        let after_shortcut = desktop.expect("KeyUp { key: F }");
         assert!(!after_shortcut.concat().contains("Text"), "{after_shortcut:?}");
 
         let letters = "abcdefghijklmnopqrstuvwxyz".repeat(4);

@@ -17,7 +17,10 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// An OBJ, STL, PLY, glTF or GLB file.
             file: PathBuf,
         ) -> Mesh {
-            let model = Model::load(file)?;
+            let model = match inputs.model_root {
+                Some(root) => Model::load_within(file, root)?,
+                None => Model::load(file)?,
+            };
             model.files().iter().for_each(|file| inputs.watch(file));
             model.warnings().iter().for_each(|warning| inputs.warn(warning));
             model.mesh()

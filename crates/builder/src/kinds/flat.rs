@@ -1,9 +1,9 @@
 //! Frame nodes that draw in 2D.
 
 use daybook::frame::{self, Node};
-use daybook::glam::Vec2;
+use daybook::glam::{Mat4, Vec2};
 use daybook::paint::{Canvas, Fonts, Shape, TextStyle};
-use daybook::{Color, Paint, Rect, Texture};
+use daybook::{Color, Journal, Material, Paint, Projection, Rect, Texture};
 
 use crate::{Blueprint, Kind, kinds};
 
@@ -42,7 +42,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             })
         }
 
-        /// Text in 2D.
+        /// Text in 2D. Under a `camera` it is a label on the picture, which follows its place if it
+        /// has one; placed with y turned downward, it lies in the world.
         text[inputs](
             /// What it says.
             text: String,
@@ -70,7 +71,9 @@ pub(super) fn kinds() -> Vec<Kind> {
             Blueprint::new(move || {
                 let text = text.clone();
                 frame::draw(move |_, journal| {
-                    journal.draw_text(&text, anchor * journal.size() + offset, color);
+                    if let Some(origin) = label_origin(journal, anchor) {
+                        journal.draw_text(&text, origin + offset, color);
+                    }
                 })
             })
         }
@@ -81,4 +84,22 @@ pub(super) fn kinds() -> Vec<Kind> {
             Blueprint::new(move || frame::inspector(&fonts))
         }
     })
+}
+
+/// Where text with this anchor goes, unless that is behind the camera. In a world whose y points
+/// up it would be upside down and face away, so there the journal is first set to plain 2D.
+fn label_origin(journal: &mut Journal, anchor: Vec2) -> Option<Vec2> {
+    let (matrix, on_picture) = (journal.matrix(), anchor * journal.size());
+    let is_turned_over = matrix.determinant() < 0.0 || matrix.y_axis.y < 0.0;
+    let camera = journal.projection().matrices().filter(|_| !is_turned_over);
+    let Some((clip_from_view, view_from_world)) = camera else { return Some(on_picture) };
+    journal.set_projection(Projection::PIXELS);
+    journal.set_matrix(Mat4::IDENTITY);
+    journal.set_material(&Material::default());
+    if matrix == Mat4::IDENTITY {
+        return Some(on_picture);
+    }
+    let clip = clip_from_view * view_from_world * matrix.w_axis;
+    let across = Vec2::new(clip.x, -clip.y) / clip.w * 0.5 + 0.5;
+    (clip.w > 0.0).then(|| across * journal.size())
 }

@@ -111,7 +111,8 @@ fn a_failure_leaves_the_output_as_it_was() {
     for line in [
         "render broken.toml -o old.png",
         "render good.toml -o old.png --size 32768x1",
-        "render later.toml -o old.png --size 8x8 --frames 2 --fps 1",
+        "render later.toml -o old.png --size 8x8 --time 1",
+        "export good.toml -o old.glb",
         "render good.toml -o nowhere/old.png",
         "export broken.toml -o old.glb",
         "export endless.toml -o old.glb",
@@ -133,6 +134,21 @@ fn an_input_is_never_replaced() {
     assert_mentions(&folder.fail("render a.toml -o ./sky.png"), &["this is an input"]);
     folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     assert_mentions(&folder.fail("export a.obj -o a.obj"), &["this is an input"]);
+
+    // The files that go with an OBJ count too, and so does a map that is named but never read.
+    for (library, texture) in [("chair.mtl", "other.png"), ("other.mtl", "chair-0.png")] {
+        folder.png(texture, Color::BLUE);
+        folder.write(library, format!("newmtl a\nmap_Kd sky.png\nbump {texture}\n"));
+        folder.write(
+            "old.obj",
+            format!(
+                "mtllib {library}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n"
+            ),
+        );
+        let before = folder.names();
+        assert_mentions(&folder.fail("export old.obj -o chair.obj"), &["this is an input"]);
+        assert_eq!(folder.names(), before);
+    }
 }
 
 #[test]
@@ -183,4 +199,57 @@ fn bad_arguments_say_what_is_expected() {
     for command in ["", "view", "render", "export", "info", "batches", "check", "nodes"] {
         assert_mentions(&folder.run(&format!("{command} --help")), &["Example"]);
     }
+}
+
+#[test]
+fn a_model_reaches_further_with_a_root() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl a\n");
+    folder.write("far/away/a.obj", "mtllib ../../a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_mentions(
+        &info(&folder, "far/away/a.obj")["warnings"].to_string(),
+        &["outside", "--root"],
+    );
+    assert_eq!(info(&folder, "far/away/a.obj --root .")["warnings"], json!([]));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_the_finished_frames_and_no_draft() {
+    let folder = Folder::new();
+    folder.scene("a.toml", SLIDE);
+    let mut child = folder.command("render a.toml -o out.png --frames 100000").spawn().unwrap();
+    let start = std::time::Instant::now();
+    while !folder.path("out-00020.png").exists() && start.elapsed() < crate::support::PATIENCE {
+        std::thread::yield_now();
+    }
+    let kill = format!("kill -TERM {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), None);
+    let frames = &folder.names()[1..];
+    assert!(frames.len() > 20);
+    for (number, name) in frames.iter().enumerate() {
+        assert_eq!(*name, format!("out-{number:05}.png"));
+        Image::load(folder.path(name)).unwrap();
+    }
+}
+
+#[test]
+fn text_under_a_camera_is_a_label_on_the_picture() {
+    let folder = Folder::new();
+    let picture = |nodes: &str| {
+        folder.scene(
+            "a.toml",
+            &format!("word = {{ kind = 'text', text = 'Label', anchor = [0.5, 0.5] }}\n{nodes}"),
+        );
+        folder.run("render a.toml -o a.png --size 96x48");
+        Image::load(folder.path("a.png")).unwrap()
+    };
+    let plain = picture("");
+    assert!(plain.rgba().as_chunks().0.contains(&[255; 4]));
+    assert_eq!(picture("view = { kind = 'camera', node = 'word' }"), plain);
+    let placed = "away = { kind = 'pose', translate = [0, 0, -3] }
+        moved = { kind = 'place', node = 'word', movement = 'away' }
+        view = { kind = 'camera', node = 'moved', eye = [0, 0, 5] }";
+    assert_eq!(picture(placed), plain);
 }

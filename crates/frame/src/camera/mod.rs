@@ -9,8 +9,8 @@ mod ray;
 
 use std::time::Duration;
 
+use daybook_base::Id;
 use daybook_journal::{Depth, Journal, Material};
-use daybook_mesh::Id;
 use glam::{Affine2, Vec2, Vec3};
 
 pub use self::fly::FlyCamera;

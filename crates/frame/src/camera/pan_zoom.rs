@@ -1,8 +1,8 @@
 //! The 2D camera. It is a matrix and not a projection, so what it shows keeps the journal's
 //! fastest path and text stays crisp.
 
+use daybook_base::Id;
 use daybook_journal::Journal;
-use daybook_mesh::Id;
 use glam::{Affine2, Vec2};
 
 use super::View;

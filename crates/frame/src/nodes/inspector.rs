@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use daybook_base::Color;
 use daybook_journal::{Journal, Rect, Stats};
-use daybook_mesh::Color;
 use daybook_paint::{Canvas, Fonts, Shape, TextStyle};
 use glam::Vec2;
 

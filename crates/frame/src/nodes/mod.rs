@@ -11,6 +11,7 @@ mod state;
 mod surround;
 mod translucent;
 
+pub(crate) use self::group::Group;
 pub use closure::{draw, on_event, on_key};
 pub use fixed_step::{FixedStep, fixed_step};
 pub use group::group;

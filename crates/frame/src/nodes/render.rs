@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
+use daybook_base::Id;
 use daybook_journal::{Blend, Depth, Journal, Material};
-use daybook_mesh::{
-    AlphaMode, BakeJob, BakeOptions, Bounds, Id, Mesh, Part, VertexArray, VertexData,
-};
+use daybook_mesh::{AlphaMode, BakeJob, BakeOptions, Bounds, Mesh, Part, VertexArray, VertexData};
 use glam::Vec3;
 
 use super::translucent::{Translucent, view_z};

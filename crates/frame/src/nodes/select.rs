@@ -3,8 +3,8 @@
 
 use std::time::Duration;
 
+use daybook_base::Id;
 use daybook_journal::Journal;
-use daybook_mesh::Id;
 
 use super::group::Group;
 use crate::env::Scope;
@@ -68,7 +68,10 @@ trait Selector {
 }
 
 fn select(children: Vec<Node>, selector: impl Selector + 'static) -> Node {
-    Node::built_in(Select { children: Group(children), selector })
+    Node::built_in(Select {
+        children: Group { nodes: children.into(), ..Group::default() },
+        selector,
+    })
 }
 
 struct Select<S> {
@@ -83,7 +86,7 @@ impl<S: Selector> Select<S> {
         body: impl FnOnce(&mut Node, &mut Env) -> T,
     ) -> Option<T> {
         let choice = self.selector.choose(env)?;
-        let child = self.children.0.get_mut(choice.index)?;
+        let child = self.children.nodes.get_mut(choice.index)?;
         Some(env.scoped(|scope| choice.set_clock(scope), |env| body(child, env)))
     }
 }

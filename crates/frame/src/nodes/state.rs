@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use daybook_base::Color;
 use daybook_journal::{Journal, Lights, Material};
-use daybook_mesh::Color;
 use glam::Mat4;
 
 use crate::env::Scope;

@@ -1,15 +1,15 @@
 //! Nodes that change where their child lands: within a clip, in a texture, or flat over the rest.
 //! Translucent meshes that wait for their turn cannot outlive such a change, so each settles its own.
 
+use daybook_base::{Color, Id};
 use daybook_journal::{Journal, Projection, Rect, RenderTarget};
-use daybook_mesh::{Color, Id};
 use glam::{Affine2, Mat4};
 
-use super::back_to_front;
+use super::{Group, back_to_front};
 use crate::camera::{View, local_from_window};
 use crate::error::Result;
 use crate::node::restoring;
-use crate::{Env, Event, MainLoopItem, Node, Response, group};
+use crate::{Env, Event, MainLoopItem, Node, Response};
 
 impl Node {
     /// Shows only what is within `rect`, in local coordinates. In 2D, presses, touches and
@@ -35,8 +35,13 @@ impl Node {
 
     /// Draws `overlay` over this in plain 2D: logical pixels, no matrix, the default material.
     /// The overlay is offered events first.
-    pub fn overlay(self, overlay: impl Into<Self>) -> Self {
-        group([self.back_to_front(), Self::built_in(Overlay(overlay.into()))])
+    pub fn overlay(mut self, overlay: impl Into<Self>) -> Self {
+        let mut nodes = match self.as_group() {
+            Some(group) if group.draws_all_at_once => std::mem::take(&mut group.nodes),
+            _ => [self.back_to_front()].into(),
+        };
+        nodes.push_back(Self::built_in(Overlay(overlay.into())));
+        Self::from_group(Group { nodes, draws_all_at_once: true })
     }
 }
 

@@ -1,8 +1,9 @@
 //! The journal keeps the order it is given, so translucent meshes wait here until the opaque ones
 //! are logged, and then go in from the farthest to the nearest.
 
+use daybook_base::Color;
 use daybook_journal::{Journal, Lights, Material};
-use daybook_mesh::{Color, VertexArray};
+use daybook_mesh::VertexArray;
 use glam::{Mat4, Vec3};
 
 use crate::error::Result;

@@ -14,7 +14,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::output::{Opened, Output};
-use super::translate::Translator;
+use super::translate::{self, Translator};
 use super::{NativeWindow, Redraw, Window, controls};
 use crate::driver::Driver;
 use crate::env::Controls;
@@ -148,8 +148,8 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
     /// Asks for a frame if one is due, and says how long the loop may sleep.
     fn schedule(&mut self) -> ControlFlow {
         let wait = match self.settings.redraw {
-            Redraw::Continuous => Some(Duration::ZERO),
-            Redraw::OnDemand => self.driver.env.next_redraw(),
+            Redraw::Continuous if !self.output.is_retrying() => Some(Duration::ZERO),
+            Redraw::Continuous | Redraw::OnDemand => self.driver.env.next_redraw(),
         };
         match (wait.filter(|_| self.can_draw()), &self.window) {
             (Some(Duration::ZERO), Some(window)) => {
@@ -187,6 +187,11 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> ApplicationHandler f
                 WindowEvent::RedrawRequested => return app.frame(),
                 WindowEvent::Destroyed => app.driver.env.quit(),
                 WindowEvent::Focused(focused) => app.focused = focused,
+                WindowEvent::ModifiersChanged(modifiers) => {
+                    app.driver.env.input.system_modifiers =
+                        Some(translate::modifiers(modifiers.state()));
+                    app.driver.env.request_redraw();
+                }
                 WindowEvent::Occluded(occluded) => {
                     app.occluded = occluded;
                     app.driver.env.request_redraw();

@@ -7,8 +7,8 @@ mod translate;
 
 use std::sync::Arc;
 
+use daybook_base::Color;
 use daybook_journal::{Backend, BackendOptions, DrawError, Msaa};
-use daybook_mesh::Color;
 use glam::UVec2;
 use raw_window_handle::{
     DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle,

@@ -1,6 +1,8 @@
 //! A window's backend comes and goes: the system suspends the program, a driver resets, a surface
 //! is lost. Handles outlive backends, so the answer to all three is to open another.
 
+use std::time::Duration;
+
 use daybook_journal::{Backend, DrawError};
 
 use crate::Event;
@@ -9,6 +11,8 @@ use crate::error::Result;
 
 /// How many backends in a row may be lost without showing a frame.
 const MAX_LOSSES: u32 = 3;
+/// How long to wait before offering a frame to a window that took none.
+const RETRY_DELAY: Duration = Duration::from_millis(30);
 
 pub(super) type Opened = Result<Box<dyn Backend>, DrawError>;
 
@@ -16,7 +20,7 @@ pub(super) type Opened = Result<Box<dyn Backend>, DrawError>;
 pub(super) struct Output {
     backend: Option<Box<dyn Backend>>,
     has_opened: bool,
-    losses: u32,
+    is_retrying: bool,
 }
 
 impl Output {
@@ -44,37 +48,62 @@ impl Output {
         }
     }
 
+    /// Whether the window did not take the last frame, so that another has been asked for.
+    pub(super) fn is_retrying(&self) -> bool {
+        self.is_retrying
+    }
+
     /// Draws and presents a frame, if there is a backend.
+    ///
+    /// After `before_present`, Wayland gives no further frame until one is presented. So it is
+    /// called only when the window is ready, and a lost backend's successor draws at once.
     pub(super) fn frame(
         &mut self,
         driver: &mut Driver,
-        before_present: impl FnOnce(),
-        open: impl FnOnce() -> Opened,
+        mut before_present: impl FnMut(),
+        mut open: impl FnMut() -> Opened,
     ) -> Result {
-        let Some(backend) = self.backend.as_deref_mut() else { return Ok(()) };
-        driver.execute()?;
-        let shown = driver.flush(backend).and_then(|_| {
-            before_present();
-            backend.present()
-        });
-        match shown {
-            Err(error) if is_loss(&error) && self.losses < MAX_LOSSES => {
-                self.losses += 1;
-                // A window can have only one surface at a time.
-                self.backend = None;
-                self.resume(driver, open)
-            }
-            result => {
-                self.losses = 0;
-                Ok(result?)
+        let mut losses = 0;
+        while let Some(backend) = self.backend.as_deref_mut() {
+            driver.execute()?;
+            match show(driver, backend, &mut before_present) {
+                Err(error) if is_loss(&error) && losses < MAX_LOSSES => {
+                    losses += 1;
+                    // A window can have only one surface at a time.
+                    self.backend = None;
+                    self.resume(driver, &mut open)?;
+                }
+                shown => {
+                    self.is_retrying = !shown?;
+                    if self.is_retrying {
+                        driver.env.request_redraw_after(RETRY_DELAY);
+                    }
+                    break;
+                }
             }
         }
+        Ok(())
     }
+}
+
+/// Whether the window took the frame.
+fn show(
+    driver: &mut Driver,
+    backend: &mut dyn Backend,
+    before_present: impl FnOnce(),
+) -> Result<bool, DrawError> {
+    driver.flush(backend)?;
+    let is_ready = backend.is_ready_to_present()?;
+    if is_ready {
+        before_present();
+        backend.present()?;
+    }
+    Ok(is_ready)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::cell::RefCell;
+    use std::cell::{Cell, RefCell};
     use std::rc::Rc;
 
     use daybook_journal::ir::Batches;
@@ -103,6 +132,57 @@ mod tests {
 
     fn open() -> Opened {
         Ok(Box::new(Lost))
+    }
+
+    /// A backend whose window takes a frame only if the cell says so, and may then be lost.
+    struct Moody {
+        is_ready: Rc<Cell<bool>>,
+        presents: Rc<Cell<u32>>,
+        is_lost: bool,
+    }
+
+    impl Backend for Moody {
+        fn limits(&self) -> Limits {
+            Limits::default()
+        }
+
+        fn draw(&mut self, _: &Batches) -> Result<(), DrawError> {
+            Ok(())
+        }
+
+        fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
+            Lost.read_back(target)
+        }
+
+        fn is_ready_to_present(&mut self) -> Result<bool, DrawError> {
+            Ok(self.is_ready.get())
+        }
+
+        fn present(&mut self) -> Result<(), DrawError> {
+            if self.is_lost {
+                return Err(DrawError::SurfaceLost("unplugged".into()));
+            }
+            self.presents.update(|count| count + 1);
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_frame_that_is_not_presented_is_not_announced_and_is_drawn_again() {
+        let (is_ready, presents) = (Rc::new(Cell::new(false)), Rc::new(Cell::new(0)));
+        let open = |is_lost| -> Opened {
+            Ok(Box::new(Moody { is_ready: is_ready.clone(), presents: presents.clone(), is_lost }))
+        };
+        let (mut output, mut driver) =
+            (Output::default(), Driver::new(UVec2::ONE, crate::Node::empty(), || ()));
+        output.resume(&mut driver, || open(true)).unwrap();
+        output.frame(&mut driver, || panic!("nothing follows"), || open(false)).unwrap();
+        assert_eq!((output.is_retrying(), driver.env.next_redraw()), (true, Some(RETRY_DELAY)));
+
+        // Now the surface is lost after the announcement, which the next backend makes good.
+        is_ready.set(true);
+        output.frame(&mut driver, || (), || open(false)).unwrap();
+        assert_eq!((output.is_retrying(), presents.get()), (false, 1));
     }
 
     /// An open output, and the events that its tree hears.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{UVec2, Vec2};
 use winit::dpi::PhysicalPosition;
 use winit::event::{ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{self, KeyLocation, NamedKey, PhysicalKey};
+use winit::keyboard::{self, KeyLocation, ModifiersState, NamedKey, PhysicalKey};
 
 use crate::{Button, Env, Event, Key, Modifiers, TouchPhase};
 
@@ -27,10 +27,9 @@ impl Translator {
                     return [None, None];
                 }
                 let key = *self.held.entry(event.physical_key).or_insert(key);
+                let is_shortcut = is_shortcut(env.modifiers(), std::env::consts::OS);
                 let character = event.logical_key.to_text().and_then(only_character);
-                let Modifiers { control, alt, logo, .. } = env.modifiers();
-                // Control with Alt is how Windows spells AltGr.
-                let is_shortcut = logo || (control && !alt);
+                let character = character.map(|c| if is_shortcut { latin(c, key) } else { c });
                 let text = event.text.filter(|_| !is_shortcut).and_then(|text| typed(&text));
                 [Some(Event::KeyDown { key, character, repeat: event.repeat }), text]
             }
@@ -45,6 +44,36 @@ impl Translator {
                 [stateless(env, event), None]
             }
         }
+    }
+}
+
+pub(super) fn modifiers(state: ModifiersState) -> Modifiers {
+    Modifiers {
+        shift: state.shift_key(),
+        control: state.control_key(),
+        alt: state.alt_key(),
+        logo: state.super_key(),
+    }
+}
+
+/// Whether a key that is pressed with these modifiers gives a command, and types nothing.
+fn is_shortcut(Modifiers { control, alt, logo, .. }: Modifiers, system: &str) -> bool {
+    match system {
+        // Option types accents and symbols.
+        "macos" | "ios" => logo || control,
+        // Control with Alt is how Windows spells AltGr.
+        "windows" => logo || control != alt,
+        _ => logo || control || alt,
+    }
+}
+
+/// Shortcuts are named in Latin letters, so on a layout of another script they go by the place.
+fn latin(character: char, key: Key) -> char {
+    /// Greek is the first block of Unicode that holds another script.
+    const FIRST_OF_OTHER_SCRIPTS: char = '\u{370}';
+    match key.us_character() {
+        Some(by_place) if character >= FIRST_OF_OTHER_SCRIPTS => by_place,
+        _ => character,
     }
 }
 
@@ -153,5 +182,27 @@ fn button(button: MouseButton) -> Button {
         MouseButton::Back => Button::Back,
         MouseButton::Forward => Button::Forward,
         MouseButton::Other(number) => Button::Other(number),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn alt_types_only_where_the_system_uses_it_for_that() {
+        let alt = modifiers(ModifiersState::ALT);
+        let both = modifiers(ModifiersState::ALT | ModifiersState::CONTROL);
+        let systems = ["linux", "windows", "macos"];
+        assert_eq!(systems.map(|system| is_shortcut(alt, system)), [true, true, false]);
+        assert_eq!(systems.map(|system| is_shortcut(both, system)), [true, false, true]);
+    }
+
+    #[test]
+    fn a_shortcut_keeps_its_latin_layout_and_otherwise_goes_by_the_place() {
+        assert_eq!(latin('я', Key::Z), 'z');
+        assert_eq!(latin('х', Key::BracketLeft), '[');
+        assert_eq!(latin('y', Key::Z), 'y');
+        assert_eq!(latin('ö', Key::Semicolon), 'ö');
     }
 }

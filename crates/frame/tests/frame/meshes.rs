@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
+use daybook_base::{Color, Id};
 use daybook_frame::{Camera, FrameError, Headless, Node, group, render, render_in_background};
 use daybook_journal::ir::{Batches, Geometry, Step};
 use daybook_journal::{Backend, Batching, DrawError, Limits, Pixels, RenderTarget};
-use daybook_mesh::{Color, Id, VertexArray, cube, sphere};
+use daybook_mesh::{VertexArray, cube, sphere};
 use glam::{Mat4, Vec3};
 
 use crate::support::{Log, ms, start, step};

@@ -1,12 +1,12 @@
 //! Which nodes hear an event, and in what order.
 
+use daybook_base::Color;
 use daybook_frame::Response::{Consumed, Ignored};
 use daybook_frame::{
     Button, Camera, Event, Key, Node, Repeat, Response, Timeline, TouchPhase, group, on_key,
     sequence, switch,
 };
 use daybook_journal::{Lights, Material, Rect, RenderTarget};
-use daybook_mesh::Color;
 use glam::{Mat4, UVec2, Vec2, Vec3, vec2};
 
 use crate::support::{Listener, Log, ms, press_at, start, step, tap};

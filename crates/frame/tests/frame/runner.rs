@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use daybook_base::Color;
 use daybook_frame::{
     BackendKind, Cursor, Env, Event, FrameError, Headless, Key, MainLoopItem, Node, Response, draw,
     group, on_event, on_key, switch,
 };
 use daybook_journal::{DrawError, Journal, Rect};
-use daybook_mesh::Color;
 use glam::{UVec2, vec2};
 
 use crate::support::{Log, ms, start, step, tap};
@@ -142,4 +142,24 @@ fn names_parse_in_any_case_and_a_wrong_one_lists_the_right_ones() {
     assert!(Key::ALL.iter().all(|&key| key.to_string().to_lowercase().parse().ok() == Some(key)));
     let error = "metal".parse::<BackendKind>().unwrap_err();
     assert_eq!(error.to_string(), "unknown backend \"metal\"; expected one of: gl, wgpu");
+}
+
+#[test]
+fn a_tree_that_is_built_in_a_loop_runs_or_is_refused_and_never_overflows_the_stack() {
+    let draws = std::rc::Rc::new(std::cell::Cell::new(0));
+    let leaf = || {
+        let draws = draws.clone();
+        draw(move |_, _| draws.update(|count| count + 1))
+    };
+    let run = |count: u32, add: &dyn Fn(Node) -> Node| {
+        let root = (0..count).fold(leaf(), |tree, _| add(tree));
+        Headless::new([8, 8], root).advance(Duration::ZERO).map(|_| draws.take())
+    };
+    assert_eq!(run(100_000, &|tree| tree.overlay(leaf())).unwrap(), 100_001);
+    assert_eq!(run(100_000, &|tree| group([leaf(), tree, leaf()])).unwrap(), 200_001);
+    assert_eq!(
+        run(Node::MAX_DEPTH - 1, &|tree| tree.clip(daybook_journal::Rect::UNIT)).unwrap(),
+        1
+    );
+    assert!(matches!(run(100_000, &|tree| leaf().overlay(tree)), Err(FrameError::TooDeep)));
 }

@@ -1,8 +1,8 @@
 //! The state that nodes set reaches what is inside them, and nothing else.
 
+use daybook_base::{Color, Id};
 use daybook_frame::{Camera, Node, draw, group};
 use daybook_journal::{Depth, Journal, Lights, Material, Projection, RenderTarget};
-use daybook_mesh::{Color, Id};
 use glam::{Mat4, Vec2, Vec3};
 
 use crate::support::{Log, start};

@@ -1,7 +1,8 @@
 //! Writes the plan's groups as passes of three levels: a new batch starts at each level only where
 //! that level's key changes.
 
-use daybook_mesh::{Color, Id, VertexArray};
+use daybook_base::{Color, Id};
+use daybook_mesh::VertexArray;
 use glam::{Mat4, Vec2};
 
 use super::plan::{Group, Plan};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use daybook_mesh::{Sampler, VertexArray};
+use daybook_base::Sampler;
+use daybook_mesh::VertexArray;
 use glam::UVec2;
 
 use super::{Liveness, MAX_LAYERS, Pipeline, RetainedStream, Revision, Storage};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use daybook_mesh::Id;
+use daybook_base::Id;
 use glam::UVec2;
 
 use super::Liveness;

@@ -5,7 +5,8 @@
 
 use std::convert::Infallible;
 
-use daybook_mesh::{AlphaMode, Id, Part, VertexArray};
+use daybook_base::Id;
+use daybook_mesh::{AlphaMode, Part, VertexArray};
 use rustc_hash::FxHashMap;
 
 use super::Journal;

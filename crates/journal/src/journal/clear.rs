@@ -1,6 +1,6 @@
 //! Clearing. A whole target is cleared by its pass, and a part of one by a quad on the far plane.
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::Mat4;
 
 use super::Journal;

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use daybook_mesh::{Bounds, Color};
+use daybook_base::Color;
+use daybook_mesh::Bounds;
 use glam::{Affine2, Mat4, Vec2, Vec4Swizzles};
 
 use super::Journal;

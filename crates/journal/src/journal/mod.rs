@@ -34,7 +34,7 @@ use crate::{JournalOptions, Lights, Material, Stats};
 ///
 /// ```
 /// use daybook_journal::{Journal, Rect, glam::Vec2};
-/// use daybook_mesh::Color;
+/// use daybook_base::Color;
 ///
 /// let mut journal = Journal::new([640, 480]);
 /// journal.clear(Color::BLACK);

@@ -1,7 +1,8 @@
 //! The general path for streamed geometry: triangles, lines, points, and the quads that the lane
 //! does not take.
 
-use daybook_mesh::{Bounds, Color};
+use daybook_base::Color;
+use daybook_mesh::Bounds;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::Journal;

@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::Journal;

@@ -1,7 +1,7 @@
 //! How a layer finds its texels. Whatever can go into the table does, because what remains in the
 //! binding is state, and a change of state ends a batch.
 
-use daybook_mesh::{Sampler, Wrap};
+use daybook_base::{Sampler, Wrap};
 use glam::UVec2;
 
 use crate::atlas::Atlas;

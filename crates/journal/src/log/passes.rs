@@ -3,7 +3,7 @@
 //! A pass stays open while a nested target is drawn, and runs after it, so that rendering to a
 //! texture does not split the screen's batches. It is split only where that would change the result.
 
-use daybook_mesh::Id;
+use daybook_base::Id;
 use rustc_hash::FxHashMap;
 
 use super::Run;

@@ -4,7 +4,7 @@
 //! share or lack is in the [`Table`], which follows them in the stream.
 
 use bytemuck::{Pod, Zeroable};
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::TexelRegion;

@@ -1,6 +1,6 @@
 //! How a draw's colour meets what is already in the target. Both are premultiplied.
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 
 /// A blend mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! Texture layers, and the rules by which each combines with those below it.
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::Affine2;
 
 use crate::Texture;

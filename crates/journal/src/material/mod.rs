@@ -8,7 +8,7 @@ mod style;
 
 use std::sync::Arc;
 
-use daybook_mesh::Id;
+use daybook_base::Id;
 
 pub use blend::{Blend, BlendFactor, BlendRule, ColorMask};
 pub use layer::{Combine, Layer, Operand};

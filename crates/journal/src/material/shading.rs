@@ -1,6 +1,6 @@
 //! Fog, and the way a surface answers light.
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 
 /// Fades towards a colour with the distance along the viewing direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use bytemuck::{Pod, Zeroable};
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::{Mat4, Vec2, Vec4};
 
 use super::UniformWords;

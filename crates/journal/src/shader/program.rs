@@ -1,6 +1,6 @@
 //! The key of a shader: all that changes its source, and nothing else.
 
-use daybook_mesh::{Filter, Id, Wrap};
+use daybook_base::{Filter, Id, Wrap};
 
 use crate::ir::{MAX_LAYERS, StorageFormat, TextureBinding, Topology, VertexLayout};
 use crate::log::{Addressing, Binding, Shape, State};

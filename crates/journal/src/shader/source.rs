@@ -1,6 +1,6 @@
 //! Turns a [`Program`] into WGSL, by telling the templates what it needs.
 
-use daybook_mesh::{Filter, Wrap};
+use daybook_base::{Filter, Wrap};
 
 use super::hook::PRELUDE;
 use super::program::{Access, LayerProgram};

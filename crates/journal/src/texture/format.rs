@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::UVec2;
 
 use crate::DrawError;

@@ -7,7 +7,7 @@ mod target;
 
 use std::sync::Arc;
 
-use daybook_mesh::{Id, Image, Sampler};
+use daybook_base::{Id, Image, Sampler};
 use glam::UVec2;
 
 pub use format::PixelFormat;

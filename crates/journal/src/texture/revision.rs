@@ -6,7 +6,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use daybook_mesh::Id;
+use daybook_base::Id;
 
 use crate::PixelRect;
 use crate::ir::Storage;

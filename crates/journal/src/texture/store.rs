@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use daybook_mesh::Id;
+use daybook_base::Id;
 use glam::UVec2;
 
 use super::{History, Patch, Revision};

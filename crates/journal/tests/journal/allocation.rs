@@ -1,11 +1,11 @@
 //! A warm frame allocates nothing, and memory levels off however many handles come and go.
 
+use daybook_base::Color;
 use daybook_journal::glam::{Mat4, Vec2};
 use daybook_journal::{
     Batching, Blend, Journal, Layer, Limits, Material, Paint, Recording, Rect, RenderTarget, Sdf,
     Shader, Vertex,
 };
-use daybook_mesh::Color;
 
 use crate::{cell, cube, journal, texture};
 

@@ -1,12 +1,12 @@
 //! How many batches and bytes a scene becomes, and why.
 
+use daybook_base::{Color, Sampler, Wrap};
 use daybook_journal::glam::{Mat4, Vec2, Vec3};
 use daybook_journal::ir::Step;
 use daybook_journal::{
     Batching, Blend, BreakReason, Compare, Cull, Depth, Fog, Journal, Layer, Limits, Material,
     Paint, PixelFormat, Projection, Recording, Rect, RenderTarget, Sdf, Shader, Vertex,
 };
-use daybook_mesh::{Color, Sampler, Wrap};
 
 use crate::{Spy, cell, cube, flush, journal, journal_with, materials, texture};
 

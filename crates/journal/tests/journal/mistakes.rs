@@ -1,10 +1,10 @@
 //! A mistake is a typed error at the flush, and everything else is still drawn.
 
+use daybook_base::Color;
 use daybook_journal::glam::{Mat4, Vec2, Vec3};
 use daybook_journal::{
     Batching, DrawError, Journal, Light, Lights, Projection, Recording, Rect, RenderTarget, Vertex,
 };
-use daybook_mesh::Color;
 
 use crate::{Spy, cell, cube, flush, journal, texture};
 

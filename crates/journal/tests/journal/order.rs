@@ -1,9 +1,9 @@
 //! Reordering keeps every pair of draws that share a pixel in order.
 
+use daybook_base::Color;
 use daybook_journal::glam::{Mat4, Vec2, Vec3};
 use daybook_journal::ir::{Batches, Call};
 use daybook_journal::{Blend, Journal, Limits, Material, Rect, Sdf, Vertex};
-use daybook_mesh::Color;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

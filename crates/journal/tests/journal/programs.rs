@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use daybook_base::{Color, Sampler, Wrap};
 use daybook_journal::glam::{Affine2, Vec2};
 use daybook_journal::{
     Batching, Combine, Compare, Fog, Layer, Lighting, Limits, Material, Operand, Paint,
     PixelFormat, PixelRect, PolygonMode, Sdf, Shader, Texture, Vertex,
 };
-use daybook_mesh::{Color, Sampler, Wrap};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::{cell, cube, journal_with, texture};

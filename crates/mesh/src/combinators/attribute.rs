@@ -1,6 +1,6 @@
 //! Numbers of your own at each corner, for a shader or an exporter to read.
 
-use crate::vertex_data::set_attribute;
+use crate::data::vertex_data::set_attribute;
 use crate::{Corner, Mesh};
 
 impl Mesh {

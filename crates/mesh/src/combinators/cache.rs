@@ -1,8 +1,8 @@
 //! Keeping a mesh's faces trades memory for never computing them again.
 
-use crate::block::Block;
+use crate::data::block::Block;
 use crate::error::Result;
-use crate::node::{Prepared, Stage, Summary};
+use crate::graph::node::{Prepared, Stage, Summary};
 use crate::{BakeProgress, Mesh};
 
 impl Mesh {

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::carried::Carried;
 use crate::error::Arguments;
+use crate::graph::carried::Carried;
 use crate::{Channels, Color, Face, Mesh};
 
 fn with_color(channels: &mut Channels) {

@@ -4,10 +4,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::block::Block;
+use crate::data::block::Block;
 use crate::error::Result;
-use crate::node::{Prepared, Stage};
-use crate::topology::{Run, Topology};
+use crate::graph::node::{Prepared, Stage};
+use crate::graph::topology::{Run, Topology};
 use crate::{Face, Mesh};
 
 impl Mesh {

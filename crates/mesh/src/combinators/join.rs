@@ -7,9 +7,9 @@ use glam::{DAffine3, Mat4, Vec3};
 
 use super::transform::affine;
 use crate::error::Arguments;
-use crate::node::{Prepared, Summary};
-use crate::route::{Joined, Route};
-use crate::topology::Topology;
+use crate::graph::node::{Prepared, Summary};
+use crate::graph::route::{Joined, Route};
+use crate::graph::topology::Topology;
 use crate::{Channels, Mesh, MeshError};
 
 /// The faces of all the meshes, in order.
@@ -60,5 +60,12 @@ impl Mesh {
     /// One copy moved to each point.
     pub fn repeat_at(&self, points: impl IntoIterator<Item = Vec3>) -> Self {
         self.repeat(points.into_iter().map(Mat4::from_translation))
+    }
+}
+
+/// A mesh with no faces.
+impl Default for Mesh {
+    fn default() -> Self {
+        join([])
     }
 }

@@ -15,9 +15,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use self::join::join;
-use crate::block::Block;
+use crate::data::block::Block;
 use crate::error::Result;
-use crate::node::{Prepared, Stage};
+use crate::graph::node::{Prepared, Stage};
 use crate::{Channels, Mesh};
 
 /// A stage that keeps the faces of its input and edits their values.
@@ -42,7 +42,7 @@ impl Mesh {
         self.derive(move |input, _| {
             let mut summary = input.summary().clone();
             add(&mut summary.channels);
-            summary.channels.sort_ids();
+            summary.channels.settle();
             Ok(Prepared::stage(summary, Edit(Arc::clone(&edit))))
         })
     }

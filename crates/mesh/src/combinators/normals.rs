@@ -5,9 +5,9 @@ use std::f32::consts::PI;
 
 use glam::{Vec3, Vec3A};
 
-use crate::block::{Block, area_vector};
+use crate::data::block::{Block, area_vector};
+use crate::data::weld::weld_places;
 use crate::error::Arguments;
-use crate::weld::weld_places;
 use crate::{Channels, Mesh};
 
 fn with_normal(channels: &mut Channels) {
@@ -19,7 +19,8 @@ impl Mesh {
     /// flat ones.
     pub fn map_normals(&self, map: impl Fn(Vec3) -> Vec3 + Send + Sync + 'static) -> Self {
         self.edit(with_normal, move |_, block| {
-            let normals = block.vertices.normals.iter_mut();
+            let data = &mut block.vertices;
+            let normals = data.normals.iter_mut().chain(&mut data.end_normals);
             normals.for_each(|normal| *normal = map(*normal).normalize_or(*normal));
         })
     }
@@ -39,13 +40,13 @@ impl Mesh {
             let problem = "the crease angle must be zero or more";
             Arguments("smooth_normals").require(crease_radians >= 0.0, problem)?;
             let mut whole = input.whole(progress)?;
-            whole.vertices.normals = Vec::new();
-            let place_of = weld_places(&whole.vertices.positions);
+            whole.set_normals(|whole| {
+                let place_of = weld_places(&whole.vertices.positions);
+                let sets = smooth_sets(whole, &place_of, crease_radians);
+                let normals = mean_normals(whole, &place_of, sets);
+                whole.split(&normals)
+            });
             progress.check()?;
-            let sets = smooth_sets(&whole, &place_of, crease_radians);
-            progress.check()?;
-            let normals = mean_normals(&whole, &place_of, sets);
-            whole.vertices.normals = whole.split(&normals);
             input.stored_as(whole)
         })
     }

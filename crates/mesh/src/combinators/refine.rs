@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::block::Block;
+use crate::data::block::Block;
+use crate::data::triangulate::{diagonal_is_inside, splits_at_first_corner};
 use crate::error::{Arguments, Result};
-use crate::node::{Prepared, Stage};
-use crate::topology::{Run, Topology};
-use crate::triangulate::{diagonal_is_inside, splits_at_first_corner};
+use crate::graph::node::{Prepared, Stage};
+use crate::graph::topology::{Run, Topology};
 use crate::{Mesh, MeshError};
 
 impl Mesh {

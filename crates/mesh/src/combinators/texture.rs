@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2};
 
-use crate::block::Block;
+use crate::data::block::Block;
 use crate::error::Arguments;
 use crate::generators::SIDES;
 use crate::{Channels, Face, Filter, Forward, Image, Mesh, MeshError, Sampler, Surface, Wrap};

@@ -2,9 +2,9 @@
 
 use glam::{DAffine3, DMat3, DVec3, Mat4, Quat, Vec3, Vec4};
 
-use crate::carried::Carried;
 use crate::error::Arguments;
-use crate::node::Prepared;
+use crate::graph::carried::Carried;
+use crate::graph::node::Prepared;
 use crate::{Bounds, Mesh};
 
 /// The matrix, if it is finite and has no perspective. An inverse's last row is not always exact.
@@ -65,11 +65,13 @@ impl Mesh {
             |_| {},
             move |_, block| {
                 let data = &mut block.vertices;
-                for (normal, position) in data.normals.iter_mut().zip(&data.positions) {
+                let starts = data.normals.iter_mut().zip(&data.positions);
+                let ends = data.end_normals.iter_mut().zip(&data.end_positions);
+                for (normal, position) in starts.chain(ends) {
                     let tangent_plane = normal.extend(-normal.dot(*position));
                     *normal = (for_planes * tangent_plane).truncate().normalize_or(*normal);
                 }
-                for point in data.positions.iter_mut().chain(&mut data.end_positions) {
+                for point in data.all_positions() {
                     *point = matrix.project_point3(*point);
                 }
                 if mirrors {
@@ -112,7 +114,7 @@ impl Mesh {
             |_| {},
             move |_, block| {
                 let data = &mut block.vertices;
-                data.positions.iter_mut().chain(&mut data.end_positions).for_each(|p| *p = map(*p));
+                data.all_positions().for_each(|p| *p = map(*p));
                 block.convex = false;
             },
         )

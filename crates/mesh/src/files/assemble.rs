@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3};
 
 use super::Model;
 use super::error::{Result, malformed};
-use crate::block::Block;
+use crate::data::block::Block;
 use crate::error::check_limit;
-use crate::{Image, Mesh};
+use crate::{Image, Mesh, VertexData};
 
 /// The warning for what some exporters write in place of loose edges.
 pub(super) const SHORT_FACES: &str = "faces with fewer than three corners were left out";
@@ -45,6 +45,7 @@ pub(super) fn into_mesh(mut block: Block, textures: Vec<Image>) -> Result<Mesh> 
     // Exporters write NaN where an unwrap failed, on faces that are otherwise fine.
     block.vertices.uvs.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
     mend_normals(&mut block);
+    mend_end_normals(&mut block.vertices);
     let has_normals = !block.vertices.normals.is_empty();
     let mesh = Mesh::from_block(block, textures.into());
     Ok(if has_normals { mesh } else { mesh.flat_normals() })
@@ -85,4 +86,11 @@ fn mend_normals(block: &mut Block) {
         normals = block.split(&per_corner);
     }
     block.vertices.normals = normals;
+}
+
+fn mend_end_normals(data: &mut VertexData) {
+    data.end_normals.truncate(data.normals.len());
+    for (end, &start) in data.end_normals.iter_mut().zip(&data.normals) {
+        *end = end.normalize_or(start);
+    }
 }

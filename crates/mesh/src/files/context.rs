@@ -1,5 +1,6 @@
 //! What one load gathers besides geometry: the files it touched, and its warnings. Names inside a
-//! model were written on someone else's machine, so finding them is forgiving.
+//! model were written on someone else's machine, so finding them is forgiving. They may also
+//! have been written to do harm, so they reach only as far as the folders around the model.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -12,10 +13,21 @@ use crate::error::check_limit;
 
 const MAX_WARNINGS: usize = 100;
 
+/// What a named file is for, which decides how far from the model it may lie.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    /// Any bytes pass for geometry, so it must lie within the model's folder.
+    Geometry,
+    /// Textures and material libraries are often in a folder beside the model's.
+    Appearance,
+}
+
 #[derive(Default)]
 pub(super) struct Context {
     /// The model's folder; `None` for a model in memory, which may open no file.
     folder: Option<PathBuf>,
+    /// A further folder that the caller lets the model read from, with links resolved.
+    root: Option<PathBuf>,
     files: Vec<PathBuf>,
     warnings: Vec<ModelWarning>,
     bytes_read: u64,
@@ -24,9 +36,9 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub(super) fn beside(model: &Path) -> Self {
+    pub(super) fn beside(model: &Path, root: Option<PathBuf>) -> Self {
         let folder = model.parent().map(Path::to_owned);
-        Self { folder, files: vec![model.to_owned()], ..Self::default() }
+        Self { folder, root, files: vec![model.to_owned()], ..Self::default() }
     }
 
     pub(super) fn finish(mut self) -> (Vec<ModelWarning>, Vec<PathBuf>) {
@@ -73,35 +85,71 @@ impl Context {
 
     /// [`find`](Self::find), with a warning if there is no such file.
     pub(super) fn find_optional(&mut self, name: &str, named_in: Option<&Path>) -> Option<PathBuf> {
-        let found = self.find(name, named_in);
-        found.map_err(|expected| self.warn(ModelWarning::MissingFile(expected))).ok()
+        self.find(name, named_in, Purpose::Appearance).map_err(|warning| self.warn(warning)).ok()
     }
 
-    /// The file that `name` means in the model, or in the file `named_in`; or else where it should
-    /// have been. Failing the whole name, its last part is tried: exporters often write the path
-    /// on the artist's disk, and the file then travels beside the model.
-    pub(super) fn find(&mut self, name: &str, named_in: Option<&Path>) -> Result<PathBuf, PathBuf> {
+    /// Counts a file among the model's even if it is never read, so that nothing writes over it.
+    pub(super) fn mention(&mut self, name: &str, named_in: Option<&Path>) {
+        self.find(name, named_in, Purpose::Appearance).ok();
+    }
+
+    /// The file that `name` means in the model, or in the file `named_in`. Failing the whole name,
+    /// its last part is tried: exporters often write the path on the artist's disk, and the file
+    /// then travels beside the model.
+    pub(super) fn find(
+        &mut self,
+        name: &str,
+        named_in: Option<&Path>,
+        purpose: Purpose,
+    ) -> Result<PathBuf, ModelWarning> {
         let name = name.trim_matches('"').replace('\\', "/");
-        let Some(model_folder) = self.folder.clone() else { return Err(name.into()) };
+        let Some(model_folder) = self.folder.clone() else {
+            return Err(ModelWarning::MissingFile(name.into()));
+        };
         let folder = named_in.and_then(Path::parent).unwrap_or(&model_folder);
         let last_part = name.rsplit('/').next().unwrap_or_default();
         // On Windows, merely asking about `//host/share` would reach the network.
         let whole = if name.starts_with("//") { last_part } else { &name };
 
-        let mut places = vec![(folder, whole), (&model_folder, whole), (folder, last_part)];
-        places.dedup();
-        for (folder, name) in places {
-            let path = folder.join(name);
-            self.files.push(path.clone());
-            if path.is_file() {
-                return Ok(path);
-            }
-            if let Some(path) = self.find_in_any_case(folder, name.as_ref()) {
-                self.files.push(path.clone());
-                return Ok(path);
+        let mut failure = ModelWarning::MissingFile(folder.join(whole));
+        for name in [whole, last_part] {
+            for folder in [folder, &model_folder] {
+                let Some(path) = self.find_in(folder, name) else { continue };
+                match self.check_reach(&path, &model_folder, purpose) {
+                    Ok(()) => return Ok(path),
+                    Err(outside) => failure = outside,
+                }
             }
         }
-        Err(folder.join(whole))
+        Err(failure)
+    }
+
+    fn find_in(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let path = folder.join(name);
+        self.files.push(path.clone());
+        if path.is_file() {
+            return Some(path);
+        }
+        self.find_in_any_case(folder, name.as_ref()).inspect(|path| self.files.push(path.clone()))
+    }
+
+    fn check_reach(
+        &self,
+        path: &Path,
+        model_folder: &Path,
+        purpose: Purpose,
+    ) -> Result<(), ModelWarning> {
+        let missing = |_| ModelWarning::MissingFile(path.to_owned());
+        let real = fs::canonicalize(path).map_err(missing)?;
+        let mut near = fs::canonicalize(model_folder.join(".")).map_err(missing)?;
+        if matches!(purpose, Purpose::Appearance) {
+            near.pop();
+        }
+        if self.root.iter().chain([&near]).any(|root| real.starts_with(root)) {
+            return Ok(());
+        }
+        let root = self.root.clone().filter(|root| near.starts_with(root)).unwrap_or(near);
+        Err(ModelWarning::OutsideRoot { path: path.to_owned(), root })
     }
 
     /// Windows and macOS ignore case in names, so models made there often get it wrong.

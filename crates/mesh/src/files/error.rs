@@ -114,6 +114,14 @@ pub enum ModelWarning {
     /// A material library or texture was not found.
     #[error("{} was not found", .0.display())]
     MissingFile(PathBuf),
+    /// A file that the model names lies beyond the folder that it may read from.
+    #[error("{} is outside {}; to allow it, name a wider root (`--root`, or `Model::load_within`)", .path.display(), .root.display())]
+    OutsideRoot {
+        /// The file, as the model names it.
+        path: PathBuf,
+        /// The folder that it would have to lie in.
+        root: PathBuf,
+    },
     /// Part of the model was left out or could not be read; the text says which.
     #[error("{0}")]
     Skipped(String),

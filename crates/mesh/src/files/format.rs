@@ -25,7 +25,7 @@ pub enum ModelFormat {
 }
 
 type Reader = fn(&[u8], &mut Context) -> Result<Mesh>;
-type Writer = fn(&Export, &mut dyn std::io::Write) -> Result<()>;
+pub(super) type Writer = fn(&Export, &mut dyn std::io::Write) -> Result<()>;
 
 impl ModelFormat {
     /// The format that a file's extension names, in upper or lower case.

@@ -1,15 +1,15 @@
 //! Writing bakes the mesh, completes every file under a temporary name, and only then renames them,
 //! so a failure leaves what was there before.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::NamedTempFile;
+use daybook_base::Draft;
 
 use super::ModelFormat;
 use super::error::{ModelError, ModelErrorKind, Result, unsupported};
+use super::format::Writer;
 use crate::{Mesh, VertexArray, VertexData};
 
 /// What a format's writer is given.
@@ -23,6 +23,9 @@ pub(super) struct Export {
 impl Export {
     fn new(mesh: &Mesh) -> Result<Self> {
         let baked = mesh.bake()?;
+        if baked.triangle_count() == 0 {
+            return Err(unsupported("the mesh is empty, so there is nothing to write"));
+        }
         if !baked.is_finite() {
             return Err(unsupported("a model file cannot hold a position that is NaN or infinite"));
         }
@@ -40,13 +43,14 @@ impl Mesh {
     ///
     /// A textured `NAME.obj` also gets `NAME.mtl`, `NAME-0.png` and so on beside it.
     ///
+    /// A mesh without triangles is an error, since no program would show the file.
+    ///
     /// ```no_run
     /// daybook_mesh::sphere(32, 16).save("ball.glb")?;
     /// # Ok::<(), daybook_mesh::ModelError>(())
     /// ```
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), ModelError> {
-        let path = path.as_ref();
-        save(self, path).map_err(|error| error.in_file(path))
+        ModelFiles::new(self, path)?.write()
     }
 
     /// The bytes of a model file. They are what [`save`](Self::save) writes, except that an OBJ
@@ -58,59 +62,60 @@ impl Mesh {
     }
 }
 
-fn save(mesh: &Mesh, path: &Path) -> Result<()> {
-    let format = ModelFormat::from_path(path).ok_or(ModelErrorKind::UnknownFormat)?;
-    let write = format.writer()?;
-    let mut export = Export::new(mesh)?;
-    let companions: Vec<(String, Vec<u8>)> = match format {
-        #[cfg(feature = "obj")]
-        ModelFormat::Obj => super::obj::companions(&export.baked, path)?,
-        _ => Vec::new(),
-    };
-    export.library = companions.last().map(|(name, _)| name.clone());
-
-    let model = Draft::write(path, |out| write(&export, out))?;
-    let mut drafts = Vec::new();
-    for (name, bytes) in companions {
-        let path = path.with_file_name(name);
-        let draft = Draft::write(&path, |out| Ok(out.write_all(&bytes)?));
-        drafts.push(draft.map_err(|error| error.in_file(&path))?);
-    }
-    // The model comes last, so that whoever sees it finds what it names.
-    drafts.into_iter().chain([model]).try_for_each(Draft::replace_target)
+/// A mesh that is ready to be [saved](Mesh::save), and can say beforehand which files that makes.
+pub struct ModelFiles {
+    path: PathBuf,
+    writer: Writer,
+    export: Export,
+    /// The files beside the model, with their bytes.
+    companions: Vec<(PathBuf, Vec<u8>)>,
 }
 
-/// A complete file under a temporary name. Dropping it deletes it.
-struct Draft {
-    temporary: tempfile::TempPath,
-    target: PathBuf,
-}
-
-impl Draft {
-    fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
-        // Through a link, the file that it points to is replaced and the link stays.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let old = fs::metadata(&target).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
-            let problem = "this is read-only, or not a regular file";
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, problem).into());
-        }
-        // A rename is atomic only within one folder. `create_new` gives the usual permissions,
-        // where a temporary file's own would be private.
-        let folder = target.parent().unwrap_or(Path::new(""));
-        let file: NamedTempFile =
-            tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
-        fill(&mut out)?;
-        out.into_inner().map_err(|error| error.into_error())?.sync_all()?;
-        Ok(Self { temporary: file.into_temp_path(), target })
+impl ModelFiles {
+    /// Bakes `mesh` for the format that the extension of `path` names. It writes nothing.
+    pub fn new(mesh: &Mesh, path: impl AsRef<Path>) -> Result<Self, ModelError> {
+        let path = path.as_ref();
+        Self::prepare(mesh, path).map_err(|error| error.in_file(path))
     }
 
-    fn replace_target(self) -> Result<()> {
-        let renamed = self.temporary.persist(&self.target);
-        renamed.map_err(|failure| ModelError::from(failure.error).in_file(&self.target))
+    fn prepare(mesh: &Mesh, path: &Path) -> Result<Self> {
+        let format = ModelFormat::from_path(path).ok_or(ModelErrorKind::UnknownFormat)?;
+        let writer = format.writer()?;
+        let mut export = Export::new(mesh)?;
+        let named: Vec<(String, Vec<u8>)> = match format {
+            #[cfg(feature = "obj")]
+            ModelFormat::Obj => super::obj::companions(&export.baked, path)?,
+            _ => Vec::new(),
+        };
+        export.library = named.last().map(|(name, _)| name.clone());
+        let companions = named.into_iter().map(|(name, bytes)| (path.with_file_name(name), bytes));
+        Ok(Self { path: path.to_owned(), writer, export, companions: companions.collect() })
+    }
+
+    /// Every file that [`write`](Self::write) makes or replaces, the model's own last.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.companions.iter().map(|(path, _)| path.as_path()).chain([self.path.as_path()])
+    }
+
+    /// Writes the files. None is replaced until all are complete.
+    pub fn write(&self) -> Result<(), ModelError> {
+        let mut drafts = Vec::new();
+        for (path, bytes) in &self.companions {
+            let draft = Draft::write(path, |out| out.write_all(bytes).map_err(ModelError::from));
+            drafts.push(draft.map_err(|error| error.in_file(path))?);
+        }
+        // The model comes last, so that whoever sees it finds what it names.
+        let model = Draft::write(&self.path, |out| (self.writer)(&self.export, out));
+        drafts.push(model.map_err(|error| error.in_file(&self.path))?);
+        for (draft, path) in drafts.into_iter().zip(self.paths()) {
+            draft.commit().map_err(|error| ModelError::from(error).in_file(path))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for ModelFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.paths()).finish()
     }
 }

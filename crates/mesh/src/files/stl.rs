@@ -15,7 +15,7 @@ use super::error::{Result, malformed};
 use super::save::Export;
 use super::text::{self, Lines, first_word, number, quoted};
 use crate::Mesh;
-use crate::block::{Block, area_vector};
+use crate::data::block::{Block, area_vector};
 
 const TITLE_BYTES: u64 = 80;
 const HEADER_BYTES: u64 = TITLE_BYTES + 4;

@@ -18,9 +18,15 @@ pub(super) const TILED: Sampler =
 pub(super) struct Textures {
     by_path: HashMap<PathBuf, Option<Image>>,
     pixels: u64,
+    ignores_profiles: bool,
 }
 
 impl Textures {
+    /// For glTF, whose specification says that a texture is sRGB whatever its profile is.
+    pub(super) fn ignoring_profiles() -> Self {
+        Self { ignores_profiles: true, ..Self::default() }
+    }
+
     /// The image file that `name` means, as [`Context::find`] sees it.
     pub(super) fn load(
         &mut self,
@@ -46,7 +52,9 @@ impl Textures {
         name: impl Display,
         context: &mut Context,
     ) -> Result<Option<Image>> {
-        let image = Image::decode(bytes).map_err(|cause| {
+        let decode =
+            if self.ignores_profiles { Image::decode_ignoring_profile } else { Image::decode };
+        let image = decode(bytes).map_err(|cause| {
             context.note(format!("{name} could not be read as PNG or JPEG: {cause}"));
         });
         image.ok().map(|image| self.count(image)).transpose()

@@ -4,9 +4,9 @@ use glam::{Vec3, vec2};
 
 use super::lattice::Lattice;
 use super::turn;
-use crate::block::Block;
+use crate::data::block::{Block, Vertex};
 use crate::error::{Arguments, Result};
-use crate::node::{Prepared, Vertex};
+use crate::graph::node::Prepared;
 use crate::{Mesh, join};
 
 /// For each side, the directions that are right and down in its texture.

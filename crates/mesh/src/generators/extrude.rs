@@ -5,10 +5,10 @@ use glam::{DVec2, Vec2, Vec3, vec2};
 use super::flat::Region;
 use super::outline::smooth_strips;
 use crate::Mesh;
-use crate::block::Block;
-use crate::carried::Carried;
+use crate::data::block::{Block, Vertex};
 use crate::error::Arguments;
-use crate::node::{Prepared, Vertex};
+use crate::graph::carried::Carried;
+use crate::graph::node::Prepared;
 
 /// A [`polygon_with_holes`](crate::polygon_with_holes) made solid, from z = `-depth / 2` to
 /// `depth / 2`. Bends of over 40 degrees stay sharp.

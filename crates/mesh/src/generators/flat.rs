@@ -5,10 +5,11 @@ use glam::{DVec2, DVec3, Vec2, Vec3, vec2};
 
 use super::lattice::Lattice;
 use super::turn;
-use crate::block::{Block, area_vector};
+use crate::data::block::Vertex;
+use crate::data::block::{Block, area_vector};
+use crate::data::triangulate::cut_ears;
 use crate::error::{Arguments, Result, check_limit};
-use crate::node::{Prepared, Vertex};
-use crate::triangulate::cut_ears;
+use crate::graph::node::Prepared;
 use crate::{Bounds, Mesh};
 
 /// One triangle, counter-clockwise from the front.

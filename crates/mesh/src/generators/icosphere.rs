@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::turn;
 use crate::Mesh;
-use crate::block::Block;
+use crate::data::block::Block;
 use crate::error::Arguments;
-use crate::node::Prepared;
+use crate::graph::node::Prepared;
 
 /// A sphere of radius 1 whose triangles are nearly equal: an icosahedron, cut in four `levels`
 /// times (at most 29), so 20 x 4^levels faces.

@@ -7,10 +7,10 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::Channels;
-use crate::block::Block;
+use crate::data::block::{Block, Vertex};
 use crate::error::Result;
-use crate::node::{Prepared, Source, Summary, Vertex};
-use crate::topology::{Run, Topology};
+use crate::graph::node::{Prepared, Source, Summary};
+use crate::graph::topology::{Run, Topology};
 
 /// Seen from the front, columns run to the right and rows run down, as in an image.
 #[derive(Clone, Copy, Debug)]

@@ -6,8 +6,9 @@ use glam::{Vec2, Vec3, vec2};
 use super::lattice::Lattice;
 use super::outline::{Knot, smooth_strips};
 use super::{disc, turn};
+use crate::data::block::Vertex;
 use crate::error::{Arguments, Result};
-use crate::node::{Prepared, Vertex};
+use crate::graph::node::Prepared;
 use crate::{Mesh, join};
 
 /// Turns a profile of `rows + 1` knots, with x as the distance from the axis. Where an end of it

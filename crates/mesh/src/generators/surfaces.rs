@@ -3,8 +3,9 @@
 use glam::{Vec2, Vec3, vec2};
 
 use super::lattice::Lattice;
+use crate::data::block::Vertex;
 use crate::error::Arguments;
-use crate::node::Vertex;
+
 use crate::{Image, Mesh};
 
 /// The surface `position(uv)`, sampled as `columns` by `rows` quads.
@@ -48,7 +49,7 @@ pub fn height_field_from_image(image: &Image) -> Mesh {
         let (image, cells) = (image.clone(), (image.size_px() - 1).max(glam::UVec2::ONE));
         let point = move |x: u32, y: u32| {
             let (x, y) = (x.min(cells.x), y.min(cells.y));
-            let height = image.pixel(x, y).to_vec4().truncate().element_sum() / 3.0;
+            let height = image.level(x, y);
             raised(vec2(x as f32, y as f32) / cells.as_vec2(), height)
         };
         Lattice { convex: false, ..Lattice::new(cells.x, cells.y) }.prepare(

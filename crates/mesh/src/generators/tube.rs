@@ -7,8 +7,9 @@ use glam::{DQuat, DVec3, Quat, Vec2, Vec3, vec2};
 use super::lattice::Lattice;
 use super::outline::SMOOTH_COS;
 use super::turn;
+use crate::data::block::Vertex;
 use crate::error::Arguments;
-use crate::node::Vertex;
+
 use crate::{Mesh, join};
 
 /// A round tube with `sides` faces around and mitred joints. A path that ends where it began makes

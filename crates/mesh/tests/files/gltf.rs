@@ -236,7 +236,7 @@ fn a_missing_texture_is_a_warning_but_a_missing_buffer_is_an_error() {
     document.0["buffers"][1]["uri"] = "my%20data.bin".into();
     let path = folder.write("a.gltf", format!("\u{feff}{:#}", document.0));
     let error = Model::load(&path).unwrap_err().to_string();
-    assert!(error.contains("a.gltf: ") && error.contains("my data.bin, which was not found"));
+    assert!(error.contains("a.gltf: ") && error.contains("my data.bin was not found"));
 
     folder.write("my data.bin", [0, 1, 2]);
     let model = Model::load(&path).unwrap();

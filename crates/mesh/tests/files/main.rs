@@ -2,9 +2,11 @@
 
 mod damage;
 mod gltf;
+mod images;
 mod materials;
 mod obj;
 mod ply;
+mod reach;
 mod saving;
 mod stl;
 

@@ -1,7 +1,7 @@
 //! What is written reads back, and a file is replaced whole or not at all.
 
 use daybook_mesh::ModelFormat::{Glb, Obj, Ply, Stl};
-use daybook_mesh::glam::{Vec2, Vec3};
+use daybook_mesh::glam::{Mat4, Vec2, Vec3};
 use daybook_mesh::{
     AlphaMode, Buffers, Color, Filter, Mesh, Model, ModelErrorKind, ModelFormat, Sampler, Surface,
     Wrap, cube, sphere,
@@ -18,7 +18,7 @@ fn meshes() -> impl Strategy<Value = Mesh> {
     let coordinate = || prop_oneof![-9.0..9.0_f32, -1e-20..1e-20_f32, -1e12..1e12_f32, Just(0.0)];
     let point = || [coordinate(), coordinate(), coordinate()].prop_map(Vec3::from);
     let vertex = (point(), point(), point(), any::<[u8; 4]>(), [-3.0..3.0_f32, -3.0..3.0_f32]);
-    let faces = vec(vec(0..12_u32, 3..7), 0..8);
+    let faces = vec(vec(0..12_u32, 3..7), 1..8);
     (vec(vertex, 12), faces, any::<[bool; 4]>()).prop_map(|(vertices, faces, has)| {
         let mut buffers = Buffers::default();
         let data = &mut buffers.vertices;
@@ -43,6 +43,11 @@ proptest! {
         let written = corners(&mesh);
         for format in FORMATS {
             let found = corners(&read(format, mesh.encode(format).unwrap()).mesh());
+            let mut written = written.clone();
+            if format == Glb {
+                // Solid triangles come before translucent ones, which have another material.
+                written.as_chunks_mut::<3>().0.sort_by_key(|triangle| triangle.iter().any(|c| c.color.a < 255));
+            }
             prop_assert_eq!(found.len(), written.len());
             for (found, written) in found.iter().zip(&written) {
                 prop_assert_eq!(found.position, written.position);
@@ -88,7 +93,9 @@ fn textured() -> Mesh {
 fn a_glb_keeps_textures_and_surfaces() {
     let describe = |mesh: Mesh| {
         let parts = mesh.bake().unwrap().parts().to_vec().into_iter();
-        Vec::from_iter(parts.map(|p| (p.indices, p.surface.map(|s| s.with_texture(0)), p.image)))
+        Vec::from_iter(
+            parts.map(|p| (p.indices, p.surface.unwrap_or_default().with_texture(0), p.image)),
+        )
     };
     assert_eq!(describe(read(Glb, textured().encode(Glb).unwrap()).mesh()), describe(textured()));
 }
@@ -131,6 +138,7 @@ fn a_failed_save_leaves_every_old_file() {
         (cube().map_positions(|position| position / 0.0), "NaN or infinite"),
         (sphere(40_000, 40_000), "the limit is"),
         (sphere(0, 0), "sphere"),
+        (Mesh::default(), "the mesh is empty"),
         (textured(), "a.mtl: this is read-only, or not a regular file"),
     ] {
         let message = mesh.save(&path).unwrap_err().to_string();
@@ -168,4 +176,49 @@ fn a_path_that_cannot_be_used_is_a_typed_error_that_names_it() {
         assert_eq!(error.path(), Some(&*absent));
     }
     assert!(cube().save(folder.path("a.gltf")).unwrap_err().to_string().ends_with("use .glb"));
+}
+
+#[cfg(unix)]
+#[test]
+fn models_and_pictures_are_written_through_a_dangling_link_and_never_in_place() {
+    let folder = Folder::new();
+    let save = |name: &str| match name {
+        "link.stl" => cube().save(folder.path(name)).unwrap(),
+        _ => strip(&[Color::RED]).save_png(folder.path(name)).unwrap(),
+    };
+    for (link, real) in [("link.stl", "real.stl"), ("link.png", "real.png")] {
+        std::os::unix::fs::symlink(real, folder.path(link)).unwrap();
+        save(link);
+        assert!(folder.path(link).is_symlink() && folder.path(real).is_file());
+
+        // A second name for the old file shows whether that file was written to.
+        folder.write(real, "old");
+        let witness = folder.path(&format!("{real}.old"));
+        std::fs::hard_link(folder.path(real), &witness).unwrap();
+        save(link);
+        assert_eq!(std::fs::read(witness).unwrap(), b"old");
+    }
+}
+
+#[test]
+fn plain_parts_of_a_glb_are_plastic_and_blended_where_they_are_translucent() {
+    let mesh = cube().color(Color::rgba(0, 0, 255, 96)).join(cube().color(Color::RED));
+    let glb = mesh.encode(Glb).unwrap();
+    let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+    let json: serde_json::Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
+    let materials = json["materials"].as_array().unwrap();
+    assert!(materials.iter().all(|it| it["pbrMetallicRoughness"]["metallicFactor"] == 0));
+    assert_eq!(
+        Vec::from_iter(materials.iter().map(|it| it["alphaMode"].as_str())),
+        [None, Some("BLEND")]
+    );
+}
+
+#[test]
+fn a_glb_keeps_the_normals_at_the_end_of_a_morph() {
+    let morph = cube().morph_to(cube().transform(Mat4::from_rotation_x(1.0)));
+    let ends = |mesh: &Mesh| mesh.bake().unwrap().data().unwrap().end_normals.clone();
+    let (written, found) = (ends(&morph), ends(&read(Glb, morph.encode(Glb).unwrap()).mesh()));
+    assert_eq!((written.len(), found.len()), (24, 24));
+    assert!(written.iter().zip(found).all(|(written, found)| written.abs_diff_eq(found, 1e-6)));
 }

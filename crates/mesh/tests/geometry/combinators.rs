@@ -242,3 +242,23 @@ fn every_combinator_passes_on_positions_that_are_not_finite() {
         assert!(!mesh.bake().unwrap().is_finite());
     }
 }
+
+#[test]
+fn a_morph_ends_with_the_normals_of_its_target_whatever_comes_after() {
+    let turned = cube().transform(Mat4::from_rotation_x(1.0));
+    let steps: [fn(&Mesh) -> Mesh; 6] = [
+        Mesh::clone,
+        Mesh::flip,
+        Mesh::flat_normals,
+        |mesh| mesh.smooth_normals(2.0),
+        |mesh| mesh.scale(Vec3::new(1.0, 2.0, -3.0)),
+        |mesh| mesh.map_normals(|normal| normal + Vec3::X * 0.5),
+    ];
+    for step in steps {
+        let (morph, target) = (step(&cube().morph_to(&turned)), step(&turned));
+        for (face, corner) in (0..6).flat_map(|face| (0..4).map(move |corner| (face, corner))) {
+            let end = morph.end_normal_at(face, corner).unwrap();
+            assert!(end.abs_diff_eq(target.normal_at(face, corner).unwrap(), 1e-5));
+        }
+    }
+}

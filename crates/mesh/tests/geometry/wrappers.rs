@@ -201,3 +201,45 @@ fn a_shared_wrapper_is_prepared_once_and_may_refuse() {
     assert_eq!(calls.load(Ordering::Relaxed), 1);
     assert_eq!(failure(&grid(1, 1).wrap(Counted(calls))), "not a box");
 }
+
+/// Passes every question to another wrapper, but paints what is above `above` red.
+struct Delegate<W> {
+    to: W,
+    above: f32,
+}
+
+macro_rules! delegate {
+    ($($method:ident($($id:ident)?) -> $type:ty),*) => {$(
+        fn $method(&self, corner: &Corner $(, $id: u32)?) -> $type {
+            self.to.$method(corner $(, $id)?)
+        }
+    )*};
+}
+
+impl<W: Forward> Forward for Delegate<W> {
+    delegate!(position() -> Vec3, end_position() -> Vec3, normal() -> Vec3, end_normal() -> Vec3);
+    delegate!(uv() -> Vec2, uv_layer() -> f32, float_attribute(id) -> f32, int_attribute(id) -> i32);
+
+    fn color(&self, corner: &Corner) -> Color {
+        if corner.position().y < self.above { self.to.color(corner) } else { Color::RED }
+    }
+}
+
+#[test]
+fn a_wrapper_that_delegates_adds_only_the_channels_that_it_changes() {
+    let double = wrapper! {
+        fn position(&self, corner: &Corner) -> Vec3 {
+            corner.position() * 2.0
+        }
+    };
+    for inner in inners() {
+        let direct = inner.wrap(double.clone());
+        let delegated = inner.wrap(Delegate { to: double.clone(), above: 9.0 });
+        assert_eq!(delegated.bake().unwrap().channels(), direct.bake().unwrap().channels());
+        assert_eq!(in_bulk(&delegated, 0..12), in_bulk(&direct, 0..12));
+    }
+    // The first corner passes the question on, and a later one does not.
+    let raised = cube().join(cube().translate(Vec3::Y * 5.0));
+    let painted = raised.wrap(Delegate { to: double, above: 3.0 });
+    assert_eq!([0, 6].map(|face| painted.color_at(face, 0)), [Color::WHITE, Color::RED].map(Some));
+}

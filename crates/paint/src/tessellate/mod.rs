@@ -12,8 +12,8 @@ mod region;
 #[cfg(test)]
 mod tests;
 
+use daybook_base::Color;
 use daybook_journal::{Rect, Vertex};
-use daybook_mesh::Color;
 use glam::Vec2;
 
 use crate::{FillRule, Path, Stroke};

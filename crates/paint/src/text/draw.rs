@@ -1,8 +1,8 @@
 //! Text is crisp when each texel of a glyph lands on one pixel. So glyphs are made at the size they
 //! have on the target, and placed on a grid that is the target's own pixels whenever it can be.
 
+use daybook_base::Color;
 use daybook_journal::{Journal, Paint, Rect};
-use daybook_mesh::Color;
 use glam::Vec2;
 
 use super::Text;

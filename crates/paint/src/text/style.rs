@@ -16,7 +16,7 @@ const MAX_LENGTH: f32 = 1e6;
 ///
 /// ```
 /// use daybook_journal::Journal;
-/// use daybook_mesh::Color;
+/// use daybook_base::Color;
 /// use daybook_paint::{Canvas, Fonts, TextStyle};
 /// use glam::vec2;
 ///

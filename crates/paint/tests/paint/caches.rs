@@ -1,7 +1,7 @@
 //! Unchanged text costs no shaping or rasterising, and changing text no unbounded memory.
 
+use daybook_base::Color;
 use daybook_journal::Journal;
-use daybook_mesh::Color;
 use daybook_paint::{Canvas, Fonts, Text, TextStyle};
 use glam::{Vec2, vec2};
 

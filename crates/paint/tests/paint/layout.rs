@@ -1,7 +1,7 @@
 //! Measuring, wrapping, aligning and choosing fonts.
 
+use daybook_base::Color;
 use daybook_journal::{Journal, Rect};
-use daybook_mesh::Color;
 use daybook_paint::{Align, Canvas, FontError, Fonts, Text, TextStyle};
 use glam::{Vec2, vec2};
 

@@ -1,7 +1,7 @@
 //! What shapes log, and what they do with bad input.
 
+use daybook_base::Color;
 use daybook_journal::{Journal, PixelFormat, Rect, Stats, Texture};
-use daybook_mesh::Color;
 use daybook_paint::{Canvas, Cap, Gradient, Join, NineSlice, Path, Shape, Stroke};
 use glam::{Vec2, vec2};
 

@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use daybook::Batching;
 use daybook::frame::BackendKind;
 use daybook::glam::UVec2;
+use daybook_builder::Loader;
 
 /// Shows, renders and converts Daybook scenes and model files.
 #[derive(Parser)]
@@ -109,6 +110,15 @@ Examples:
 pub(crate) struct Input {
     /// A scene or a model
     pub(crate) file: PathBuf,
+    /// A folder whose files a model may name, besides those near the model
+    #[arg(long, value_name = "FOLDER")]
+    root: Option<PathBuf>,
+}
+
+impl Input {
+    pub(crate) fn loader(&self) -> Loader {
+        self.root.iter().fold(Loader::default(), Loader::with_model_root)
+    }
 }
 
 #[derive(Args)]

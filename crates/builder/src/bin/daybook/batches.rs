@@ -1,18 +1,17 @@
 //! `daybook batches`: the batches are plain data, so showing them takes a backend but no GPU.
 
 use std::cell::RefCell;
-use std::path::Path;
 use std::rc::Rc;
 
 use daybook::ir::Batches;
 use daybook::{Backend, DrawError, Limits, Pixels, RenderTarget, Texture};
-use daybook_builder::Loader;
 
-use crate::args::Shot;
+use crate::args::{Input, Shot};
 use crate::{Result, load_and_bake, print, render};
 
-pub(crate) fn run(file: &Path, shot: &Shot) -> Result {
-    let scene = load_and_bake(file, &mut Loader::default())?;
+pub(crate) fn run(input: &Input, shot: &Shot) -> Result {
+    let file = &input.file;
+    let scene = load_and_bake(file, &mut input.loader())?;
     let tree = Rc::<RefCell<String>>::default();
     let printer = Printer { tree: Rc::clone(&tree), samples: scene.msaa().samples() };
     render::start(&scene, shot, Box::new(printer))

@@ -1,14 +1,13 @@
 //! `daybook info`: the figures of a mesh as it is before any morph.
 
 use std::fmt::Write;
-use std::path::Path;
 use std::time::Duration;
 
 use daybook::glam::Vec3;
 use daybook::mesh::BakeOptions;
 use daybook::{Bounds, Mesh, VertexArray};
-use daybook_builder::Loader;
 
+use crate::args::Input;
 use crate::{Result, load_quietly, print, progress};
 
 #[derive(Default)]
@@ -19,8 +18,9 @@ struct Figures {
     warnings: Vec<String>,
 }
 
-pub(crate) fn run(file: &Path, as_json: bool) -> Result {
-    let scene = load_quietly(file, &mut Loader::default())?;
+pub(crate) fn run(input: &Input, as_json: bool) -> Result {
+    let file = &input.file;
+    let scene = load_quietly(file, &mut input.loader())?;
     let figures = Figures::of(&scene.mesh(), scene.warnings().to_vec());
     let figures = figures.map_err(|error| format!("{}: {error}", file.display()))?;
     print(if as_json { figures.json() } else { figures.text()? })

@@ -5,6 +5,7 @@
 mod args;
 mod batches;
 mod info;
+mod outputs;
 mod progress;
 mod render;
 mod view;
@@ -16,10 +17,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use daybook::mesh::ModelFormat;
+use daybook::mesh::{ModelFiles, ModelFormat};
 use daybook_builder::{Loader, Registry, Scene};
 
-use self::args::{Cli, Command};
+use self::args::{Cli, Command, Input};
+use self::outputs::{Interrupts, refuse_inputs};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -36,34 +38,35 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result {
     match command {
         Command::View { input, size, backend, batching } => {
-            view::run(&input.file, size, backend.kind()?, batching.batching)
+            view::run(&input, size, backend.kind()?, batching.batching)
         }
         Command::Render(options) => render::run(&options),
-        Command::Export { input, output } => export(&input.file, &output),
-        Command::Info { input, json } => info::run(&input.file, json),
-        Command::Batches { input, shot } => batches::run(&input.file, &shot),
-        Command::Check { input } => check(&input.file),
+        Command::Export { input, output } => export(&input, &output),
+        Command::Info { input, json } => info::run(&input, json),
+        Command::Batches { input, shot } => batches::run(&input, &shot),
+        Command::Check { input } => check(&input),
         Command::Nodes { kind: Some(kind), .. } => print(Registry::new().kind(&kind)?),
         Command::Nodes { markdown: true, .. } => print(Registry::new().reference()),
         Command::Nodes { .. } => print(Registry::new()),
     }
 }
 
-fn export(file: &Path, output: &Path) -> Result {
+fn export(input: &Input, output: &Path) -> Result {
     if matches!(ModelFormat::from_path(output), None | Some(ModelFormat::Gltf)) {
         let endings = ".glb, .obj, .stl or .ply";
         return Err(format!("{}: the name must end in {endings}", output.display()).into());
     }
-    let scene = load(file, &mut Loader::default())?;
-    refuse_input(&scene, output)?;
+    let scene = load(&input.file, &mut input.loader())?;
     let _spinner = progress::spinner(format!("Writing {}", output.display()));
-    Ok(scene.mesh().save(output)?)
+    let files = ModelFiles::new(&scene.mesh(), output)?;
+    refuse_inputs(&scene, files.paths())?;
+    Interrupts::new()?.after(|| files.write())
 }
 
-fn check(file: &Path) -> Result {
-    let scene = load_and_bake(file, &mut Loader::default())?;
+fn check(input: &Input) -> Result {
+    let scene = load_and_bake(&input.file, &mut input.loader())?;
     scene.check()?;
-    print(format_args!("{}: ok\n", file.display()))
+    print(format_args!("{}: ok\n", input.file.display()))
 }
 
 fn load_quietly(file: &Path, loader: &mut Loader) -> Result<Scene> {
@@ -80,15 +83,6 @@ fn load_and_bake(file: &Path, loader: &mut Loader) -> Result<Scene> {
     let bar = progress::Share::new("Baking");
     scene.bake(|share| bar.set(share))?;
     Ok(scene)
-}
-
-/// A slip of the hand must not replace a model or a texture with what was made from it.
-fn refuse_input(scene: &Scene, output: &Path) -> Result {
-    let Ok(real) = output.canonicalize() else { return Ok(()) };
-    if scene.files().iter().any(|file| file.canonicalize().is_ok_and(|file| file == real)) {
-        return Err(format!("{}: this is an input; choose another name", output.display()).into());
-    }
-    Ok(())
 }
 
 fn tell_warnings(scene: &Scene) {

@@ -1,25 +1,25 @@
 //! `daybook view`: a live scene under the inspector.
 
-use std::path::Path;
-
 use daybook::Batching;
 use daybook::frame::{
     BackendKind, Env, Key, Node, Redraw, Window, group, inspector, on_key, switch,
 };
 use daybook::glam::UVec2;
 use daybook::paint::Fonts;
-use daybook_builder::{LiveScene, Loader};
+use daybook_builder::LiveScene;
 
+use crate::args::Input;
 use crate::{Result, load_and_bake, render, tell, tell_warnings};
 
 pub(crate) fn run(
-    file: &Path,
+    input: &Input,
     size: Option<UVec2>,
     backend: BackendKind,
     batching: Batching,
 ) -> Result {
+    let file = &input.file;
     // The slow first load happens here, under a progress bar, and the loader remembers it.
-    let mut loader = Loader::default();
+    let mut loader = input.loader();
     let scene = load_and_bake(file, &mut loader)?;
     let window = Window::new(scene.title())
         .with_size(size.unwrap_or(scene.size()))

@@ -17,7 +17,7 @@ mod uniforms;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use daybook_mesh::Id;
+use daybook_base::Id;
 
 pub(crate) use attributes::{HookAttribute, MAX_HOOK_ATTRIBUTES};
 use error::Fault;

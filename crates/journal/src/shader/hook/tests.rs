@@ -1,6 +1,6 @@
 //! What a hook may and may not say, and where its mistakes are reported.
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::*;

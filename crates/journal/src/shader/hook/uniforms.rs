@@ -1,6 +1,6 @@
 //! A hook's `struct Uniforms`, kept to the types that WGSL and GLSL's std140 lay out alike.
 
-use daybook_mesh::Color;
+use daybook_base::Color;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use naga::{ArraySize, Module, Scalar, TypeInner, VectorSize};
 

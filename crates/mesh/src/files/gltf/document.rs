@@ -11,8 +11,8 @@ use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root};
 use serde_json::Value;
 
-use crate::files::context::Context;
-use crate::files::error::{ModelError, Result, malformed, unsupported};
+use crate::files::context::{Context, Purpose};
+use crate::files::error::{ModelError, ModelWarning, Result, malformed, unsupported};
 use crate::files::text::{self, quoted};
 
 /// Those that a file may require. Of a material only the base colour is read, lit or not; and
@@ -39,10 +39,15 @@ pub(super) enum Resource<'a> {
 }
 
 impl<'a> Resource<'a> {
+    fn file_name(uri: &'a str) -> Option<Cow<'a, str>> {
+        let is_data = uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"));
+        let name = uri.strip_prefix("file://").unwrap_or(uri);
+        (!is_data).then(|| percent_encoding::percent_decode_str(name).decode_utf8_lossy())
+    }
+
     pub(super) fn parse(uri: &'a str) -> Result<Self> {
-        if !uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
-            let name = uri.strip_prefix("file://").unwrap_or(uri);
-            return Ok(Self::File(percent_encoding::percent_decode_str(name).decode_utf8_lossy()));
+        if let Some(name) = Self::file_name(uri) {
+            return Ok(Self::File(name));
         }
         let decoded = data_url::DataUrl::process(uri).ok().and_then(|url| url.decode_to_vec().ok());
         let damaged = || malformed(format!("the data URI {} is damaged", quoted(uri)));
@@ -65,6 +70,11 @@ impl<'a> Document<'a> {
                 Some(Resource::Embedded(bytes)) => bytes.into(),
                 Some(Resource::File(name)) => read_buffer(&name, context)?.into(),
             });
+        }
+        for uri in root.images.iter().filter_map(|image| image.uri.as_deref()) {
+            if let Some(name) = Resource::file_name(uri) {
+                context.mention(&name, None);
+            }
         }
         let stored_bytes = buffers.iter().map(|buffer| buffer.len() as u64).sum();
         Ok(Self { root, buffers, stored_bytes })
@@ -183,9 +193,12 @@ fn mend_fields(root: &mut Value) {
 }
 
 fn read_buffer(name: &str, context: &mut Context) -> Result<Vec<u8>> {
-    let path = context.find(name, None).map_err(|path| {
-        let problem = format!("its geometry is in {}, which was not found", path.display());
-        ModelError::from(io::Error::new(io::ErrorKind::NotFound, problem))
+    let path = context.find(name, None, Purpose::Geometry).map_err(|warning| {
+        let kind = match warning {
+            ModelWarning::OutsideRoot { .. } => io::ErrorKind::PermissionDenied,
+            _ => io::ErrorKind::NotFound,
+        };
+        ModelError::from(io::Error::new(kind, format!("its geometry cannot be read: {warning}")))
     })?;
     context.read(&path).map_err(|error| error.in_file(&path))
 }

@@ -27,27 +27,35 @@ pub(super) struct Material {
     /// In linear light.
     pub factor: Vec4,
     /// Its texture, if any, is number 0: `image`.
-    pub surface: Option<Surface>,
+    pub surface: Surface,
     pub image: Option<Image>,
     pub uv_set: u32,
     pub uv_transform: Affine2,
 }
 
 impl Material {
-    const PLAIN: Self = Self {
-        factor: Vec4::ONE,
-        surface: None,
-        image: None,
-        uv_set: 0,
-        uv_transform: Affine2::IDENTITY,
-    };
+    /// What the specification gives a primitive without a material: white, opaque and one-sided.
+    fn plain() -> Self {
+        Self {
+            factor: Vec4::ONE,
+            surface: Surface::default(),
+            image: None,
+            uv_set: 0,
+            uv_transform: Affine2::IDENTITY,
+        }
+    }
 }
 
 /// Decodes images as materials need them, so normal maps and the like cost nothing.
-#[derive(Default)]
 pub(super) struct Materials {
     textures: Textures,
     images: HashMap<usize, Option<Image>>,
+}
+
+impl Default for Materials {
+    fn default() -> Self {
+        Self { textures: Textures::ignoring_profiles(), images: HashMap::new() }
+    }
 }
 
 impl Materials {
@@ -57,7 +65,7 @@ impl Materials {
         index: Option<Index<json::Material>>,
         context: &mut Context,
     ) -> Result<Material> {
-        let Some(index) = index else { return Ok(Material::PLAIN) };
+        let Some(index) = index else { return Ok(Material::plain()) };
         let json = document.get("material", index)?;
         let (factor, info) = base_color(json);
         let cutoff = json.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0);
@@ -68,7 +76,7 @@ impl Materials {
         };
         let mut surface =
             Surface { alpha_mode, double_sided: json.double_sided, ..Surface::default() };
-        let mut material = Material { factor, ..Material::PLAIN };
+        let mut material = Material { factor, ..Material::plain() };
         if let Some(info) = info {
             let texture = document.get("texture", info.index)?;
             let sampler =
@@ -78,7 +86,7 @@ impl Materials {
             surface.texture = material.image.as_ref().map(|_| 0);
             (material.uv_set, material.uv_transform) = uv_mapping(info);
         }
-        Ok(Material { surface: Some(surface), ..material })
+        Ok(Material { surface, ..material })
     }
 
     fn image(

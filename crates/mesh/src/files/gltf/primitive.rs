@@ -13,11 +13,11 @@ use gltf::json::{self, Index};
 use super::accessor::Accessor;
 use super::document::{Document, valid};
 use super::material::Materials;
-use crate::block::Block;
+use crate::data::block::Block;
+use crate::data::vertex_data::renumber;
 use crate::files::assemble::{check_vertices, into_mesh};
 use crate::files::context::Context;
 use crate::files::error::{Result, malformed};
-use crate::vertex_data::renumber;
 use crate::{Color, Mesh};
 
 /// How many triangles a primitive has, by its own account.
@@ -70,10 +70,12 @@ impl<'a> Primitives<'a> {
             }
             Ok(Some(accessor))
         };
-        let target = json.targets.iter().flatten().next().and_then(|target| target.positions);
+        let target = json.targets.iter().flatten().next();
         let uv_set = Semantic::TexCoords(material.uv_set);
         let positions = channel(Some(positions), "positions", &[3])?;
-        let moves = channel(target, "morph displacements", &[3])?;
+        let moves =
+            channel(target.and_then(|target| target.positions), "morph displacements", &[3])?;
+        let turns = channel(target.and_then(|target| target.normals), "morph normals", &[3])?;
         let normals = channel(attribute(json, Semantic::Normals), "normals", &[3])?;
         let uvs = channel(attribute(json, uv_set), "texture coordinates", &[2])?;
         let colors = channel(attribute(json, Semantic::Colors(0)), "colours", &[3, 4])?;
@@ -83,6 +85,11 @@ impl<'a> Primitives<'a> {
         data.normals = gather(normals, &used, vector);
         data.end_positions = gather(moves, &used, vector);
         data.end_positions.iter_mut().zip(&data.positions).for_each(|(end, start)| *end += start);
+        if !data.end_positions.is_empty() {
+            let turns = gather(turns, &used, vector);
+            data.end_normals =
+                data.normals.iter().zip(turns).map(|(start, turn)| start + turn).collect();
+        }
         data.uvs = gather(uvs, &used, |uvs, vertex| {
             material.uv_transform.transform_point2(vector(uvs, vertex).truncate())
         });
@@ -93,7 +100,7 @@ impl<'a> Primitives<'a> {
             data.colors = vec![Color::from_linear(material.factor); used.len()];
         }
         block.ends = (3..=data.indices.len() as u32).step_by(3).collect();
-        block.change_surface(0, material.surface);
+        block.change_surface(0, Some(material.surface));
         into_mesh(block, Vec::from_iter(material.image))
     }
 

@@ -13,7 +13,7 @@ use super::material::MIN_FILTERS;
 use crate::error::check_limit;
 use crate::files::error::Result;
 use crate::files::save::Export;
-use crate::{AlphaMode, Bounds, Filter, Id, Image, Sampler, Surface, VertexData, Wrap};
+use crate::{AlphaMode, Bounds, Color, Filter, Id, Image, Sampler, Surface, VertexData, Wrap};
 
 pub(in crate::files) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
     let mut glb = Glb {
@@ -21,10 +21,7 @@ pub(in crate::files) fn write(export: &Export, out: &mut dyn Write) -> Result<()
         binary: Vec::new(),
         images: HashMap::new(),
     };
-    // The standard allows no empty list, so an empty mesh is a file without a scene.
-    if export.baked.triangle_count() > 0 {
-        glb.add_scene(export)?;
-    }
+    glb.add_scene(export)?;
     let json = glb.root.to_string();
     // The container adds three headers and some padding, and counts its length in 32 bits.
     check_limit("bytes for one GLB", (json.len() + glb.binary.len() + 40) as u64, u32::MAX.into())?;
@@ -50,18 +47,23 @@ impl Glb {
         let shared = self.add_vertices(&export.data);
         let mut primitives = Vec::new();
         for part in export.baked.parts() {
-            let indices =
-                &export.data.indices[part.indices.start as usize..part.indices.end as usize];
-            let bytes = indices.iter().flat_map(|index| index.to_le_bytes());
-            let view = self.add_view(bytes, Some(ELEMENT_ARRAY_BUFFER));
-            let mut primitive = shared.clone();
-            primitive["indices"] =
-                self.add_accessor(view, UNSIGNED_INT, "SCALAR", indices.len()).into();
-            if let Some(surface) = part.surface {
-                let image = part.image.as_ref().filter(|_| export.baked.channels().uv);
+            let triangles =
+                &export.triangles()[part.indices.start as usize / 3..part.indices.end as usize / 3];
+            let image = part.image.as_ref().filter(|_| export.baked.channels().uv);
+            let groups = match part.surface {
+                Some(surface) => vec![(surface, triangles.to_vec())],
+                None => by_opacity(triangles, &export.data.colors).into(),
+            };
+            for (surface, triangles) in groups.into_iter().filter(|group| !group.1.is_empty()) {
+                let indices = triangles.as_flattened();
+                let bytes = indices.iter().flat_map(|index| index.to_le_bytes());
+                let view = self.add_view(bytes, Some(ELEMENT_ARRAY_BUFFER));
+                let mut primitive = shared.clone();
+                primitive["indices"] =
+                    self.add_accessor(view, UNSIGNED_INT, "SCALAR", indices.len()).into();
                 primitive["material"] = self.add_material(surface, image)?.into();
+                primitives.push(primitive);
             }
-            primitives.push(primitive);
         }
         self.add("meshes", json!({ "primitives": primitives }));
         self.add("nodes", json!({ "mesh": 0 }));
@@ -75,9 +77,15 @@ impl Glb {
         let mut primitive =
             json!({ "attributes": { "POSITION": self.add_points(&data.positions) } });
         if !data.end_positions.is_empty() {
-            let moves =
-                data.end_positions.iter().zip(&data.positions).map(|(end, start)| end - start);
-            primitive["targets"] = json!([{ "POSITION": self.add_points(&Vec::from_iter(moves)) }]);
+            let change = |starts: &[Vec3], ends: &[Vec3]| -> Vec<Vec3> {
+                starts.iter().zip(ends).map(|(start, end)| end - start).collect()
+            };
+            let mut target = json!({ "POSITION": self.add_points(&change(&data.positions, &data.end_positions)) });
+            if !data.end_normals.is_empty() {
+                target["NORMAL"] =
+                    self.add_floats(&change(&data.normals, &data.end_normals), "VEC3").into();
+            }
+            primitive["targets"] = json!([target]);
         }
         let attributes = &mut primitive["attributes"];
         if !data.normals.is_empty() {
@@ -172,6 +180,17 @@ impl Glb {
         self.root[list] = Value::Array(vec![item]);
         0
     }
+}
+
+/// Surfaces for triangles that have none. A primitive without a material would be opaque and fully
+/// metallic, and one blended material for all would spoil the depth of those that are solid.
+fn by_opacity(triangles: &[[u32; 3]], colors: &[Color]) -> [(Surface, Vec<[u32; 3]>); 2] {
+    let is_solid = |&vertex: &u32| colors.get(vertex as usize).is_none_or(|color| color.a == 255);
+    let (solid, translucent) = triangles.iter().partition(|triangle| triangle.iter().all(is_solid));
+    [
+        (Surface::default(), solid),
+        (Surface::default().with_alpha_mode(AlphaMode::Blend), translucent),
+    ]
 }
 
 fn sampler_json(sampler: Sampler) -> Value {

@@ -98,6 +98,9 @@ fn library_names(arguments: &str) -> Vec<String> {
     names.take_while(|name| !name.is_empty() && !name.starts_with('#')).collect()
 }
 
+/// The statements that name an image and do not begin with `map_`.
+const OTHER_MAPS: [&str; 5] = ["bump", "decal", "disp", "norm", "refl"];
+
 fn read_library(
     text: &str,
     path: &Path,
@@ -107,6 +110,10 @@ fn read_library(
     let mut found: Vec<(String, Definition)> = Vec::new();
     for statement in Statements::new(text) {
         let (keyword, rest) = statement.split();
+        let names_image = keyword.starts_with("map_") || OTHER_MAPS.contains(&&*keyword);
+        if let Some(map) = names_image.then(|| Map::parse(rest)).flatten() {
+            context.mention(&map.file, Some(path));
+        }
         if keyword == "newmtl" {
             found.push((rest.into(), Definition { library: path.into(), ..Definition::default() }));
         } else if let Some((_, definition)) = found.last_mut()

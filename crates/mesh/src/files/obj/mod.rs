@@ -19,7 +19,7 @@ use super::assemble::{color_range, flip_v, into_mesh};
 use super::context::Context;
 use super::error::{Result, malformed};
 use super::text::{self, Lines};
-use crate::block::{Block, area_vector};
+use crate::data::block::{Block, area_vector};
 use crate::{Color, Mesh};
 
 /// Consecutive faces with one style.

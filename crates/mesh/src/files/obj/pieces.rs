@@ -2,7 +2,7 @@
 //! group's faces until it ends. Groups of a fixed size keep both in the cache, so a file is read
 //! in such pieces, which are joined here.
 
-use crate::vertex_data::renumber;
+use crate::data::vertex_data::renumber;
 
 /// How many corners make a piece.
 pub(super) const PIECE_CORNERS: usize = 1 << 14;

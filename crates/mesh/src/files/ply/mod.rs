@@ -14,7 +14,7 @@ use super::context::Context;
 use super::error::{Result, malformed};
 use super::text::{self, Lines};
 use super::textures::{TILED, Textures};
-use crate::block::Block;
+use crate::data::block::Block;
 use crate::{AlphaMode, Color, Mesh, Surface};
 
 const NORMALS: [[&str; 3]; 2] = [["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]];
