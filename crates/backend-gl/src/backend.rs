@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use daybook_journal::ir::{self, Batches};
+use daybook_journal::ir::{Batches, Topology};
 use daybook_journal::{
     Backend, BackendOptions, BackendStats, DrawError, Limits, Pixels, RenderTarget,
 };
+use daybook_mesh::VertexArray;
 use glow::HasContext;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
@@ -35,6 +36,14 @@ pub struct GlBackend {
     renderer: Renderer,
     context: Box<dyn Context>,
     complaint: Complaint,
+    validates: bool,
+}
+
+/// Asking for errors makes a threaded driver stop and catch up, so a warm frame does not ask.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Checking {
+    Always,
+    UnlessWarm,
 }
 
 impl GlBackend {
@@ -77,20 +86,23 @@ impl GlBackend {
         let gl = unsafe { Device::new(Arc::new(gl), options) }?;
         gl.set_baseline();
         let renderer = Renderer::new(&gl)?;
-        if renderer.description.contains("llvmpipe") {
-            ir::__keep_heap_between_frames();
-        }
-        Ok(Self { renderer, context, complaint })
+        Ok(Self { renderer, context, complaint, validates: options.validation })
     }
 
     /// Does `work` in the context. What the driver has to say outranks the result.
     fn run<T>(
         &mut self,
+        checking: Checking,
         work: impl FnOnce(&mut Renderer, &dyn Context) -> Result<T, DrawError>,
     ) -> Result<T, DrawError> {
         self.renderer.gl.check_alive()?;
         let result = self.context.make_current().and_then(|()| {
+            let created = self.renderer.gl.stats().objects_created;
             let result = work(&mut self.renderer, &*self.context);
+            let is_warm = self.renderer.gl.stats().objects_created == created;
+            if checking == Checking::UnlessWarm && is_warm && !self.validates {
+                return result;
+            }
             self.renderer.gl.check().and(result)
         });
         match (result, self.complaint.take()) {
@@ -112,25 +124,30 @@ impl Backend for GlBackend {
     fn draw(&mut self, batches: &Batches) -> Result<(), DrawError> {
         self.renderer.gl.check_alive()?;
         self.context.resize(batches.screen_size_px())?;
-        self.run(|renderer, _| {
+        self.run(Checking::UnlessWarm, |renderer, _| {
             renderer.prepare(batches)?;
             renderer.draw(batches)
         })
     }
 
+    fn has_mesh(&self, mesh: &VertexArray, topology: Topology) -> bool {
+        self.renderer.meshes.has(mesh, topology)
+    }
+
     fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
-        self.run(|renderer, _| renderer.read_back(target))
+        self.run(Checking::Always, |renderer, _| renderer.read_back(target))
     }
 
     fn present(&mut self) -> Result<(), DrawError> {
-        self.run(|Renderer { gl, targets, .. }, context| {
+        self.renderer.streams.frames.end_frame();
+        self.run(Checking::UnlessWarm, |Renderer { gl, targets, .. }, context| {
             // Before the first draw there is nothing to show.
             targets.screen().map_or(Ok(()), |screen| context.present(gl, screen))
         })
     }
 
     fn wait(&mut self) -> Result<(), DrawError> {
-        self.run(|renderer, _| renderer.wait())
+        self.run(Checking::Always, |renderer, _| renderer.wait())
     }
 
     fn description(&self) -> String {
@@ -208,7 +225,7 @@ mod tests {
         let other = GlBackend::headless(options).unwrap();
         backend.wait().unwrap();
         drop(other);
-        let result = backend.run(|renderer, _| {
+        let result = backend.run(Checking::Always, |renderer, _| {
             renderer.gl.enable(glow::TRIANGLES, true);
             Ok(())
         });

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 #[cfg(feature = "host")]
 use crate::host::HostState;
-use crate::settings::{self, Key, Setting};
+use crate::settings::{self, Indexed, Key, Setting};
 
 /// What `glGetError` answers in WebGL in place of `GL_CONTEXT_LOST`.
 const CONTEXT_LOST_WEBGL: u32 = 0x9242;
@@ -29,6 +29,7 @@ pub(crate) struct Device {
     pub(crate) limits: Limits,
     pub(crate) fast_paths: FastPaths,
     max_index: u64,
+    indexed: Indexed,
     known: RefCell<FxHashMap<Key, Setting>>,
     stats: RefCell<BackendStats>,
     lost: Cell<bool>,
@@ -84,11 +85,13 @@ impl Device {
             immutable_textures: options.fast_paths && has("GL_ARB_texture_storage"),
             invalidation: options.fast_paths && has("GL_ARB_invalidate_subdata"),
         };
+        let indexed = Indexed::of(&gl);
         let device = Self {
             gl,
             limits,
             fast_paths,
             max_index,
+            indexed,
             known: RefCell::default(),
             stats: RefCell::default(),
             lost: Cell::new(false),
@@ -110,6 +113,10 @@ impl Device {
             [glow::VERSION, glow::RENDERER].map(|name| unsafe { self.get_parameter_string(name) });
         let api = if self.version().is_embedded { "" } else { "OpenGL " };
         format!("{api}{version} on {renderer}")
+    }
+
+    pub(crate) fn can_skip_srgb_decoding(&self) -> bool {
+        self.supported_extensions().contains("GL_EXT_texture_sRGB_decode")
     }
 
     /// Passes if indices can reach this many vertices.
@@ -136,15 +143,17 @@ impl Device {
         }
         self.count(|stats| stats.state_changes += 1);
         // SAFETY: the context is current, and the companion has just been set.
-        unsafe { setting.apply(self) };
+        unsafe { setting.apply(self, self.indexed) };
     }
 
     pub(crate) fn enable(&self, capability: u32, on: bool) {
         self.set(Setting::Enabled(capability, on));
     }
 
-    /// Binds a texture so that the `glTex*` calls that follow act on it.
+    /// Binds a texture so that the `glTex*` calls that follow act on it, and read packed rows.
     pub(crate) fn edit_texture(&self, unit: u32, target: u32, texture: glow::Texture) {
+        settings::for_uploads(self.version(), target != glow::TEXTURE_2D)
+            .for_each(|setting| self.set(setting));
         self.set(Setting::Texture { unit, target, texture: Some(texture) });
         self.set(Setting::ActiveUnit(unit));
     }
@@ -209,6 +218,7 @@ impl Device {
         let mut first = glow::NO_ERROR;
         // There is one flag for each kind of error, and some drivers never clear the last.
         for _ in 0..8 {
+            self.count(|stats| stats.queries += 1);
             // SAFETY: the context is current.
             match unsafe { self.get_error() } {
                 glow::NO_ERROR => break,

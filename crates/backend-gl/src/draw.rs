@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use daybook_journal::ir::{Batches, Call, Geometry, LayoutBatch, MaterialBatch, Pass, Step};
-use daybook_journal::{DrawError, PixelRect};
+use daybook_journal::DrawError;
+use daybook_journal::ir::{
+    Batches, Call, Geometry, LayoutBatch, MAX_BLOCKS, MaterialBatch, Pass, Step,
+};
 use glam::UVec2;
 use glow::HasContext;
 
 use crate::device::{Device, unknown};
 use crate::meshes::Meshes;
 use crate::pipelines::{BoundPipeline, Pipelines};
-use crate::settings::Setting;
 use crate::stream::Streams;
-use crate::targets::Targets;
+use crate::targets::{Targets, set_scissor};
 use crate::textures::Textures;
 
 /// Everything that a backend keeps in its context, whoever owns that.
@@ -23,7 +24,7 @@ pub(crate) struct Renderer {
     pub(crate) targets: Targets,
     pub(crate) textures: Textures,
     pipelines: Pipelines,
-    streams: Streams,
+    pub(crate) streams: Streams,
     first_error: Option<DrawError>,
 }
 
@@ -47,7 +48,6 @@ impl Renderer {
         self.targets.sweep();
         self.textures.sweep();
         self.pipelines.sweep();
-        self.streams.sweep();
         self.targets.fit_screen(&self.gl, batches.screen_size_px())?;
         self.meshes.reserve_quads(&self.gl, batches.max_quads())?;
         self.streams.upload(&self.gl, batches)
@@ -58,6 +58,7 @@ impl Renderer {
         for step in batches.steps() {
             let result = match step {
                 Step::Upload(revision) => self.textures.upload(&self.gl, revision),
+                Step::UploadMesh(mesh) => self.meshes.upload(&self.gl, mesh),
                 Step::Pass(pass) => self.draw_pass(batches, pass),
                 other => Err(unknown(other)),
             };
@@ -82,21 +83,22 @@ impl Renderer {
         let target = match &pass.target {
             None => self.targets.screen()?,
             Some(storage) => {
-                if pass.clear_color.is_none() && self.targets.get(storage.id()).is_none() {
-                    self.note(Err(DrawError::ContentsLost));
-                }
+                let outcome = pass.begin(self.targets.get(storage.id()).is_some());
+                self.note(outcome);
                 self.targets.get_or_create(&self.gl, storage)?
             }
         };
         target.begin_pass(&self.gl, pass)?;
+        self.streams.bind(&self.gl);
         for layout in batches.layouts(pass) {
             let result = self.draw_layout(batches, layout, pass.size_px);
             self.note(result);
         }
-        // The screen is never sampled, so it is resolved only when it is shown or read.
-        if let Some(target) = pass.target.as_ref().and_then(|it| self.targets.get(it.id())) {
-            target.resolve(&self.gl);
-        }
+        let target = match &pass.target {
+            None => self.targets.screen()?,
+            Some(storage) => self.targets.get_or_create(&self.gl, storage)?,
+        };
+        target.end_pass(&self.gl, pass);
         Ok(())
     }
 
@@ -106,14 +108,13 @@ impl Renderer {
         layout: &LayoutBatch,
         target_size_px: UVec2,
     ) -> Result<(), DrawError> {
-        self.streams.bind(&self.gl, layout.retained.as_ref())?;
         for material in batches.materials(layout) {
             match &layout.geometry {
                 Geometry::Streamed => self.meshes.bind_streamed(&self.gl),
                 Geometry::Mesh(mesh) => self.meshes.bind(&self.gl, mesh, &material.pipeline)?,
                 other => return Err(unknown(other)),
             }
-            set_scissor(&self.gl, material.scissor, target_size_px);
+            set_scissor(&self.gl, Some(material.scissor).filter(|it| it.size != target_size_px));
             let result = self.draw_material(batches, material);
             self.note(result);
         }
@@ -126,34 +127,29 @@ impl Renderer {
         material: &MaterialBatch,
     ) -> Result<(), DrawError> {
         let BoundPipeline { mode, blocks } = self.pipelines.bind(&self.gl, material)?;
-        for (unit, binding) in (0..).zip(&material.textures) {
-            if let Some(binding) = binding {
-                match self.textures.bind(&self.gl, unit, binding, &mut self.targets) {
-                    lost @ Err(DrawError::ContentsLost) => self.note(lost),
-                    result => result?,
-                }
+        for (unit, binding) in (0..).zip(batches.textures(material)) {
+            match self.textures.bind(&self.gl, unit, binding, &mut self.targets) {
+                lost @ Err(DrawError::ContentsLost) => self.note(lost),
+                result => result?,
             }
         }
         // Neighbours mostly differ in one block, and this finds it sooner than the device would.
-        let mut bound_offsets = [None; 4];
+        let mut bound_offsets = [None; MAX_BLOCKS];
         for draw in batches.draws(material) {
-            for (block, offset) in draw.uniform_offsets.into_iter().enumerate() {
-                if blocks[block] && bound_offsets[block].replace(offset) != Some(offset) {
-                    self.streams.bind_uniforms(&self.gl, block, offset);
+            for (block, &offset) in batches.uniform_offsets(draw).iter().enumerate() {
+                if blocks[block] && bound_offsets[block] != Some(offset) {
+                    bound_offsets[block] = Some(offset);
+                    self.streams.bind_uniforms(
+                        &self.gl,
+                        block,
+                        offset,
+                        material.block_bytes[block],
+                    );
                 }
             }
             issue(&self.gl, mode, &draw.call)?;
         }
         Ok(())
-    }
-}
-
-fn set_scissor(gl: &Device, scissor: PixelRect, target_size_px: UVec2) {
-    let clips = scissor.size != target_size_px;
-    gl.enable(glow::SCISSOR_TEST, clips);
-    if clips {
-        let PixelRect { origin, size } = scissor;
-        gl.set(Setting::Scissor([origin.x, origin.y, size.x, size.y].map(|value| value as i32)));
     }
 }
 

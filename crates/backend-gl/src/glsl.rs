@@ -16,8 +16,8 @@ use crate::device::Device;
 use crate::objects::{self, Object};
 use crate::settings::Setting;
 
-/// The texture unit of the stream. Layer n has unit n.
-pub(crate) const STREAM_UNIT: u32 = ir::MAX_LAYERS as u32;
+/// The texture unit of the stream. Texture n of a material has unit n.
+pub(crate) const STREAM_UNIT: u32 = ir::MAX_TEXTURES as u32;
 
 /// The uniform blocks take the last four of the 24 binding points that every driver has, which a
 /// host is least likely to use.
@@ -27,7 +27,7 @@ pub(crate) const FIRST_UNIFORM_BINDING: u32 = 20;
 pub(crate) struct Program {
     pub(crate) object: Object<objects::Program>,
     /// Which uniform blocks it reads.
-    pub(crate) blocks: [bool; 4],
+    pub(crate) blocks: [bool; ir::MAX_BLOCKS],
 }
 
 /// One stage in GLSL, with the names that naga gave to its resources.
@@ -49,14 +49,15 @@ impl Program {
         link(gl, program, &stages)?;
 
         gl.set(Setting::Program(Some(program)));
-        let mut blocks = [false; 4];
+        let mut blocks = [false; ir::MAX_BLOCKS];
         for (name, resource) in stages.iter().flat_map(|stage| &stage.blocks) {
+            let block = resource.binding - 1;
             // SAFETY: the context is current, and the program is linked.
             unsafe {
                 let Some(index) = gl.get_uniform_block_index(program, name) else { continue };
-                gl.uniform_block_binding(program, index, FIRST_UNIFORM_BINDING + resource.binding);
+                gl.uniform_block_binding(program, index, FIRST_UNIFORM_BINDING + block);
             }
-            blocks[resource.binding as usize] = true;
+            blocks[block as usize] = true;
         }
         for (name, resource) in stages.iter().flat_map(|stage| &stage.textures) {
             let unit = if resource.group == 0 { STREAM_UNIT } else { resource.binding / 2 };

@@ -22,13 +22,11 @@ pub(crate) struct Meshes {
     quad_capacity: u32,
 }
 
-/// Each buffer is uploaded when a draw first needs it.
-#[derive(Default)]
 struct MeshCopy {
     arrays: Vec<(Reading, Object<objects::VertexArray>)>,
-    vertices: Option<Object<objects::Buffer>>,
-    triangles: Option<Object<objects::Buffer>>,
-    edges: Option<Object<objects::Buffer>>,
+    vertices: Object<objects::Buffer>,
+    /// Of triangles and of edges. Each is uploaded when a draw first needs it.
+    indices: [Option<Object<objects::Buffer>>; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +59,32 @@ impl Meshes {
         gl.set(Setting::VertexArray(Some(self.streamed.name())));
     }
 
+    pub(crate) fn has(&self, mesh: &VertexArray, topology: Topology) -> bool {
+        let as_edges = usize::from(topology == Topology::Lines);
+        self.copies.get(&mesh.id()).is_some_and(|copy| copy.indices[as_edges].is_some())
+    }
+
+    pub(crate) fn upload(&mut self, gl: &Rc<Device>, mesh: &PackedMesh) -> Result<(), DrawError> {
+        let array = mesh.array();
+        if self.has(array, mesh.topology()) {
+            return Ok(());
+        }
+        gl.check_vertex_count(array.vertex_count() as u64)?;
+        // An index buffer is filled through a vertex array, and this one is soon dropped.
+        let scratch = Object::<objects::VertexArray>::new(gl)?;
+        gl.set(Setting::VertexArray(Some(scratch.name())));
+        let copy = self.copies.get_or_create(array.id(), || {
+            let vertices = upload_vertices(gl, &mesh.vertices())?;
+            Ok::<_, DrawError>((
+                array.into(),
+                MeshCopy { arrays: Vec::new(), vertices, indices: [None, None] },
+            ))
+        })?;
+        copy.indices[usize::from(mesh.topology() == Topology::Lines)] =
+            Some(upload_indices(gl, &mesh.indices())?);
+        Ok(())
+    }
+
     /// Binds `mesh` as `pipeline` reads it.
     pub(crate) fn bind(
         &mut self,
@@ -68,13 +92,13 @@ impl Meshes {
         mesh: &VertexArray,
         pipeline: &Pipeline,
     ) -> Result<(), DrawError> {
-        let create = || Ok::<_, DrawError>((mesh.into(), MeshCopy::default()));
-        let copy = self.copies.get_or_create(mesh.id(), create)?;
+        // A mesh is missing only if its upload failed, which has been noted.
+        let copy = self.copies.get_mut(&mesh.id()).ok_or(DrawError::ContentsLost)?;
         let as_edges = pipeline.topology == Topology::Lines;
         let reading = Reading { layout: pipeline.vertex_layout, as_edges };
         match copy.arrays.iter().find(|(known, _)| *known == reading) {
             Some((_, array)) => gl.set(Setting::VertexArray(Some(array.name()))),
-            None => copy.bind_new_array(gl, mesh, reading)?,
+            None => copy.bind_new_array(gl, reading)?,
         }
         Ok(())
     }
@@ -86,28 +110,14 @@ impl Meshes {
 
 impl MeshCopy {
     #[cold]
-    fn bind_new_array(
-        &mut self,
-        gl: &Rc<Device>,
-        mesh: &VertexArray,
-        reading: Reading,
-    ) -> Result<(), DrawError> {
-        gl.check_vertex_count(mesh.vertex_count() as u64)?;
+    fn bind_new_array(&mut self, gl: &Rc<Device>, reading: Reading) -> Result<(), DrawError> {
+        let indices =
+            self.indices[usize::from(reading.as_edges)].as_ref().ok_or(DrawError::ContentsLost)?;
         let array = Object::<objects::VertexArray>::new(gl)?;
         gl.set(Setting::VertexArray(Some(array.name())));
-        match &self.vertices {
-            Some(buffer) => gl.set(Setting::Buffer(glow::ARRAY_BUFFER, Some(buffer.name()))),
-            None => self.vertices = Some(upload_vertices(gl, &PackedMesh::new(mesh)?.vertices())?),
-        }
+        gl.set(Setting::Buffer(glow::ARRAY_BUFFER, Some(self.vertices.name())));
         point_at_attributes(gl, &reading.layout)?;
-        match if reading.as_edges { &self.edges } else { &self.triangles } {
-            Some(buffer) => bind_indices(gl, buffer),
-            None if reading.as_edges => {
-                self.edges = Some(upload_indices(gl, &PackedMesh::new(mesh)?.edge_indices())?);
-            }
-            None => self.triangles = Some(upload_indices(gl, PackedMesh::new(mesh)?.indices())?),
-        }
-        mesh.release();
+        bind_indices(gl, indices);
         self.arrays.push((reading, array));
         Ok(())
     }

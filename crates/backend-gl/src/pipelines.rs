@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::rc::Rc;
 
-use daybook_journal::ir::{self, Cache, MaterialBatch, Stencil, Topology};
+use daybook_journal::ir::{self, Cache, MaterialBatch, Topology};
 use daybook_journal::{
     BlendFactor, BlendRule, ColorMask, Compare, Cull, Depth, DrawError, Winding,
 };
@@ -22,7 +22,7 @@ pub(crate) struct BoundPipeline {
     /// The kind of primitive.
     pub(crate) mode: u32,
     /// Which uniform blocks the program reads.
-    pub(crate) blocks: [bool; 4],
+    pub(crate) blocks: [bool; ir::MAX_BLOCKS],
 }
 
 impl Pipelines {
@@ -51,7 +51,6 @@ impl Pipelines {
         set_blend(gl, pipeline.blend, material.blend_constant)?;
         set_depth(gl, pipeline.depth);
         set_faces(gl, pipeline.cull, pipeline.front_face);
-        set_stencil(gl, pipeline.stencil, material.stencil_reference)?;
         Ok(BoundPipeline { mode, blocks: program.blocks })
     }
 
@@ -136,22 +135,4 @@ fn set_faces(gl: &Device, cull: Cull, front_face: Winding) {
         Cull::Front => gl.set(Setting::CullFace(glow::FRONT)),
         Cull::Back => gl.set(Setting::CullFace(glow::BACK)),
     }
-}
-
-/// The stencil write mask is left as the pass's clear set it.
-fn set_stencil(gl: &Device, stencil: Stencil, reference: u8) -> Result<(), DrawError> {
-    gl.enable(glow::STENCIL_TEST, stencil != Stencil::Off);
-    let on_pass = match stencil {
-        Stencil::Off => return Ok(()),
-        Stencil::Test => glow::KEEP,
-        Stencil::Increment => glow::INCR,
-        Stencil::Decrement => glow::DECR,
-        other => return Err(unknown(other)),
-    };
-    for face in [glow::FRONT, glow::BACK] {
-        let (function, reference) = (glow::EQUAL, reference.into());
-        gl.set(Setting::StencilTest { face, function, reference, mask: 0xff });
-        gl.set(Setting::StencilOperations { face, operations: [glow::KEEP, glow::KEEP, on_pass] });
-    }
-    Ok(())
 }

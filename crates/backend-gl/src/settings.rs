@@ -29,21 +29,6 @@ pub(crate) enum Setting {
     /// Source and destination for colour, then for alpha.
     BlendFactors([u32; 4]),
     BlendConstant([f32; 4]),
-    StencilTest {
-        face: u32,
-        function: u32,
-        reference: i32,
-        mask: u32,
-    },
-    /// For a failed stencil test, a failed depth test, and a pass.
-    StencilOperations {
-        face: u32,
-        operations: [u32; 3],
-    },
-    StencilMask {
-        face: u32,
-        mask: u32,
-    },
     ActiveUnit(u32),
     Texture {
         unit: u32,
@@ -69,7 +54,30 @@ pub(crate) enum Setting {
     Program(Option<glow::Program>),
 }
 
-/// Names a piece of state: by an OpenGL constant, and by a unit, index or face.
+/// What a context keeps for each draw buffer apart. Daybook draws into the first alone, so it sets
+/// only that one's, and a host's settings for the others stay.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Indexed {
+    /// Whether blending is on, and the colour mask.
+    switches: bool,
+    /// The equations and the factors.
+    blending: bool,
+}
+
+impl Indexed {
+    pub(crate) fn of(gl: &glow::Context) -> Self {
+        let &glow::Version { major, minor, is_embedded, .. } = gl.version();
+        let blending = !IN_BROWSER && (major, minor) >= if is_embedded { (3, 2) } else { (4, 0) };
+        Self { switches: blending || !is_embedded, blending }
+    }
+}
+
+/// From `GL_MULTIPLY_KHR` to `GL_HSL_LUMINOSITY_KHR`.
+fn is_advanced(equation: u32) -> bool {
+    (0x9294..=0x92b0).contains(&equation)
+}
+
+/// Names a piece of state: by an OpenGL constant, and by a unit or index.
 pub(crate) type Key = (u32, u32);
 
 impl Setting {
@@ -93,9 +101,6 @@ impl Setting {
             Self::BlendEquations(_) => (glow::BLEND_EQUATION_RGB, 0),
             Self::BlendFactors(_) => (glow::BLEND_SRC_RGB, 0),
             Self::BlendConstant(_) => (glow::BLEND_COLOR, 0),
-            Self::StencilTest { face, .. } => (glow::STENCIL_FUNC, face),
-            Self::StencilOperations { face, .. } => (glow::STENCIL_FAIL, face),
-            Self::StencilMask { face, .. } => (glow::STENCIL_WRITEMASK, face),
             Self::ActiveUnit(_) => (glow::ACTIVE_TEXTURE, 0),
             Self::Texture { unit, target, .. } => (target, unit),
             Self::Sampler { unit, .. } => (glow::SAMPLER_BINDING, unit),
@@ -120,10 +125,32 @@ impl Setting {
     ///
     /// # Safety
     /// The context is current, and the [companion](Self::companion) is in force.
-    pub(crate) unsafe fn apply(self, gl: &glow::Context) {
+    pub(crate) unsafe fn apply(self, gl: &glow::Context, indexed: Indexed) {
         // SAFETY: as the caller promises; none of these calls takes a pointer.
         unsafe {
             match self {
+                Self::Enabled(glow::BLEND, true) if indexed.switches => {
+                    gl.enable_draw_buffer(glow::BLEND, 0)
+                }
+                Self::Enabled(glow::BLEND, false) if indexed.switches => {
+                    gl.disable_draw_buffer(glow::BLEND, 0)
+                }
+                Self::ColorMask([r, g, b, a]) if indexed.switches => {
+                    gl.color_mask_draw_buffer(0, r, g, b, a)
+                }
+                // The advanced equations cannot be given for colour and alpha apart.
+                Self::BlendEquations([color, alpha]) if color == alpha || is_advanced(color) => {
+                    match indexed.blending {
+                        true => gl.blend_equation_draw_buffer(0, color),
+                        false => gl.blend_equation(color),
+                    }
+                }
+                Self::BlendEquations([color, alpha]) if indexed.blending => {
+                    gl.blend_equation_separate_draw_buffer(0, color, alpha)
+                }
+                Self::BlendFactors([a, b, c, d]) if indexed.blending => {
+                    gl.blend_func_separate_draw_buffer(0, a, b, c, d)
+                }
                 Self::Enabled(capability, true) => gl.enable(capability),
                 Self::Enabled(capability, false) => gl.disable(capability),
                 Self::PixelStore(name, value) => gl.pixel_store_i32(name, value),
@@ -140,13 +167,6 @@ impl Setting {
                 Self::BlendEquations([color, alpha]) => gl.blend_equation_separate(color, alpha),
                 Self::BlendFactors([a, b, c, d]) => gl.blend_func_separate(a, b, c, d),
                 Self::BlendConstant([r, g, b, a]) => gl.blend_color(r, g, b, a),
-                Self::StencilTest { face, function, reference, mask } => {
-                    gl.stencil_func_separate(face, function, reference, mask);
-                }
-                Self::StencilOperations { face, operations: [fail, depth_fail, pass] } => {
-                    gl.stencil_op_separate(face, fail, depth_fail, pass);
-                }
-                Self::StencilMask { face, mask } => gl.stencil_mask_separate(face, mask),
                 Self::ActiveUnit(unit) => gl.active_texture(glow::TEXTURE0 + unit),
                 Self::Texture { target, texture, .. } => gl.bind_texture(target, texture),
                 Self::Sampler { unit, sampler } => gl.bind_sampler(unit, sampler),
@@ -169,27 +189,15 @@ impl Setting {
 /// The state that all drawing and copying assumes, and that no batch changes.
 pub(crate) fn baseline(version: &glow::Version) -> impl Iterator<Item = Setting> {
     let off = |capability| Setting::Enabled(capability, false);
-    let zero = |name| Setting::PixelStore(name, 0);
     let everywhere = [
         off(glow::DITHER),
         off(glow::POLYGON_OFFSET_FILL),
         off(glow::RASTERIZER_DISCARD),
         off(glow::SAMPLE_ALPHA_TO_COVERAGE),
         off(glow::SAMPLE_COVERAGE),
+        off(glow::STENCIL_TEST),
         Setting::DepthRange([0.0, 1.0]),
         Setting::LineWidth(1.0),
-        Setting::Buffer(glow::PIXEL_PACK_BUFFER, None),
-        Setting::Buffer(glow::PIXEL_UNPACK_BUFFER, None),
-        Setting::PixelStore(glow::PACK_ALIGNMENT, 4),
-        Setting::PixelStore(glow::UNPACK_ALIGNMENT, 1),
-        zero(glow::PACK_ROW_LENGTH),
-        zero(glow::PACK_SKIP_PIXELS),
-        zero(glow::PACK_SKIP_ROWS),
-        zero(glow::UNPACK_IMAGE_HEIGHT),
-        zero(glow::UNPACK_ROW_LENGTH),
-        zero(glow::UNPACK_SKIP_IMAGES),
-        zero(glow::UNPACK_SKIP_PIXELS),
-        zero(glow::UNPACK_SKIP_ROWS),
     ];
     let desktop = [
         off(glow::COLOR_LOGIC_OP),
@@ -202,12 +210,37 @@ pub(crate) fn baseline(version: &glow::Version) -> impl Iterator<Item = Setting>
         Setting::Enabled(glow::MULTISAMPLE, true),
         Setting::Enabled(glow::PROGRAM_POINT_SIZE, true),
         Setting::PolygonMode(glow::FILL),
-        zero(glow::UNPACK_SWAP_BYTES),
     ];
     let clip_distances = (0..8).map(move |plane| off(glow::CLIP_DISTANCE0 + plane));
     let desktop = (!version.is_embedded).then(|| desktop.into_iter().chain(clip_distances));
     let has_sample_mask = (version.major, version.minor) >= (3, 1);
     let sample_mask = has_sample_mask.then(|| off(glow::SAMPLE_MASK));
-    let browser = WEBGL_UNPACK_FLAGS.into_iter().filter(|_| IN_BROWSER).map(zero);
-    everywhere.into_iter().chain(desktop.into_iter().flatten()).chain(sample_mask).chain(browser)
+    everywhere.into_iter().chain(desktop.into_iter().flatten()).chain(sample_mask)
 }
+
+/// The state that uploading tightly packed rows assumes.
+pub(crate) fn for_uploads(
+    version: &glow::Version,
+    is_array: bool,
+) -> impl Iterator<Item = Setting> {
+    let rows = [glow::UNPACK_ROW_LENGTH, glow::UNPACK_SKIP_PIXELS, glow::UNPACK_SKIP_ROWS];
+    let layers =
+        [glow::UNPACK_IMAGE_HEIGHT, glow::UNPACK_SKIP_IMAGES].into_iter().filter(move |_| is_array);
+    let desktop = (!version.is_embedded).then_some(glow::UNPACK_SWAP_BYTES);
+    let browser = WEBGL_UNPACK_FLAGS.into_iter().filter(|_| IN_BROWSER);
+    let zeros = rows.into_iter().chain(layers).chain(desktop).chain(browser);
+    let others = [
+        Setting::Buffer(glow::PIXEL_UNPACK_BUFFER, None),
+        Setting::PixelStore(glow::UNPACK_ALIGNMENT, 1),
+    ];
+    zeros.map(|name| Setting::PixelStore(name, 0)).chain(others)
+}
+
+/// The state that reading tightly packed rows assumes.
+pub(crate) const FOR_READING: [Setting; 5] = [
+    Setting::Buffer(glow::PIXEL_PACK_BUFFER, None),
+    Setting::PixelStore(glow::PACK_ALIGNMENT, 4),
+    Setting::PixelStore(glow::PACK_ROW_LENGTH, 0),
+    Setting::PixelStore(glow::PACK_SKIP_PIXELS, 0),
+    Setting::PixelStore(glow::PACK_SKIP_ROWS, 0),
+];

@@ -1,14 +1,13 @@
 //! The data that is new every flush, uploaded to where the GPU is not reading.
 //!
-//! The stream goes into the least recently used of three textures, straight from the journal's
-//! memory, so the only copy is the driver's. The uniform buffer is orphaned, which has the driver
-//! do the same rotation.
+//! The stream goes into the least recently used of three frames' worth of textures, straight from
+//! the journal's memory, so the only copy is the driver's. The uniform buffer is orphaned, which has
+//! the driver do the same rotation.
 
 use std::rc::Rc;
 
-use daybook_base::Id;
 use daybook_journal::DrawError;
-use daybook_journal::ir::{self, Batches, Cache, RetainedStream};
+use daybook_journal::ir::{self, Batches, FrameCounter};
 use glow::{HasContext, PixelUnpackData};
 
 use crate::device::Device;
@@ -16,30 +15,41 @@ use crate::glsl::{FIRST_UNIFORM_BINDING, STREAM_UNIT};
 use crate::objects::{self, Object};
 use crate::settings::Setting;
 
-/// One texture is being written, one is queued and one is being drawn from.
-const RING_LENGTH: usize = 3;
+/// One frame is being written, one is queued and one is being drawn from.
+const FRAMES_IN_FLIGHT: usize = 3;
 
 const ROW_BYTES: usize = (ir::STREAM_WIDTH * ir::STREAM_TEXEL_BYTES) as usize;
 
 pub(crate) struct Streams {
-    /// The first holds this flush's stream.
-    ring: [StreamTexture; RING_LENGTH],
-    retained: Cache<Id, StreamTexture>,
+    pub(crate) frames: FrameCounter,
+    /// The first holds this flush's stream. All have one size.
+    ring: Vec<StreamTexture>,
     uniforms: Object<objects::Buffer>,
 }
 
 impl Streams {
     pub(crate) fn new(gl: &Rc<Device>) -> Result<Self, DrawError> {
-        Ok(Self { ring: ring(gl, 1)?, retained: Cache::default(), uniforms: Object::new(gl)? })
+        Ok(Self {
+            frames: FrameCounter::default(),
+            ring: vec![StreamTexture::new(gl, 1)?],
+            uniforms: Object::new(gl)?,
+        })
     }
 
     pub(crate) fn upload(&mut self, gl: &Rc<Device>, batches: &Batches) -> Result<(), DrawError> {
         let (stream, uniforms) = (batches.stream(), batches.uniforms());
+        let length = FRAMES_IN_FLIGHT * self.frames.count(batches);
         if !stream.is_empty() {
             let rows = rows_for(gl, stream)?;
             if rows > self.ring[0].rows {
-                // All grow together, so that the very next frame is warm.
-                self.ring = ring(gl, (rows + rows / 2).min(gl.limits.max_texture_side_px))?;
+                self.ring = vec![StreamTexture::new(
+                    gl,
+                    (rows + rows / 2).min(gl.limits.max_texture_side_px),
+                )?];
+            }
+            // All are made together, so that the very next frame is warm.
+            while self.ring.len() < length {
+                self.ring.push(StreamTexture::new(gl, self.ring[0].rows)?);
             }
             self.ring.rotate_left(1);
             self.ring[0].write(gl, stream);
@@ -53,44 +63,27 @@ impl Streams {
         Ok(())
     }
 
-    /// Binds a recording's stream, or else this flush's.
-    pub(crate) fn bind(
-        &mut self,
-        gl: &Rc<Device>,
-        retained: Option<&RetainedStream>,
-    ) -> Result<(), DrawError> {
-        let stream = match retained {
-            None => &self.ring[0],
-            Some(retained) => self.retained.get_or_create(retained.id(), || {
-                let texture = StreamTexture::new(gl, rows_for(gl, retained.bytes())?)?;
-                texture.write(gl, retained.bytes());
-                Ok::<_, DrawError>((retained.liveness(), texture))
-            })?,
-        };
-        let texture = Some(stream.object.name());
+    pub(crate) fn bind(&self, gl: &Device) {
+        let texture = Some(self.ring[0].object.name());
         gl.set(Setting::Texture { unit: STREAM_UNIT, target: glow::TEXTURE_2D, texture });
         gl.set(Setting::Sampler { unit: STREAM_UNIT, sampler: None });
-        Ok(())
     }
 
     #[inline]
-    pub(crate) fn bind_uniforms(&self, gl: &Device, block: usize, offset_bytes: u32) {
+    pub(crate) fn bind_uniforms(
+        &self,
+        gl: &Device,
+        block: usize,
+        offset_bytes: u32,
+        size_bytes: u32,
+    ) {
         gl.set(Setting::UniformRange {
             index: FIRST_UNIFORM_BINDING + block as u32,
             buffer: Some(self.uniforms.name()),
             offset: offset_bytes as i32,
-            size: ir::UNIFORM_BLOCK_BYTES[block] as i32,
+            size: size_bytes as i32,
         });
     }
-
-    pub(crate) fn sweep(&mut self) {
-        self.retained.sweep(|_, _| {});
-    }
-}
-
-fn ring(gl: &Rc<Device>, rows: u32) -> Result<[StreamTexture; RING_LENGTH], DrawError> {
-    let texture = || StreamTexture::new(gl, rows);
-    Ok([texture()?, texture()?, texture()?])
 }
 
 fn rows_for(gl: &Device, stream: &[u8]) -> Result<u32, DrawError> {

@@ -4,15 +4,15 @@
 use std::rc::Rc;
 
 use daybook_base::Id;
-use daybook_journal::DrawError;
 use daybook_journal::ir::{Cache, Origin, Pass, Storage, StorageFormat};
+use daybook_journal::{DrawError, PixelRect};
 use glam::UVec2;
 use glow::{COLOR_ATTACHMENT0, DRAW_FRAMEBUFFER, HasContext, READ_FRAMEBUFFER};
 
 use crate::device::{Device, unknown};
 use crate::objects::{self, Object};
 use crate::settings::Setting;
-use crate::textures::TextureCopy;
+use crate::textures::{Format, TextureCopy};
 
 #[derive(Default)]
 pub(crate) struct Targets {
@@ -26,7 +26,8 @@ impl Targets {
         if self.screen.as_ref().is_none_or(|screen| screen.size_px != size_px) {
             // The old one goes first, so that both are never in memory.
             self.screen = None;
-            self.screen = Some(Target::new(gl, size_px, gl.limits.screen_samples)?);
+            self.screen =
+                Some(Target::new(gl, size_px, StorageFormat::Rgba8, gl.limits.screen_samples)?);
         }
         Ok(())
     }
@@ -46,9 +47,10 @@ impl Targets {
         storage: &Storage,
     ) -> Result<&mut Target, DrawError> {
         self.offscreen.get_or_create(storage.id(), || match storage.origin() {
-            Origin::Target(msaa) => {
-                Ok((storage.liveness(), Target::new(gl, storage.size_px(), msaa.samples())?))
-            }
+            Origin::Target(msaa) => Ok((
+                storage.liveness(),
+                Target::new(gl, storage.size_px(), storage.format(), msaa.samples())?,
+            )),
             other => Err(unknown(other)),
         })
     }
@@ -67,7 +69,9 @@ pub(crate) struct Target {
     pub(crate) color: TextureCopy,
     multisampled: Option<Multisampled>,
     /// Added by the first pass that needs it. Most 2D targets never do.
-    depth_stencil: Option<Object<objects::Renderbuffer>>,
+    depth: Option<Object<objects::Renderbuffer>>,
+    /// Whether that holds depths which the next pass goes on with.
+    has_depths: bool,
 }
 
 struct Multisampled {
@@ -78,8 +82,13 @@ struct Multisampled {
 
 impl Target {
     /// A transparent target.
-    fn new(gl: &Rc<Device>, size_px: UVec2, samples: u32) -> Result<Self, DrawError> {
-        let color = TextureCopy::new(gl, size_px, None, StorageFormat::Rgba8)?;
+    fn new(
+        gl: &Rc<Device>,
+        size_px: UVec2,
+        format: StorageFormat,
+        samples: u32,
+    ) -> Result<Self, DrawError> {
+        let color = TextureCopy::new(gl, size_px, None, format)?;
         let resolved = Object::<objects::Framebuffer>::new(gl)?;
         draw_into(gl, Some(resolved.name()), size_px);
         let texture = Some(color.name());
@@ -95,12 +104,19 @@ impl Target {
         };
         check_complete(gl)?;
 
-        let mut target =
-            Self { size_px, samples, resolved, color, multisampled: None, depth_stencil: None };
+        let mut target = Self {
+            size_px,
+            samples,
+            resolved,
+            color,
+            multisampled: None,
+            depth: None,
+            has_depths: false,
+        };
         if samples > 1 {
             let framebuffer = Object::<objects::Framebuffer>::new(gl)?;
             draw_into(gl, Some(framebuffer.name()), size_px);
-            let _color = target.attach(gl, COLOR_ATTACHMENT0, glow::RGBA8)?;
+            let _color = target.attach(gl, COLOR_ATTACHMENT0, format)?;
             target.multisampled = Some(Multisampled { framebuffer, _color, is_resolved: false });
         }
         clear_color(gl, [0.0; 4]);
@@ -123,17 +139,44 @@ impl Target {
     /// Binds the target, and clears what the pass asks for.
     pub(crate) fn begin_pass(&mut self, gl: &Rc<Device>, pass: &Pass) -> Result<(), DrawError> {
         self.bind(gl);
-        let mut clear_depth = pass.clear_depth && self.depth_stencil.is_some();
-        if self.depth_stencil.is_none() && (pass.uses_depth || pass.uses_stencil) {
-            let buffer = self.attach(gl, glow::DEPTH_STENCIL_ATTACHMENT, glow::DEPTH24_STENCIL8)?;
-            self.depth_stencil = Some(buffer);
-            clear_depth = true;
-        }
-        if let Some(color) = pass.clear_color {
+        if let Some(color) = pass.color.clear {
             clear_color(gl, color);
         }
-        clear_depth_and_stencil(gl, clear_depth, pass.uses_stencil);
+        // Depths are cleared only once a pass has a use for them.
+        self.has_depths &= pass.depth.clear.is_none();
+        if pass.depth.is_used && !self.has_depths {
+            if self.depth.is_none() {
+                self.depth = Some(self.attach(gl, glow::DEPTH_ATTACHMENT, pass.depth.format)?);
+            }
+            gl.enable(glow::SCISSOR_TEST, false);
+            gl.set(Setting::DepthMask(true));
+            // SAFETY: the context is current, and a depth has one value.
+            unsafe { gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]) };
+            self.has_depths = true;
+        }
         Ok(())
+    }
+
+    /// Resolves the samples, and tells the driver which buffers it need not store.
+    pub(crate) fn end_pass(&mut self, gl: &Device, pass: &Pass) {
+        let drops_depths = self.has_depths && !pass.depth.is_kept;
+        self.has_depths &= pass.depth.is_kept;
+        if drops_depths {
+            invalidate(gl, DRAW_FRAMEBUFFER, glow::DEPTH_ATTACHMENT);
+        }
+        // The screen is never sampled, so while its samples are kept it waits to be shown or read.
+        if pass.target.is_some() || !pass.color.is_kept {
+            self.resolve(gl);
+        }
+        if self.multisampled.is_some() && !pass.color.is_kept {
+            invalidate(gl, READ_FRAMEBUFFER, COLOR_ATTACHMENT0);
+        }
+    }
+
+    /// Makes the next pass start as it would with a new depth buffer.
+    #[cfg(feature = "host")]
+    pub(crate) fn forget_depths(&mut self) {
+        self.has_depths = false;
     }
 
     /// Brings `color` up to date with the samples, and returns the framebuffer that holds it.
@@ -142,27 +185,57 @@ impl Target {
         if let Some(multisampled) = self.multisampled.as_mut().filter(|it| !it.is_resolved) {
             multisampled.is_resolved = true;
             gl.set(Setting::Framebuffer(DRAW_FRAMEBUFFER, Some(resolved)));
-            if gl.fast_paths.invalidation {
-                // SAFETY: the context is current, and has this function.
-                unsafe { gl.invalidate_framebuffer(DRAW_FRAMEBUFFER, &[COLOR_ATTACHMENT0]) };
-            }
+            invalidate(gl, DRAW_FRAMEBUFFER, COLOR_ATTACHMENT0);
             let rows = [0, self.size_px.y as i32];
-            blit(gl, Some(multisampled.framebuffer.name()), Some(resolved), self.size_px, rows);
+            blit(
+                gl,
+                Some(multisampled.framebuffer.name()),
+                Some(resolved),
+                self.size_px,
+                rows,
+                None,
+            );
         }
         resolved
     }
 
-    /// Copies the picture to a framebuffer whose rows count upwards, with its top at row `top`.
-    pub(crate) fn copy_out(&mut self, gl: &Device, to: Option<glow::Framebuffer>, top: u32) {
+    /// Copies the picture, or only `part`, to a framebuffer whose rows count upwards, with its top
+    /// at row `top`.
+    pub(crate) fn copy_out(
+        &mut self,
+        gl: &Device,
+        to: Option<glow::Framebuffer>,
+        top: u32,
+        part: Option<PixelRect>,
+    ) {
         let from = Some(self.resolve(gl));
-        blit(gl, from, to, self.size_px, [top as i32, top as i32 - self.size_px.y as i32]);
+        blit(
+            gl,
+            from,
+            to,
+            self.size_px,
+            [top as i32, top as i32 - self.size_px.y as i32],
+            part.map(|part| upside_down(part, top)),
+        );
     }
 
-    /// Fills `color` from a framebuffer whose rows count upwards. Returns whether that is all there
+    /// Fills `part` of `color` from a framebuffer whose rows count upwards. Returns whether that is all there
     /// is to fill: a blit cannot reach the samples of a multisampled target.
     #[cfg(feature = "host")]
-    pub(crate) fn copy_in(&mut self, gl: &Device, from: Option<glow::Framebuffer>) -> bool {
-        blit(gl, from, Some(self.resolved.name()), self.size_px, [self.size_px.y as i32, 0]);
+    pub(crate) fn copy_in(
+        &mut self,
+        gl: &Device,
+        from: Option<glow::Framebuffer>,
+        part: PixelRect,
+    ) -> bool {
+        blit(
+            gl,
+            from,
+            Some(self.resolved.name()),
+            self.size_px,
+            [self.size_px.y as i32, 0],
+            Some(part),
+        );
         self.multisampled.is_none()
     }
 
@@ -171,9 +244,10 @@ impl Target {
         &self,
         gl: &Rc<Device>,
         attachment: u32,
-        format: u32,
+        format: StorageFormat,
     ) -> Result<Object<objects::Renderbuffer>, DrawError> {
         use glow::RENDERBUFFER;
+        let format = Format::of(format)?.stored;
         let buffer = Object::<objects::Renderbuffer>::new(gl)?;
         gl.set(Setting::Renderbuffer(Some(buffer.name())));
         // To OpenGL, even one sample means multisampling.
@@ -199,6 +273,18 @@ pub(crate) fn draw_into(gl: &Device, framebuffer: Option<glow::Framebuffer>, siz
     gl.set(Setting::Viewport([0, 0, size_px.x as i32, size_px.y as i32]));
 }
 
+/// Where `part` of a picture is in a framebuffer whose rows count upwards from `top` less its height.
+pub(crate) fn upside_down(part: PixelRect, top: u32) -> PixelRect {
+    PixelRect { origin: part.origin.with_y(top - part.origin.y - part.size.y), ..part }
+}
+
+pub(crate) fn set_scissor(gl: &Device, scissor: Option<PixelRect>) {
+    gl.enable(glow::SCISSOR_TEST, scissor.is_some());
+    if let Some(PixelRect { origin, size }) = scissor {
+        gl.set(Setting::Scissor([origin.x, origin.y, size.x, size.y].map(|value| value as i32)));
+    }
+}
+
 pub(crate) fn check_complete(gl: &Device) -> Result<(), DrawError> {
     // SAFETY: the context is current.
     let status = unsafe { gl.check_framebuffer_status(DRAW_FRAMEBUFFER) };
@@ -216,25 +302,11 @@ pub(crate) fn clear_color(gl: &Device, color: [f32; 4]) {
     unsafe { gl.clear_buffer_f32_slice(glow::COLOR, 0, &color) };
 }
 
-fn clear_depth_and_stencil(gl: &Device, depth: bool, stencil: bool) {
-    if depth || stencil {
-        gl.enable(glow::SCISSOR_TEST, false);
-    }
-    if depth {
-        gl.set(Setting::DepthMask(true));
-    }
-    if stencil {
-        gl.set(Setting::StencilMask { face: glow::FRONT, mask: 0xff });
-        gl.set(Setting::StencilMask { face: glow::BACK, mask: 0xff });
-    }
-    // SAFETY: the context is current, and depth and stencil have one value each.
-    unsafe {
-        match (depth, stencil) {
-            (true, true) => gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, 1.0, 0),
-            (true, false) => gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]),
-            (false, true) => gl.clear_buffer_i32_slice(glow::STENCIL, 0, &[0]),
-            (false, false) => {}
-        }
+/// Says that an attachment of the bound framebuffer holds nothing that is needed.
+fn invalidate(gl: &Device, framebuffer: u32, attachment: u32) {
+    if gl.fast_paths.invalidation {
+        // SAFETY: the context is current, and has this function.
+        unsafe { gl.invalidate_framebuffer(framebuffer, &[attachment]) };
     }
 }
 
@@ -245,10 +317,11 @@ fn blit(
     to: Option<glow::Framebuffer>,
     size_px: UVec2,
     [first_row, last_row]: [i32; 2],
+    scissor: Option<PixelRect>,
 ) {
     gl.set(Setting::Framebuffer(READ_FRAMEBUFFER, from));
     gl.set(Setting::Framebuffer(DRAW_FRAMEBUFFER, to));
-    gl.enable(glow::SCISSOR_TEST, false);
+    set_scissor(gl, scissor);
     let [width, height] = size_px.as_ivec2().to_array();
     let (mask, filter) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
     // SAFETY: the context is current.

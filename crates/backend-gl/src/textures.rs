@@ -17,6 +17,10 @@ use crate::objects::{self, Object};
 use crate::settings::Setting;
 use crate::targets::Targets;
 
+/// From `GL_EXT_texture_sRGB_decode`.
+const TEXTURE_SRGB_DECODE: u32 = 0x8a48;
+const SKIP_DECODE: u32 = 0x8a4a;
+
 pub(crate) struct Textures {
     /// Each with the stamp of its revision.
     copies: Cache<Id, (TextureCopy, Option<Id>)>,
@@ -61,7 +65,7 @@ impl Textures {
         targets: &mut Targets,
     ) -> Result<(), DrawError> {
         let (id, mut sampler) = (binding.storage.id(), binding.sampler);
-        let mipmapped = sampler.mipmap.is_some();
+        let mipmapped = sampler.is_some_and(|sampler| sampler.mipmap.is_some());
         let found = match binding.storage.origin() {
             Origin::Pixels => {
                 self.copies.get_mut(&id).map(|(copy, _)| copy.bind(gl, unit, mipmapped))
@@ -71,19 +75,24 @@ impl Textures {
             }
             Origin::Host => self.imported.get(&id).map(|&texture| {
                 // It may have no mipmaps, and would then be black.
-                sampler.mipmap = None;
+                sampler.iter_mut().for_each(|sampler| sampler.mipmap = None);
                 gl.set(Setting::Texture { unit, target: TEXTURE_2D, texture: Some(texture) });
             }),
             other => return Err(unknown(other)),
         };
-        let sampler = match self.samplers.entry(sampler) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(create_sampler(gl, sampler)?),
-        };
-        gl.set(Setting::Sampler { unit, sampler: Some(sampler.name()) });
-        found.ok_or_else(|| {
-            self.transparent.bind(gl, unit, false);
-            DrawError::ContentsLost
+        let sampler = sampler.map(|sampler| self.sampler(gl, sampler)).transpose()?;
+        gl.set(Setting::Sampler { unit, sampler });
+        if found.is_some() {
+            return Ok(());
+        }
+        self.transparent.bind(gl, unit, false);
+        binding.storage.check_missing()
+    }
+
+    fn sampler(&mut self, gl: &Rc<Device>, sampler: Sampler) -> Result<glow::Sampler, DrawError> {
+        Ok(match self.samplers.entry(sampler) {
+            Entry::Occupied(entry) => entry.get().name(),
+            Entry::Vacant(entry) => entry.insert(create_sampler(gl, sampler)?).name(),
         })
     }
 
@@ -93,12 +102,35 @@ impl Textures {
     }
 }
 
+/// OpenGL's three names for a format: as it is stored, and as it is uploaded.
+pub(crate) struct Format {
+    pub(crate) stored: u32,
+    channels: u32,
+    scalar: u32,
+}
+
+impl Format {
+    pub(crate) fn of(format: StorageFormat) -> Result<Self, DrawError> {
+        let (stored, channels, scalar) = match format {
+            StorageFormat::Rgba8 => (glow::RGBA8, glow::RGBA, UNSIGNED_BYTE),
+            StorageFormat::R8 => (glow::R8, glow::RED, UNSIGNED_BYTE),
+            StorageFormat::Rgba32Uint => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT),
+            StorageFormat::Depth24 => {
+                (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT)
+            }
+            other => return Err(unknown(other)),
+        };
+        Ok(Self { stored, channels, scalar })
+    }
+}
+
 /// A texture object of our own.
 pub(crate) struct TextureCopy {
     object: Object<objects::Texture>,
     target: u32,
     /// The format of uploads, and the size of one of their pixels.
     channels: u32,
+    scalar: u32,
     pixel_bytes: usize,
     mipmaps_are_fresh: bool,
 }
@@ -113,11 +145,8 @@ impl TextureCopy {
     ) -> Result<Self, DrawError> {
         let (side, limit) = (size_px.max_element(), gl.limits.max_texture_side_px);
         DrawError::check_limit("the side of a texture or target", side.into(), limit.into())?;
-        let (stored, channels) = match format {
-            StorageFormat::Rgba8 => (glow::RGBA8 as i32, glow::RGBA),
-            StorageFormat::R8 => (glow::R8 as i32, glow::RED),
-            other => return Err(unknown(other)),
-        };
+        let Format { stored, channels, scalar } = Format::of(format)?;
+        let stored = stored as i32;
         let target = if array_layers.is_some() { TEXTURE_2D_ARRAY } else { TEXTURE_2D };
         let object = Object::<objects::Texture>::new(gl)?;
         gl.edit_texture(0, target, object.name());
@@ -126,35 +155,21 @@ impl TextureCopy {
         unsafe {
             match array_layers.map(|layers| layers as i32) {
                 Some(layers) => gl.tex_image_3d(
-                    target,
-                    0,
-                    stored,
-                    width,
-                    height,
-                    layers,
-                    0,
-                    channels,
-                    UNSIGNED_BYTE,
-                    none,
+                    target, 0, stored, width, height, layers, 0, channels, scalar, none,
                 ),
-                None => gl.tex_image_2d(
-                    target,
-                    0,
-                    stored,
-                    width,
-                    height,
-                    0,
-                    channels,
-                    UNSIGNED_BYTE,
-                    none,
-                ),
+                None => {
+                    gl.tex_image_2d(target, 0, stored, width, height, 0, channels, scalar, none)
+                }
             }
-            // Drivers take the default filter as a hint to set aside room for mipmaps.
-            gl.tex_parameter_i32(target, glow::TEXTURE_MIN_FILTER, glow::LINEAR as i32);
+            // Drivers take the default filter as a hint to set aside room for mipmaps, and with any
+            // but this one a texture of integers is incomplete.
+            for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+                gl.tex_parameter_i32(target, filter, glow::NEAREST as i32);
+            }
         }
         gl.check()?;
         let pixel_bytes = format.pixel_bytes();
-        Ok(Self { object, target, channels, pixel_bytes, mipmaps_are_fresh: false })
+        Ok(Self { object, target, channels, scalar, pixel_bytes, mipmaps_are_fresh: false })
     }
 
     pub(crate) fn name(&self) -> glow::Texture {
@@ -176,7 +191,7 @@ impl TextureCopy {
     }
 
     fn write(&mut self, gl: &Device, region: PixelRect, layer: u32, bytes: &[u8]) {
-        let &mut Self { target, channels, pixel_bytes, .. } = self;
+        let &mut Self { target, channels, scalar, pixel_bytes, .. } = self;
         let bytes = &bytes[..region.size.x as usize * region.size.y as usize * pixel_bytes];
         let [[x, y], [width, height]] =
             [region.origin, region.size].map(|v| v.as_ivec2().to_array());
@@ -185,32 +200,10 @@ impl TextureCopy {
         // SAFETY: the context is current, rows are unpacked tightly, and `bytes` holds them all.
         unsafe {
             if target == TEXTURE_2D {
-                gl.tex_sub_image_2d(
-                    target,
-                    0,
-                    x,
-                    y,
-                    width,
-                    height,
-                    channels,
-                    UNSIGNED_BYTE,
-                    pixels,
-                );
+                gl.tex_sub_image_2d(target, 0, x, y, width, height, channels, scalar, pixels);
             } else {
                 let z = layer as i32;
-                gl.tex_sub_image_3d(
-                    target,
-                    0,
-                    x,
-                    y,
-                    z,
-                    width,
-                    height,
-                    1,
-                    channels,
-                    UNSIGNED_BYTE,
-                    pixels,
-                );
+                gl.tex_sub_image_3d(target, 0, x, y, z, width, height, 1, channels, scalar, pixels);
             }
         }
         gl.count_upload(bytes);
@@ -236,12 +229,15 @@ fn create_sampler(
         Wrap::Mirror => glow::MIRRORED_REPEAT,
     };
     let object = Object::<objects::Sampler>::new(gl)?;
-    for (name, value) in [
+    // A host's texture may be sRGB, and its bytes are to be taken as they are.
+    let undecoded = gl.can_skip_srgb_decoding().then_some((TEXTURE_SRGB_DECODE, SKIP_DECODE));
+    let parameters = [
         (glow::TEXTURE_MIN_FILTER, filter(sampler.min, sampler.mipmap)),
         (glow::TEXTURE_MAG_FILTER, filter(sampler.mag, None)),
         (glow::TEXTURE_WRAP_S, wrap(sampler.wrap_u)),
         (glow::TEXTURE_WRAP_T, wrap(sampler.wrap_v)),
-    ] {
+    ];
+    for (name, value) in parameters.into_iter().chain(undecoded) {
         // SAFETY: the context is current.
         unsafe { gl.sampler_parameter_i32(object.name(), name, value as i32) };
     }

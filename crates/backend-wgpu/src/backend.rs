@@ -1,12 +1,14 @@
 //! The backend that owns its device. Each flush is one submission.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use daybook_journal::ir::Batches;
+use daybook_journal::ir::{Batches, FrameCounter, Topology};
 use daybook_journal::{
     Backend, BackendOptions, BackendStats, DrawError, Limits, Msaa, Pixels, RenderTarget,
 };
+use daybook_mesh::VertexArray;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::context;
@@ -15,6 +17,9 @@ use crate::gpu::Gpu;
 use crate::read_back::Reader;
 use crate::targets::Canvas;
 use crate::window::WindowSurface;
+
+/// One frame is being encoded while the device draws the other.
+const FRAMES_IN_FLIGHT: usize = 2;
 
 /// Draws with Vulkan, Metal or Direct3D 12, on a device of its own.
 ///
@@ -33,8 +38,9 @@ pub struct WgpuBackend {
     window: Option<WindowSurface>,
     screen: Option<Canvas>,
     msaa: Msaa,
-    /// The next slot to fill comes first, while the device draws from the other.
-    slots: [(Slot, Option<wgpu::SubmissionIndex>); 2],
+    frames: FrameCounter,
+    /// One for each flush of two frames. The one that has rested longest comes first.
+    slots: VecDeque<(Slot, Option<wgpu::SubmissionIndex>)>,
     resources: Resources,
     reader: Reader,
     gpu: Gpu,
@@ -75,7 +81,8 @@ impl WgpuBackend {
             window,
             screen: None,
             msaa: options.msaa,
-            slots: Default::default(),
+            frames: FrameCounter::default(),
+            slots: VecDeque::new(),
             resources: Resources::new(&gpu)?,
             reader: Reader::default(),
             gpu,
@@ -97,8 +104,9 @@ impl Backend for WgpuBackend {
             resized => resized.insert(Canvas::new(gpu, size_px, self.msaa)?),
         };
 
-        self.slots.swap(0, 1);
-        let (slot, submission) = &mut self.slots[0];
+        let in_flight = FRAMES_IN_FLIGHT * self.frames.count(batches);
+        let rested = if self.slots.len() < in_flight { None } else { self.slots.pop_front() };
+        let (slot, submission) = self.slots.push_back_mut(rested.unwrap_or_default());
         if submission.is_some() {
             gpu.wait(submission.take())?;
         }
@@ -108,6 +116,10 @@ impl Backend for WgpuBackend {
         })?;
         *submission = gpu.submit(encoder).inspect_err(|_| slot.staging.abandon())?;
         left_out.map_or(Ok(()), Err)
+    }
+
+    fn has_mesh(&self, mesh: &VertexArray, topology: Topology) -> bool {
+        self.resources.meshes.has(mesh, topology)
     }
 
     fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
@@ -130,6 +142,7 @@ impl Backend for WgpuBackend {
     }
 
     fn present(&mut self) -> Result<(), DrawError> {
+        self.frames.end_frame();
         self.gpu.check_alive()?;
         match (&mut self.window, &self.screen) {
             (Some(window), Some(screen)) => {

@@ -4,9 +4,10 @@
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
+use arrayvec::ArrayVec;
 use daybook_base::{Id, Sampler};
 use daybook_journal::DrawError;
-use daybook_journal::ir::{MAX_LAYERS, UNIFORM_BLOCK_BYTES};
+use daybook_journal::ir::MAX_TEXTURES;
 use rustc_hash::FxHashMap;
 use wgpu::{BindGroupEntry, BindingResource, BindingType, ShaderStages, TextureViewDimension};
 
@@ -21,32 +22,42 @@ pub(crate) const STREAM_GROUP: u32 = 0;
 /// The group of a material's textures and samplers.
 pub(crate) const LAYERS_GROUP: u32 = 1;
 
-const STREAM_BINDING: u32 = UNIFORM_BLOCK_BYTES.len() as u32;
+/// The most groups of layers that are kept.
+const MAX_GROUPS: usize = 1 << 14;
 
-/// What each layer samples.
-pub(crate) type Layers = [Option<(Arc<Image>, Sampler)>; MAX_LAYERS];
+/// The images that a draw reads, each with its sampler unless it holds integers.
+pub(crate) type Layers = ArrayVec<(Arc<Image>, Option<Sampler>), MAX_TEXTURES>;
 
-/// For each layer that has a texture, whether it is an array.
-pub(crate) type LayerKinds = [Option<bool>; MAX_LAYERS];
+/// What a bind group's layout says of one texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TextureKind {
+    is_array: bool,
+    is_sampled: bool,
+}
+
+pub(crate) type LayerKinds = ArrayVec<TextureKind, MAX_TEXTURES>;
+
+/// The sizes of a program's uniform blocks.
+pub(crate) type Blocks = &'static [u32];
 
 pub(crate) fn single_layer(image: Option<&Arc<Image>>) -> Layers {
-    let mut layers = Layers::default();
-    layers[0] = image.map(|image| (Arc::clone(image), Sampler::LINEAR));
-    layers
+    image.map(|image| (Arc::clone(image), Some(Sampler::LINEAR))).into_iter().collect()
 }
 
 pub(crate) fn kinds_of(layers: &Layers) -> LayerKinds {
-    layers
-        .each_ref()
-        .map(|layer| layer.as_ref().map(|(image, _)| image.shape.array_layers.is_some()))
+    let kind = |(image, sampler): &(Arc<Image>, Option<Sampler>)| TextureKind {
+        is_array: image.shape.array_layers.is_some(),
+        is_sampled: sampler.is_some(),
+    };
+    layers.iter().map(kind).collect()
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Bindings {
-    pub(crate) stream_layout: wgpu::BindGroupLayout,
+    stream_layouts: FxHashMap<Blocks, wgpu::BindGroupLayout>,
     layer_layouts: FxHashMap<LayerKinds, wgpu::BindGroupLayout>,
     samplers: FxHashMap<Sampler, Counted<wgpu::Sampler>>,
-    groups: FxHashMap<[Option<(Id, Sampler)>; MAX_LAYERS], LayersGroup>,
+    groups: FxHashMap<ArrayVec<(Id, Option<Sampler>), MAX_TEXTURES>, LayersGroup>,
 }
 
 #[derive(Debug)]
@@ -56,39 +67,47 @@ struct LayersGroup {
 }
 
 impl Bindings {
-    pub(crate) fn new(gpu: &Gpu) -> Result<Self, DrawError> {
-        let blocks = UNIFORM_BLOCK_BYTES.map(|bytes| BindingType::Buffer {
+    pub(crate) fn sweep(&mut self) {
+        // Sets of slots can come in ever new orders while their images live on.
+        if self.groups.len() > MAX_GROUPS {
+            self.groups.clear();
+        }
+        self.groups.retain(|_, group| group.images.iter().all(|image| image.strong_count() > 0));
+    }
+
+    pub(crate) fn stream_layout(
+        &mut self,
+        gpu: &Gpu,
+        blocks: Blocks,
+    ) -> Result<wgpu::BindGroupLayout, DrawError> {
+        if let Some(known) = self.stream_layouts.get(blocks) {
+            return Ok(known.clone());
+        }
+        let buffers = blocks.iter().map(|&bytes| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: true,
             min_binding_size: wgpu::BufferSize::new(bytes.into()),
         });
-        let stream = texture_type(wgpu::TextureSampleType::Uint, false);
-        let entries = (0..).zip(blocks).chain([(STREAM_BINDING, stream)]);
-        Ok(Self {
-            stream_layout: create_layout(gpu, "daybook stream", entries)?,
-            layer_layouts: FxHashMap::default(),
-            samplers: FxHashMap::default(),
-            groups: FxHashMap::default(),
-        })
-    }
-
-    pub(crate) fn sweep(&mut self) {
-        self.groups.retain(|_, group| group.images.iter().all(|image| image.strong_count() > 0));
+        let stream = texture_type(TextureKind { is_array: false, is_sampled: false });
+        let layout =
+            create_layout(gpu, "daybook stream", (0..).zip([stream].into_iter().chain(buffers)))?;
+        Ok(self.stream_layouts.entry(blocks).or_insert(layout).clone())
     }
 
     pub(crate) fn create_stream_group(
-        &self,
+        &mut self,
         gpu: &mut Gpu,
+        blocks: Blocks,
         buffer: &wgpu::Buffer,
         stream: &Image,
     ) -> Result<Counted<wgpu::BindGroup>, DrawError> {
-        let blocks = UNIFORM_BLOCK_BYTES.map(|bytes| {
+        let layout = self.stream_layout(gpu, blocks)?;
+        let buffers = blocks.iter().map(|&bytes| {
             let size = wgpu::BufferSize::new(bytes.into());
             BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
         });
         let stream = BindingResource::TextureView(&stream.view);
-        let entries = (0..).zip(blocks).chain([(STREAM_BINDING, stream)]);
-        create_group(gpu, "daybook stream", &self.stream_layout, entries)
+        create_group(gpu, "daybook stream", &layout, (0..).zip([stream].into_iter().chain(buffers)))
     }
 
     pub(crate) fn layers_layout(
@@ -96,29 +115,26 @@ impl Bindings {
         gpu: &Gpu,
         kinds: LayerKinds,
     ) -> Result<wgpu::BindGroupLayout, DrawError> {
-        let entries = per_layer(&kinds, |&is_array| {
-            let texture =
-                texture_type(wgpu::TextureSampleType::Float { filterable: true }, is_array);
-            [texture, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]
-        });
-        Ok(match self.layer_layouts.entry(kinds) {
-            Entry::Occupied(entry) => entry.get().clone(),
-            Entry::Vacant(entry) => {
-                entry.insert(create_layout(gpu, "daybook layers", entries)?).clone()
-            }
-        })
+        if let Some(known) = self.layer_layouts.get(&kinds) {
+            return Ok(known.clone());
+        }
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let entries =
+            per_texture(&kinds, |&kind| (texture_type(kind), kind.is_sampled.then_some(sampler)));
+        let layout = create_layout(gpu, "daybook layers", entries)?;
+        Ok(self.layer_layouts.entry(kinds).or_insert(layout).clone())
     }
 
-    /// Binds `layers` for the next draws of `commands`, if any has a texture.
+    /// Binds `layers` for the next draws of `commands`, if there are any.
     pub(crate) fn bind_layers(
         &mut self,
         gpu: &mut Gpu,
         commands: &mut Commands,
         layers: Layers,
     ) -> Result<(), DrawError> {
-        if layers.iter().any(Option::is_some) {
+        if !layers.is_empty() {
             commands.set(State::Layers(self.layers_group(gpu, &layers)?));
-            layers.into_iter().flatten().for_each(|(image, _)| commands.pin(image));
+            layers.into_iter().for_each(|(image, _)| commands.pin(image));
         }
         Ok(())
     }
@@ -128,12 +144,11 @@ impl Bindings {
         gpu: &mut Gpu,
         layers: &Layers,
     ) -> Result<wgpu::BindGroup, DrawError> {
-        let key =
-            layers.each_ref().map(|layer| layer.as_ref().map(|(image, how)| (image.id, *how)));
+        let key = layers.iter().map(|(image, sampler)| (image.id, *sampler)).collect();
         if let Some(known) = self.groups.get(&key) {
             return Ok(known.group.clone());
         }
-        for &(_, sampler) in layers.iter().flatten() {
+        for sampler in layers.iter().filter_map(|&(_, sampler)| sampler) {
             if let Entry::Vacant(entry) = self.samplers.entry(sampler) {
                 let descriptor = convert::sampler(sampler);
                 entry.insert(
@@ -142,30 +157,34 @@ impl Bindings {
             }
         }
         let layout = self.layers_layout(gpu, kinds_of(layers))?;
-        let entries = per_layer(layers, |(image, sampler)| {
-            [
-                BindingResource::TextureView(&image.view),
-                BindingResource::Sampler(&self.samplers[sampler]),
-            ]
+        let entries = per_texture(layers, |(image, sampler)| {
+            let sampler = sampler.map(|sampler| BindingResource::Sampler(&self.samplers[&sampler]));
+            (BindingResource::TextureView(&image.view), sampler)
         });
         let group = create_group(gpu, "daybook layers", &layout, entries)?;
-        let images = layers.iter().flatten().map(|(image, _)| Arc::downgrade(image)).collect();
+        let images = layers.iter().map(|(image, _)| Arc::downgrade(image)).collect();
         Ok(self.groups.entry(key).or_insert(LayersGroup { group, images }).group.clone())
     }
 }
 
-/// Numbers the texture and the sampler of each layer that has them.
-fn per_layer<'a, L, T>(
-    layers: &'a [Option<L>],
-    pair: impl Fn(&'a L) -> [T; 2],
+/// Numbers each texture, and its sampler if it has one.
+fn per_texture<'a, L, T>(
+    textures: &'a [L],
+    pair: impl Fn(&'a L) -> (T, Option<T>),
 ) -> impl Iterator<Item = (u32, T)> {
-    let present = (0..).zip(layers).filter_map(|(index, layer)| Some((index, layer.as_ref()?)));
-    present.flat_map(move |(index, layer)| (2 * index..).zip(pair(layer)))
+    (0..).step_by(2).zip(textures).flat_map(move |(binding, texture)| {
+        let (texture, sampler) = pair(texture);
+        (binding..).zip([texture].into_iter().chain(sampler))
+    })
 }
 
-fn texture_type(sample_type: wgpu::TextureSampleType, is_array: bool) -> BindingType {
+fn texture_type(TextureKind { is_array, is_sampled }: TextureKind) -> BindingType {
     let view_dimension =
         if is_array { TextureViewDimension::D2Array } else { TextureViewDimension::D2 };
+    let sample_type = match is_sampled {
+        true => wgpu::TextureSampleType::Float { filterable: true },
+        false => wgpu::TextureSampleType::Uint,
+    };
     BindingType::Texture { sample_type, view_dimension, multisampled: false }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use daybook_journal::DrawError;
+use daybook_journal::{Compare, Depth, DrawError};
 use rustc_hash::FxHashMap;
-use wgpu::{BlendFactor, BlendState, ColorWrites, CompareFunction, TextureFormat};
+use wgpu::{BlendFactor, BlendState, ColorWrites, TextureFormat};
 
 use crate::bindings::{Bindings, kinds_of, single_layer};
 use crate::commands::{Commands, State};
@@ -31,8 +31,8 @@ pub(crate) enum Effect {
     Attenuate,
     /// Adds the source to the target.
     Add,
-    /// Sets colour to the blend constant, depth to 1 and stencil to the reference.
-    Clear { color: bool, depth: bool, stencil: bool },
+    /// Sets colour to the blend constant and depth to 1.
+    Clear { color: bool, depth: bool },
 }
 
 /// Whether shaders write linear light to this format, and not sRGB values.
@@ -100,9 +100,9 @@ fn recipe(
         Effect::Add => (source, sum(BlendFactor::One, BlendFactor::One)),
         Effect::Clear { .. } => ("white", sum(BlendFactor::Constant, BlendFactor::Zero)),
     };
-    let (writes_color, writes_depth, writes_stencil) = match effect {
-        Effect::Clear { color, depth, stencil } => (color, depth, stencil),
-        _ => (true, false, false),
+    let (writes_color, writes_depth) = match effect {
+        Effect::Clear { color, depth } => (color, depth),
+        _ => (true, false),
     };
     let write_mask = if writes_color { ColorWrites::ALL } else { ColorWrites::empty() };
     Recipe {
@@ -112,16 +112,8 @@ fn recipe(
         stride_bytes: 0,
         attributes: &[],
         primitive: wgpu::PrimitiveState::default(),
-        depth_stencil: formats.depth_stencil.map(|format| wgpu::DepthStencilState {
-            format,
-            depth_write_enabled: Some(writes_depth),
-            depth_compare: Some(CompareFunction::Always),
-            stencil: if writes_stencil {
-                convert::stencil(CompareFunction::Always, wgpu::StencilOperation::Replace)
-            } else {
-                wgpu::StencilState::default()
-            },
-            bias: wgpu::DepthBiasState::default(),
+        depth_stencil: formats.depth_stencil.map(|format| {
+            convert::depth_stencil(Depth::new(Compare::Always, writes_depth), format)
         }),
         color: wgpu::ColorTargetState { format: formats.color, blend, write_mask },
         samples: formats.samples,

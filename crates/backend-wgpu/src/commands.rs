@@ -6,6 +6,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
+use daybook_journal::ir::MAX_BLOCKS;
 use daybook_journal::{BackendStats, PixelRect};
 
 use crate::bindings::{LAYERS_GROUP, STREAM_GROUP};
@@ -16,17 +18,16 @@ use crate::image::Image;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum State {
     Pipeline(wgpu::RenderPipeline),
-    Stream(wgpu::BindGroup, [u32; 4]),
+    Stream(wgpu::BindGroup, ArrayVec<u32, MAX_BLOCKS>),
     Layers(wgpu::BindGroup),
     Vertices(wgpu::Buffer),
     Indices(wgpu::Buffer),
     Scissor(PixelRect),
     BlendConstant([f32; 4]),
-    StencilReference(u8),
 }
 
 impl State {
-    const KINDS: usize = 8;
+    const KINDS: usize = 7;
 
     fn kind(&self) -> usize {
         match self {
@@ -37,7 +38,6 @@ impl State {
             Self::Indices(_) => 4,
             Self::Scissor(_) => 5,
             Self::BlendConstant(_) => 6,
-            Self::StencilReference(_) => 7,
         }
     }
 
@@ -54,7 +54,6 @@ impl State {
                 pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
             }
             Self::BlendConstant(color) => pass.set_blend_constant(convert::color(*color)),
-            Self::StencilReference(value) => pass.set_stencil_reference((*value).into()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Opens a device of our own. wgpu's `WGPU_*` environment variables have their usual effect.
 
-use daybook_journal::{BackendOptions, DrawError, ir};
+use daybook_journal::{BackendOptions, DrawError};
 
 use crate::gpu::Gpu;
 
@@ -46,8 +46,5 @@ pub(crate) fn open(
     };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
         .map_err(|error| DrawError::NoDriver(format!("{}: {error}", adapter.get_info().name)))?;
-    if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
-        ir::__keep_heap_between_frames();
-    }
     Ok((adapter, Gpu::new(device, queue, options.msaa.samples())))
 }

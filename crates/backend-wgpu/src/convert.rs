@@ -1,9 +1,11 @@
 //! The IR's words in wgpu's. The IR follows WebGPU's conventions, so nothing here computes.
 
 use daybook_base::{Filter, Sampler, Wrap};
-use daybook_journal::ir::{Attribute, AttributeFormat, Pipeline, Stencil, StorageFormat, Topology};
-use daybook_journal::{BlendFactor, BlendRule, ColorMask, Compare, Cull, DrawError, Winding};
-use wgpu::{ColorWrites, CompareFunction, StencilOperation};
+use daybook_journal::ir::{Attribute, AttributeFormat, Pipeline, StorageFormat, Topology};
+use daybook_journal::{
+    BlendFactor, BlendRule, ColorMask, Compare, Cull, Depth, DrawError, Winding,
+};
+use wgpu::{ColorWrites, CompareFunction};
 
 use crate::gpu::unknown;
 
@@ -15,6 +17,8 @@ pub(crate) fn color(rgba: [f32; 4]) -> wgpu::Color {
 pub(crate) fn storage_format(format: StorageFormat) -> Result<wgpu::TextureFormat, DrawError> {
     match format {
         StorageFormat::Rgba8 => Ok(wgpu::TextureFormat::Rgba8Unorm),
+        StorageFormat::Rgba32Uint => Ok(wgpu::TextureFormat::Rgba32Uint),
+        StorageFormat::Depth24 => Ok(wgpu::TextureFormat::Depth24Plus),
         StorageFormat::R8 => Ok(wgpu::TextureFormat::R8Unorm),
         other => Err(unknown(other)),
     }
@@ -80,30 +84,16 @@ pub(crate) fn primitive(pipeline: &Pipeline) -> Result<wgpu::PrimitiveState, Dra
     })
 }
 
-pub(crate) fn depth_stencil(
-    pipeline: &Pipeline,
-    format: wgpu::TextureFormat,
-) -> Result<wgpu::DepthStencilState, DrawError> {
-    let where_equal = |operation| stencil(CompareFunction::Equal, operation);
-    Ok(wgpu::DepthStencilState {
+pub(crate) fn depth_stencil(depth: Depth, format: wgpu::TextureFormat) -> wgpu::DepthStencilState {
+    // A host's attachment may have only a stencil.
+    let depth = format.has_depth_aspect().then_some(depth);
+    wgpu::DepthStencilState {
         format,
-        depth_write_enabled: Some(pipeline.depth.write),
-        depth_compare: Some(compare(pipeline.depth.compare)),
-        stencil: match pipeline.stencil {
-            Stencil::Off => wgpu::StencilState::default(),
-            Stencil::Test => where_equal(StencilOperation::Keep),
-            Stencil::Increment => where_equal(StencilOperation::IncrementClamp),
-            Stencil::Decrement => where_equal(StencilOperation::DecrementClamp),
-            other => return Err(unknown(other)),
-        },
+        depth_write_enabled: depth.map(|depth| depth.write),
+        depth_compare: depth.map(|depth| compare(depth.compare)),
+        stencil: wgpu::StencilState::default(),
         bias: wgpu::DepthBiasState::default(),
-    })
-}
-
-/// The same test and change for both faces.
-pub(crate) fn stencil(compare: CompareFunction, pass_op: StencilOperation) -> wgpu::StencilState {
-    let face = wgpu::StencilFaceState { compare, pass_op, ..wgpu::StencilFaceState::IGNORE };
-    wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff }
+    }
 }
 
 fn compare(compare: Compare) -> CompareFunction {

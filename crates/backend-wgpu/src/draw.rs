@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use daybook_journal::DrawError;
 use daybook_journal::ir::{
-    Batches, Call, Geometry, LayoutBatch, MaterialBatch, Origin, Pass, Step, Storage,
-    TextureBinding,
+    Batches, Call, Geometry, MaterialBatch, Origin, Pass, Step, Storage, TextureBinding,
 };
 
 use crate::bindings::{Bindings, Layers, kinds_of};
@@ -17,7 +16,7 @@ use crate::image::Image;
 use crate::meshes::Meshes;
 use crate::pipelines::Pipelines;
 use crate::staging::{Staging, Transfer};
-use crate::stream::{Recordings, Stream};
+use crate::stream::Stream;
 use crate::targets::{Canvas, Formats, begin_overwrite};
 use crate::textures::Textures;
 
@@ -25,8 +24,7 @@ use crate::textures::Textures;
 #[derive(Debug)]
 pub(crate) struct Resources {
     pub(crate) textures: Textures,
-    meshes: Meshes,
-    recordings: Recordings,
+    pub(crate) meshes: Meshes,
     pipelines: Pipelines,
     bindings: Bindings,
     blits: Blits,
@@ -46,9 +44,8 @@ impl Resources {
         Ok(Self {
             textures: Textures::default(),
             meshes: Meshes::default(),
-            recordings: Recordings::default(),
             pipelines: Pipelines::default(),
-            bindings: Bindings::new(gpu)?,
+            bindings: Bindings::default(),
             blits: Blits::new(gpu)?,
             commands: Commands::default(),
         })
@@ -75,6 +72,9 @@ impl Resources {
                 let outcome = match step {
                     Step::Upload(revision) => {
                         flush.resources.textures.upload(&mut flush.transfer, revision)
+                    }
+                    Step::UploadMesh(mesh) => {
+                        flush.resources.meshes.upload(flush.transfer.gpu, mesh)
                     }
                     Step::Pass(pass) => match &pass.target {
                         Some(target) => flush.draw_target(target, pass),
@@ -136,7 +136,6 @@ impl Resources {
     fn sweep(&mut self) {
         self.textures.sweep();
         self.meshes.sweep();
-        self.recordings.sweep();
         self.pipelines.sweep();
         self.bindings.sweep();
     }
@@ -161,7 +160,7 @@ impl Flush<'_> {
         canvas: &mut Canvas,
         pass: &Pass,
     ) -> Result<(), DrawError> {
-        let formats = Formats::of(pass, canvas.msaa.samples());
+        let formats = Formats::of(pass, canvas.msaa.samples())?;
         self.with_commands(pass, formats, |flush, commands| {
             let Transfer { gpu, encoder, .. } = &mut flush.transfer;
             commands.replay(&mut canvas.attachments.begin(
@@ -176,11 +175,9 @@ impl Flush<'_> {
     }
 
     fn draw_target(&mut self, target: &Storage, pass: &Pass) -> Result<(), DrawError> {
-        let Origin::Target(msaa) = target.origin() else { return Err(unknown(target.origin())) };
-        if pass.clear_color.is_none() && self.resources.textures.get(target).is_none() {
-            self.note(Err(DrawError::ContentsLost));
-        }
-        let formats = Formats::of(pass, msaa.samples());
+        let outcome = pass.begin(self.resources.textures.get(target).is_some());
+        self.note(outcome);
+        let formats = Formats::of(pass, pass.samples)?;
         self.with_commands(pass, formats, |flush, commands| {
             let copy = flush.resources.textures.get_or_create(flush.transfer.gpu, target)?;
             copy.prepare_write(&mut flush.transfer, 0)?;
@@ -215,30 +212,13 @@ impl Flush<'_> {
     /// Adds the draws of `pass`, without its clears, to `commands`.
     pub(crate) fn record(&mut self, commands: &mut Commands, pass: &Pass, formats: Formats) {
         for layout in self.batches.layouts(pass) {
-            let outcome = self.record_layout(commands, layout, formats);
-            self.note(outcome);
+            for material in self.batches.materials(layout) {
+                let outcome = self
+                    .bind_material(commands, material, formats)
+                    .and_then(|()| self.record_draws(commands, &layout.geometry, material));
+                self.note(outcome);
+            }
         }
-    }
-
-    fn record_layout(
-        &mut self,
-        commands: &mut Commands,
-        layout: &LayoutBatch,
-        formats: Formats,
-    ) -> Result<(), DrawError> {
-        let Resources { recordings, bindings, .. } = self.resources;
-        let recording = match &layout.retained {
-            Some(stream) => Some((recordings.get(&mut self.transfer, stream)?, stream.liveness())),
-            None => None,
-        };
-        let stream = self.stream.group(self.transfer.gpu, bindings, recording)?;
-        for material in self.batches.materials(layout) {
-            let outcome = self
-                .bind_material(commands, material, formats)
-                .and_then(|()| self.record_draws(commands, &layout.geometry, material, &stream));
-            self.note(outcome);
-        }
-        Ok(())
     }
 
     fn bind_material(
@@ -248,10 +228,8 @@ impl Flush<'_> {
         formats: Formats,
     ) -> Result<(), DrawError> {
         let mut layers = Layers::default();
-        for (layer, binding) in layers.iter_mut().zip(&material.textures) {
-            if let Some(binding) = binding {
-                *layer = Some((self.image_to_sample(binding)?, binding.sampler));
-            }
+        for binding in self.batches.textures(material) {
+            layers.push((self.image_to_sample(binding)?, binding.sampler));
         }
         let (gpu, Resources { pipelines, bindings, .. }) =
             (&mut *self.transfer.gpu, &mut *self.resources);
@@ -259,7 +237,6 @@ impl Flush<'_> {
         commands.set(State::Pipeline(pipeline));
         commands.set(State::Scissor(material.scissor));
         commands.set(State::BlendConstant(material.blend_constant));
-        commands.set(State::StencilReference(material.stencil_reference));
         bindings.bind_layers(gpu, commands, layers)
     }
 
@@ -268,16 +245,20 @@ impl Flush<'_> {
         commands: &mut Commands,
         geometry: &Geometry,
         material: &MaterialBatch,
-        stream: &wgpu::BindGroup,
     ) -> Result<(), DrawError> {
-        let (gpu, meshes) = (&mut *self.transfer.gpu, &mut self.resources.meshes);
+        let (gpu, Resources { meshes, bindings, .. }) =
+            (&mut *self.transfer.gpu, &mut *self.resources);
+        let stream = self.stream.group(gpu, bindings, material.block_bytes)?;
         if let Geometry::Mesh(array) = geometry {
-            let (vertices, indices) = meshes.buffers(gpu, array, material.pipeline.topology)?;
-            commands.set(State::Vertices(vertices));
-            commands.set(State::Indices(indices));
+            // A mesh is missing only if its upload failed, which has been noted.
+            let (vertices, indices) =
+                meshes.buffers(array, material.pipeline.topology).ok_or(DrawError::ContentsLost)?;
+            commands.set(State::Vertices(vertices.clone()));
+            commands.set(State::Indices(indices.clone()));
         }
         for draw in self.batches.draws(material) {
-            commands.set(State::Stream(stream.clone(), draw.uniform_offsets));
+            let offsets = self.batches.uniform_offsets(draw).iter().copied().collect();
+            commands.set(State::Stream(stream.clone(), offsets));
             match &draw.call {
                 Call::Quads { count } => {
                     commands
@@ -300,11 +281,13 @@ impl Flush<'_> {
             if binding.storage.origin() == Origin::Pixels {
                 return Err(DrawError::ContentsLost);
             }
-            self.note(Err(DrawError::ContentsLost));
+            self.note(binding.storage.check_missing());
             return self.resources.textures.transparent(self.transfer.gpu).cloned();
         };
         // A host's texture is sampled with the mipmaps that it has.
-        if binding.sampler.mipmap.is_none() || binding.storage.origin() == Origin::Host {
+        if binding.sampler.is_none_or(|sampler| sampler.mipmap.is_none())
+            || binding.storage.origin() == Origin::Host
+        {
             return Ok(Arc::clone(&copy.image));
         }
         let stale_layers = copy.prepare_mipmaps(&mut self.transfer)?;

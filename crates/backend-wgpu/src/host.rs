@@ -3,10 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use daybook_journal::ir::{Batches, Origin, Pass};
+use daybook_journal::ir::{Batches, Origin, Pass, Topology};
 use daybook_journal::{
-    BackendStats, DrawError, Journal, Limits, Msaa, PixelRect, Pixels, RenderTarget, Texture,
+    Backend, BackendStats, DrawError, Journal, Limits, Msaa, PixelRect, Pixels, RenderTarget,
+    Texture,
 };
+use daybook_mesh::VertexArray;
 use glam::UVec2;
 use wgpu::TextureFormat;
 
@@ -87,7 +89,7 @@ impl HostedWgpuBackend {
         let mut gpu = Gpu::new(device.clone(), queue.clone(), formats.samples);
         let mut resources = Resources::new(&gpu)?;
         // Making a pipeline now has wgpu check the format, long before the host's pass begins.
-        let clear = Effect::Clear { color: true, depth: false, stencil: false };
+        let clear = Effect::Clear { color: true, depth: false };
         resources
             .blit(&mut gpu, &mut Commands::default(), clear, formats, None)
             .map_err(|error| unsupported(error, "Daybook cannot draw into such a pass"))?;
@@ -108,7 +110,17 @@ impl HostedWgpuBackend {
         journal: &mut Journal,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<Prepared, DrawError> {
-        let batches = journal.batch(&self.gpu.limits)?;
+        let mut preparing = Preparing { backend: self, encoder, prepared: None };
+        let outcome = journal.flush(&mut preparing);
+        // Once there is something to render, any error is a mistake that is noted in that.
+        preparing.prepared.ok_or_else(|| outcome.expect_err("a flush that succeeds has drawn"))
+    }
+
+    fn encode(
+        &mut self,
+        batches: &Batches,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<Prepared, DrawError> {
         self.gpu.check_alive()?;
         let size_px = batches.screen_size_px();
         self.canvases.retain(|canvas| canvas.image.shape.size_px == size_px);
@@ -130,7 +142,6 @@ impl HostedWgpuBackend {
         // Leave the state that a new pass has, for the host's draws after ours.
         commands.set(whole(size_px));
         commands.set(State::BlendConstant([0.0; 4]));
-        commands.set(State::StencilReference(0));
         commands.add_to(&mut self.gpu.totals);
 
         let error = batches.error().cloned().or(left_out);
@@ -244,6 +255,32 @@ impl fmt::Debug for HostedWgpuBackend {
     }
 }
 
+/// A backend for the length of one flush, which has the host's encoder to draw into.
+struct Preparing<'a> {
+    backend: &'a mut HostedWgpuBackend,
+    encoder: &'a mut wgpu::CommandEncoder,
+    prepared: Option<Prepared>,
+}
+
+impl Backend for Preparing<'_> {
+    fn limits(&self) -> Limits {
+        self.backend.limits()
+    }
+
+    fn draw(&mut self, batches: &Batches) -> Result<(), DrawError> {
+        self.prepared = Some(self.backend.encode(batches, self.encoder)?);
+        Ok(())
+    }
+
+    fn has_mesh(&self, mesh: &VertexArray, topology: Topology) -> bool {
+        self.backend.resources.meshes.has(mesh, topology)
+    }
+
+    fn read_back(&mut self, _: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
+        Err(DrawError::Unsupported("the host has not submitted these draws yet".into()))
+    }
+}
+
 /// A flush that waits for the host's pass. Later flushes and texture updates do not change it.
 ///
 /// Keep it until that pass is recorded, or, if the pass is in another encoder than the one given
@@ -260,7 +297,7 @@ pub struct Prepared {
 impl Prepared {
     /// Draws into `pass`, which has the backend's [`PassFormat`] and the journal's size.
     ///
-    /// Afterwards the viewport, scissor, blend constant and stencil reference are those of a new
+    /// Afterwards the viewport, scissor and blend constant are those of a new
     /// pass. The host sets its pipeline, bind groups and buffers again before it draws.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
         let size = self.size_px.as_vec2();
@@ -298,13 +335,12 @@ fn record_direct(
     pass: &Pass,
     formats: Formats,
 ) -> Result<(), DrawError> {
-    let color = pass.clear_color.is_some();
-    let depth = pass.clear_depth && formats.has_depth();
-    if color || depth || pass.uses_stencil {
+    let color = pass.color.clear.is_some();
+    let depth = pass.depth.clear.is_some() && formats.has_depth();
+    if color || depth {
         commands.set(whole(pass.size_px));
-        commands.set(State::BlendConstant(pass.clear_color.unwrap_or_default()));
-        commands.set(State::StencilReference(0));
-        let clear = Effect::Clear { color, depth, stencil: pass.uses_stencil };
+        commands.set(State::BlendConstant(pass.color.clear.unwrap_or_default()));
+        let clear = Effect::Clear { color, depth };
         flush.resources.blit(flush.transfer.gpu, commands, clear, formats, None)?;
     }
     flush.record(commands, pass, formats);

@@ -22,9 +22,8 @@ pub(crate) struct Meshes {
 #[derive(Debug)]
 struct MeshCopy {
     vertices: Counted<Buffer>,
-    indices: Counted<Buffer>,
-    /// Made when the mesh is first drawn as a wireframe.
-    edge_indices: Option<Counted<Buffer>>,
+    /// Of triangles and of edges. Each is made when a draw first needs it.
+    indices: [Option<Counted<Buffer>>; 2],
 }
 
 impl Meshes {
@@ -46,34 +45,31 @@ impl Meshes {
         Ok(buffer.clone())
     }
 
-    /// The vertex buffer and the index buffer that draw `array` with this topology.
-    pub(crate) fn buffers(
-        &mut self,
-        gpu: &mut Gpu,
-        array: &VertexArray,
-        topology: Topology,
-    ) -> Result<(Buffer, Buffer), DrawError> {
-        let mut fetched = false;
-        let mut fetch = || {
-            fetched = true;
-            PackedMesh::new(array)
-        };
-        let copy = self.copies.get_or_create(array.id(), || {
-            let mesh = fetch()?;
+    pub(crate) fn has(&self, mesh: &VertexArray, topology: Topology) -> bool {
+        self.buffers(mesh, topology).is_some()
+    }
+
+    pub(crate) fn upload(&mut self, gpu: &mut Gpu, mesh: &PackedMesh) -> Result<(), DrawError> {
+        let copy = self.copies.get_or_create(mesh.array().id(), || {
             let vertices =
                 gpu.create_filled_buffer("daybook mesh", BufferUsages::VERTEX, &mesh.vertices())?;
-            let indices = create_indices(gpu, mesh.indices())?;
-            Ok::<_, DrawError>((array.into(), MeshCopy { vertices, indices, edge_indices: None }))
+            Ok::<_, DrawError>((mesh.array().into(), MeshCopy { vertices, indices: [None, None] }))
         })?;
-        let indices = match (topology, &mut copy.edge_indices) {
-            (Topology::Lines, Some(edges)) => edges,
-            (Topology::Lines, none) => none.insert(create_indices(gpu, &fetch()?.edge_indices())?),
-            _ => &copy.indices,
-        };
-        if fetched {
-            array.release();
+        let indices = &mut copy.indices[usize::from(mesh.topology() == Topology::Lines)];
+        if indices.is_none() {
+            *indices = Some(create_indices(gpu, &mesh.indices())?);
         }
-        Ok((copy.vertices.clone(), Buffer::clone(indices)))
+        Ok(())
+    }
+
+    /// The vertex buffer and the index buffer that draw `mesh` with this topology.
+    pub(crate) fn buffers(
+        &self,
+        mesh: &VertexArray,
+        topology: Topology,
+    ) -> Option<(&Buffer, &Buffer)> {
+        let copy = self.copies.get(&mesh.id())?;
+        Some((&copy.vertices, copy.indices[usize::from(topology == Topology::Lines)].as_ref()?))
     }
 }
 

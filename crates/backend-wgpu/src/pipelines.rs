@@ -33,24 +33,26 @@ impl Pipelines {
         formats: Formats,
     ) -> Result<wgpu::RenderPipeline, DrawError> {
         let pipeline = &material.pipeline;
-        let compiled = self.pipelines.get_or_create((*pipeline, kinds, formats), || {
+        let compiled = self.pipelines.get_or_create((*pipeline, kinds.clone(), formats), || {
             let module = self.modules.get_or_create(pipeline.program, || {
                 Ok::<_, DrawError>((material.program_liveness(), compile(gpu, &material.wgsl())))
             })?;
-            let layers =
-                kinds.iter().any(Option::is_some).then(|| bindings.layers_layout(gpu, kinds));
+            let layers = (!kinds.is_empty()).then(|| bindings.layers_layout(gpu, kinds));
             let attributes: Result<Vec<_>, _> =
                 pipeline.vertex_layout.attributes().map(convert::attribute).collect();
             let depth_stencil =
-                formats.depth_stencil.map(|format| convert::depth_stencil(pipeline, format));
+                formats.depth_stencil.map(|format| convert::depth_stencil(pipeline.depth, format));
             let recipe = Recipe {
                 module: &module.clone()?,
                 entries: [VERTEX_ENTRY, FRAGMENT_ENTRY],
-                layouts: [Some(bindings.stream_layout.clone()), layers.transpose()?],
+                layouts: [
+                    Some(bindings.stream_layout(gpu, material.block_bytes)?),
+                    layers.transpose()?,
+                ],
                 stride_bytes: pipeline.vertex_layout.stride_bytes(),
                 attributes: &attributes?,
                 primitive: convert::primitive(pipeline)?,
-                depth_stencil: depth_stencil.transpose()?,
+                depth_stencil,
                 color: convert::color_target(pipeline, formats.color)?,
                 samples: formats.samples,
             };

@@ -19,7 +19,11 @@ impl Reader {
         textures: &mut Textures,
         target: &RenderTarget,
     ) -> Result<Pixels, DrawError> {
-        self.read(gpu, textures.get(target.texture().storage()).map(|copy| &*copy.image))
+        gpu.check_alive()?;
+        match textures.get(target.texture().storage()) {
+            Some(copy) => self.read(gpu, Some(&copy.image)),
+            None => Pixels::of_missing(Some(target)),
+        }
     }
 
     /// The pixels of an RGBA image after everything that has been submitted.
@@ -32,8 +36,9 @@ impl Reader {
         if cfg!(target_family = "wasm") {
             return Err(DrawError::Unsupported("a browser cannot wait for pixels".into()));
         }
-        let image = image.ok_or(DrawError::ContentsLost)?;
+        let Some(image) = image else { return Pixels::of_missing(None) };
         let size_px = image.shape.size_px;
+        Pixels::byte_len(size_px)?;
         let row_bytes = size_px.x as usize * 4;
         let pitch_bytes = (size_px.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let band_rows = (BAND_BYTES / pitch_bytes).min(size_px.y);

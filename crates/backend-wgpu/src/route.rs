@@ -18,23 +18,17 @@ pub(crate) enum Route {
 }
 
 pub(crate) fn route(batches: &Batches, host: Formats) -> Route {
-    let screen_passes = || {
-        batches.steps().iter().filter_map(|step| match step {
-            Step::Pass(pass) if pass.target.is_none() => Some(pass),
-            _ => None,
-        })
-    };
+    let screen_passes = || batches.passes().filter(|pass| pass.target.is_none());
     if screen_passes().all(|pass| fits(pass, host)) && copied_bytes(batches) <= MAX_COPIED_BYTES {
         Route::Direct
     } else {
-        Route::Composite { replaces: screen_passes().any(|pass| pass.clear_color.is_some()) }
+        Route::Composite { replaces: screen_passes().any(|pass| pass.color.clear.is_some()) }
     }
 }
 
 fn fits(pass: &Pass, host: Formats) -> bool {
     matches!(host.color, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm)
-        && (host.has_depth() || !pass.uses_depth)
-        && (host.has_stencil() || !pass.uses_stencil)
+        && (host.has_depth() || !pass.depth.is_used)
 }
 
 /// The host's pass comes after all of ours, so a texture that is written after the screen has
@@ -45,7 +39,7 @@ fn copied_bytes(batches: &Batches) -> u64 {
         if let Step::Pass(pass @ Pass { target: None, .. }) = step {
             let materials =
                 batches.layouts(pass).iter().flat_map(|layout| batches.materials(layout));
-            let bindings = materials.flat_map(|material| material.textures.iter().flatten());
+            let bindings = materials.flat_map(|material| batches.textures(material));
             sampled.extend(bindings.map(|binding| binding.storage.id()));
         }
         let written = match next {

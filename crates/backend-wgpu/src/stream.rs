@@ -2,19 +2,17 @@
 //!
 //! Each flush in flight has a [`Stream`] to itself, which grows to the largest flush it has held.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use daybook_base::Id;
-use daybook_journal::ir::{
-    Batches, Cache, Liveness, RetainedStream, STREAM_TEXEL_BYTES, STREAM_WIDTH,
-};
+use daybook_journal::ir::{Batches, STREAM_TEXEL_BYTES, STREAM_WIDTH};
 use daybook_journal::{DrawError, PixelRect};
 use glam::UVec2;
+use rustc_hash::FxHashMap;
 
-use crate::bindings::Bindings;
+use crate::bindings::{Bindings, Blocks};
 use crate::gpu::{Counted, Gpu};
 use crate::image::{Image, Shape};
-use crate::receipt::Receipt;
 use crate::staging::Transfer;
 
 const ROW_BYTES: usize = (STREAM_WIDTH * STREAM_TEXEL_BYTES) as usize;
@@ -25,8 +23,7 @@ const SMALLEST_UNIFORMS_BYTES: u64 = 16 << 10;
 pub(crate) struct Stream {
     texels: Option<Arc<Image>>,
     uniforms: Option<Counted<wgpu::Buffer>>,
-    /// The uniforms bound with each image: the texels above, or a recording's.
-    groups: Cache<Id, Counted<wgpu::BindGroup>>,
+    groups: FxHashMap<Blocks, Counted<wgpu::BindGroup>>,
 }
 
 impl Stream {
@@ -36,13 +33,12 @@ impl Stream {
         batches: &Batches,
     ) -> Result<(), DrawError> {
         let gpu = &mut *transfer.gpu;
-        self.groups.sweep(|_, _| ());
 
         let bytes = batches.uniforms().len() as u64;
         let uniforms = match &mut self.uniforms {
             Some(buffer) if buffer.size() >= bytes => buffer,
             outgrown => {
-                self.groups = Cache::default();
+                self.groups.clear();
                 let size = grown(bytes.max(SMALLEST_UNIFORMS_BYTES), gpu.limits.max_buffer_bytes);
                 let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
                 outgrown.insert(gpu.create_buffer("daybook uniforms", usage, size)?)
@@ -53,7 +49,7 @@ impl Stream {
         let texels = match &mut self.texels {
             Some(image) if image.shape.size_px.y >= rows => image,
             outgrown => {
-                self.groups = Cache::default();
+                self.groups.clear();
                 let rows = grown(rows.into(), gpu.limits.max_texture_side_px.into()) as u32;
                 outgrown.insert(create_texels(gpu, "daybook stream", rows)?)
             }
@@ -63,47 +59,22 @@ impl Stream {
         write_texels(transfer, texels, batches.stream())
     }
 
-    /// The bind group for draws from this stream, or from a recording's.
+    /// The bind group for programs with these uniform blocks.
     pub(crate) fn group(
         &mut self,
         gpu: &mut Gpu,
-        bindings: &Bindings,
-        recording: Option<(&Image, Liveness)>,
+        bindings: &mut Bindings,
+        blocks: Blocks,
     ) -> Result<wgpu::BindGroup, DrawError> {
         let (Some(uniforms), Some(texels)) = (&self.uniforms, &self.texels) else {
             unreachable!("a flush starts with `upload`");
         };
-        let (image, liveness) = recording.unwrap_or((texels, Liveness::FOREVER));
-        let create =
-            || bindings.create_stream_group(gpu, uniforms, image).map(|group| (liveness, group));
-        Ok(self.groups.get_or_create(image.id, create)?.clone())
-    }
-}
-
-/// The streams of recordings, each uploaded once.
-#[derive(Debug, Default)]
-pub(crate) struct Recordings(Cache<Id, (Arc<Image>, Receipt)>);
-
-impl Recordings {
-    pub(crate) fn sweep(&mut self) {
-        self.0.sweep(|_, _| ());
-    }
-
-    pub(crate) fn get(
-        &mut self,
-        transfer: &mut Transfer,
-        stream: &RetainedStream,
-    ) -> Result<&Image, DrawError> {
-        let (image, receipt) = self.0.get_or_create(stream.id(), || {
-            let image = create_texels(transfer.gpu, "daybook recording", rows_of(stream.bytes()))?;
-            write_texels(transfer, &image, stream.bytes())?;
-            Ok::<_, DrawError>((stream.liveness(), (image, transfer.receipt.clone())))
-        })?;
-        if receipt.is_abandoned() {
-            write_texels(transfer, image, stream.bytes())?;
-            *receipt = transfer.receipt.clone();
-        }
-        Ok(image)
+        Ok(match self.groups.entry(blocks) {
+            Entry::Occupied(entry) => wgpu::BindGroup::clone(entry.get()),
+            Entry::Vacant(entry) => {
+                entry.insert(bindings.create_stream_group(gpu, blocks, uniforms, texels)?).clone()
+            }
+        })
     }
 }
 

@@ -1,5 +1,5 @@
-//! Render passes into our own images. Depth and stencil are attached only to passes that use them,
-//! so plain 2D never pays for either.
+//! Render passes into our own images. Depths are attached only to passes that use them, so plain
+//! 2D never pays for them.
 
 use std::sync::Arc;
 
@@ -11,8 +11,6 @@ use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 use crate::convert;
 use crate::gpu::Gpu;
 use crate::image::{COLOR_FORMAT, Image, Shape};
-
-const DEPTH_STENCIL_FORMAT: TextureFormat = TextureFormat::Depth24PlusStencil8;
 
 /// The attachments of a render pass, which every pipeline drawn in it must name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,9 +26,10 @@ impl Formats {
     }
 
     /// Those that [`Attachments::begin`] gives `pass`.
-    pub(crate) fn of(pass: &Pass, samples: u32) -> Self {
-        let depth_stencil = (pass.uses_depth || pass.uses_stencil).then_some(DEPTH_STENCIL_FORMAT);
-        Self { color: COLOR_FORMAT, depth_stencil, samples }
+    pub(crate) fn of(pass: &Pass, samples: u32) -> Result<Self, DrawError> {
+        let depth_stencil =
+            pass.depth.is_used.then_some(convert::storage_format(pass.depth.format)?);
+        Ok(Self { color: convert::storage_format(pass.color.format)?, depth_stencil, samples })
     }
 }
 
@@ -39,17 +38,13 @@ impl Formats {
     pub(crate) fn has_depth(self) -> bool {
         self.depth_stencil.is_some_and(|format| format.has_depth_aspect())
     }
-
-    pub(crate) fn has_stencil(self) -> bool {
-        self.depth_stencil.is_some_and(|format| format.has_stencil_aspect())
-    }
 }
 
 /// What drawing into an image takes beside the image.
 #[derive(Debug, Default)]
 pub(crate) struct Attachments {
     multisampled: Option<Arc<Image>>,
-    depth_stencil: Option<Arc<Image>>,
+    depth: Option<Arc<Image>>,
     /// Whether depth was drawn since it was last to be cleared.
     has_depth: bool,
     /// Whether the next pass that clears nothing starts from transparent all the same.
@@ -71,32 +66,35 @@ impl Attachments {
         if formats.samples > 1 && self.multisampled.is_none() {
             self.multisampled = Some(create("daybook samples", formats.color)?);
         }
-        if let (Some(format), None) = (formats.depth_stencil, &self.depth_stencil) {
-            self.depth_stencil = Some(create("daybook depth and stencil", format)?);
+        if let (Some(format), None) = (formats.depth_stencil, &self.depth) {
+            self.depth = Some(create("daybook depth", format)?);
         }
 
         let blank = std::mem::take(&mut self.is_blank).then_some([0.0; 4]);
         let load =
-            pass.clear_color.or(blank).map(convert::color).map_or(LoadOp::Load, LoadOp::Clear);
+            pass.color.clear.or(blank).map(convert::color).map_or(LoadOp::Load, LoadOp::Clear);
         let color = match &self.multisampled {
-            Some(samples) => color_attachment(&samples.view, Some(image.attachment()), load),
+            Some(samples) => {
+                let ops = Operations { load, store: store(pass.color.is_kept) };
+                wgpu::RenderPassColorAttachment {
+                    ops,
+                    ..color_attachment(&samples.view, Some(image.attachment()), load)
+                }
+            }
             None => color_attachment(image.attachment(), None, load),
         };
 
-        self.has_depth &= !pass.clear_depth;
-        let depth_stencil = formats.depth_stencil.and(self.depth_stencil.as_ref()).map(|image| {
-            let keeps_depth = std::mem::replace(&mut self.has_depth, true);
+        self.has_depth &= pass.depth.clear.is_none();
+        let load = if self.has_depth { LoadOp::Load } else { LoadOp::Clear(1.0) };
+        let depth_stencil = formats.depth_stencil.and(self.depth.as_ref()).map(|image| {
+            let depth_ops = Some(Operations { load, store: store(pass.depth.is_kept) });
             wgpu::RenderPassDepthStencilAttachment {
                 view: &image.view,
-                depth_ops: Some(stored(if keeps_depth {
-                    LoadOp::Load
-                } else {
-                    LoadOp::Clear(1.0)
-                })),
-                // wgpu spends a pass of its own on discarding one aspect and not the other.
-                stencil_ops: Some(stored(LoadOp::Clear(0))),
+                depth_ops,
+                stencil_ops: None,
             }
         });
+        self.has_depth = (self.has_depth || pass.depth.is_used) && pass.depth.is_kept;
         Ok(encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("daybook pass"),
             color_attachments: &[Some(color)],
@@ -147,9 +145,10 @@ fn color_attachment<'v>(
     resolve_target: Option<&'v wgpu::TextureView>,
     load: LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPassColorAttachment<'v> {
-    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops: stored(load) }
+    let ops = Operations { load, store: StoreOp::Store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops }
 }
 
-fn stored<V>(load: LoadOp<V>) -> Operations<V> {
-    Operations { load, store: StoreOp::Store }
+fn store(is_kept: bool) -> StoreOp {
+    if is_kept { StoreOp::Store } else { StoreOp::Discard }
 }

@@ -129,7 +129,7 @@ impl Driver {
 
     /// Draws what was logged. A mistake that a node takes care of is no error; a lost backend is.
     pub(crate) fn flush(&mut self, backend: &mut dyn Backend) -> Result<Stats, DrawError> {
-        self.journal.flush(backend).or_else(|error| {
+        self.journal.finish_frame(backend).or_else(|error| {
             // This goes round `send`: a redraw for it would fail again, for ever.
             let event = Event::DrawFailed(error.to_string());
             if !is_loss(&error) && self.root.handle_event(&mut self.env, &event).is_consumed() {

@@ -1,10 +1,11 @@
 //! The plug between the journal and a graphics API.
 
 use daybook_base::{Color, Image};
+use daybook_mesh::VertexArray;
 use glam::UVec2;
 
-use crate::ir::Batches;
-use crate::{DrawError, RenderTarget};
+use crate::ir::{Batches, Topology};
+use crate::{DrawError, Limits, Msaa, RenderTarget};
 
 /// Something that draws [`Batches`]. The [`ir`](crate::ir) module says how.
 pub trait Backend {
@@ -13,6 +14,13 @@ pub trait Backend {
 
     /// Draws the batches. The screen keeps its contents between calls, until its size changes.
     fn draw(&mut self, batches: &Batches) -> Result<(), DrawError>;
+
+    /// Whether the backend holds the buffers that draw `mesh` with this topology. If not, the
+    /// journal fetches or bakes its data beforehand, for a [`Step::UploadMesh`](crate::ir::Step).
+    fn has_mesh(&self, mesh: &VertexArray, topology: Topology) -> bool {
+        let _ = (mesh, topology);
+        false
+    }
 
     /// Waits for everything drawn so far and returns the pixels of `target`, or of the screen.
     fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError>;
@@ -41,55 +49,6 @@ pub trait Backend {
     /// What the backend holds and has done.
     fn stats(&self) -> BackendStats {
         BackendStats::default()
-    }
-}
-
-/// What a device can do. The default is what OpenGL ES 3.0 guarantees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The longest side of a texture or target; at least 2048.
-    pub max_texture_side_px: u32,
-    /// The most layers in an array texture.
-    pub max_array_layers: u32,
-    /// The size of the largest vertex or index buffer.
-    pub max_buffer_bytes: u64,
-    /// What the offset of a uniform block must be a multiple of.
-    pub uniform_alignment_bytes: u32,
-    /// The samples per pixel of this backend's screen.
-    pub screen_samples: u32,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            max_texture_side_px: 2048,
-            max_array_layers: 256,
-            max_buffer_bytes: i32::MAX as u64,
-            uniform_alignment_bytes: 256,
-            screen_samples: 1,
-        }
-    }
-}
-
-/// Anti-aliasing by several samples per pixel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Msaa {
-    /// One sample, at the centre.
-    #[default]
-    Off,
-    /// Four samples, which every device has.
-    X4,
-}
-
-impl Msaa {
-    /// The samples per pixel.
-    pub const fn samples(self) -> u32 {
-        match self {
-            Self::Off => 1,
-            Self::X4 => 4,
-        }
     }
 }
 
@@ -132,6 +91,8 @@ pub struct BackendStats {
     pub draw_calls: u64,
     /// Calls that set state or bound something.
     pub state_changes: u64,
+    /// Questions to the driver about its state, each of which makes a threaded driver catch up.
+    pub queries: u64,
     /// Bytes sent to the device, of every kind.
     pub upload_bytes: u64,
 }
@@ -146,17 +107,28 @@ pub struct Pixels {
 impl Pixels {
     /// Wraps tightly packed rows of at least one pixel, and at most [`Image::MAX_PIXELS`].
     pub fn new(size_px: UVec2, rgba: Vec<u8>) -> Result<Self, DrawError> {
-        DrawError::check_size(size_px, crate::Texture::MAX_SIDE_PX)?;
-        DrawError::check_limit(
-            "the pixels to read back",
-            size_px.as_u64vec2().element_product(),
-            Image::MAX_PIXELS,
-        )?;
-        let expected = (size_px.x as usize * size_px.y as usize).saturating_mul(4);
+        let expected = Self::byte_len(size_px)?;
         if rgba.len() != expected {
             return Err(DrawError::WrongByteCount { expected, actual: rgba.len() });
         }
         Ok(Self { size_px, rgba })
+    }
+
+    /// What [`Backend::read_back`] answers when it has no copy of `target`, or no screen yet.
+    pub fn of_missing(target: Option<&RenderTarget>) -> Result<Self, DrawError> {
+        let Some(target) = target else { return Err(DrawError::ZeroSize { size_px: UVec2::ZERO }) };
+        let storage = target.texture().storage();
+        storage.check_missing()?;
+        let bytes = Self::byte_len(storage.size_px())?;
+        Self::new(storage.size_px(), vec![0; bytes])
+    }
+
+    /// The bytes that pixels of this size take, if they are within the limits.
+    pub fn byte_len(size_px: UVec2) -> Result<usize, DrawError> {
+        DrawError::check_size(size_px, crate::Texture::MAX_SIDE_PX)?;
+        let pixels = size_px.as_u64vec2().element_product();
+        DrawError::check_limit("the number of pixels to read back", pixels, Image::MAX_PIXELS)?;
+        Ok(pixels as usize * 4)
     }
 
     /// Width and height.

@@ -20,30 +20,46 @@
 
 #![forbid(unsafe_code)]
 
-mod atlas;
-mod backend;
-mod batch;
+// Imports run one way, from each of these groups to those before it.
 mod error;
-pub mod ir;
-mod journal;
 mod lights;
-mod log;
-mod material;
+mod limits;
 mod options;
-mod paint;
 mod projection;
-mod recording;
 mod rect;
-mod sdf;
-mod shader;
 mod stats;
+
+mod record;
+
+mod hook;
+mod mask;
+mod material;
+mod paint;
+mod resource;
+mod sdf;
 mod texture;
 
-pub use backend::{Backend, BackendOptions, BackendStats, Limits, Msaa, Pixels};
+mod log;
+mod shader;
+mod state;
+
+pub mod ir;
+mod recorder;
+
+mod backend;
+mod batch;
+mod recording;
+
+mod journal;
+
+pub use backend::{Backend, BackendOptions, BackendStats, Pixels};
 pub use error::DrawError;
 pub use glam;
+pub use hook::{Shader, ShaderError, UniformValue};
 pub use journal::Journal;
 pub use lights::{Light, Lights};
+pub use limits::{Limits, Msaa};
+pub use mask::{Coverage, Mask, MaskFill, MaskPiece, MaskRequest, Polyline};
 pub use material::{
     Blend, BlendFactor, BlendRule, ColorMask, Combine, Compare, Cull, Depth, Fog, Layer, Lighting,
     Material, Operand, PolygonMode, Winding,
@@ -54,7 +70,6 @@ pub use projection::Projection;
 pub use recording::Recording;
 pub use rect::{PixelRect, Rect};
 pub use sdf::Sdf;
-pub use shader::{Shader, ShaderError, UniformValue};
 pub use stats::{BreakReason, Stats};
 pub use texture::{PixelFormat, RenderTarget, Texture};
 

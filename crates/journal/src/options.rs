@@ -11,7 +11,7 @@ pub enum Batching {
     Unbatched,
     /// Joins neighbours that share layout, material and matrix.
     ThreeLevel,
-    /// Removes the reasons to split first: folds matrices and rectangular clips into the geometry,
+    /// Removes the reasons to split first: folds matrices and clips into the geometry,
     /// shares atlas pages, instances meshes, and moves draws past those they do not overlap.
     #[default]
     Merged,
@@ -56,12 +56,13 @@ pub struct ParseBatchingError(String);
 pub struct JournalOptions {
     /// The strategy. [`Batching::Merged`] by default.
     pub batching: Batching,
-    /// Whether `Merged` puts small textures into shared pages. On by default.
+    /// Whether `Merged` lets textures share pages and draw calls. On by default.
     pub atlas: bool,
     /// Whether `Merged` moves draws past others. On by default.
     pub reorder: bool,
-    /// Whether opaque, depth-writing draws that overlap keep their order, which shows only where
-    /// their depths are exactly equal. Off by default.
+    /// Whether all opaque, depth-writing draws that overlap keep their order, which shows only where
+    /// their depths are exactly equal. Flat draws in one plane, and one mesh under one matrix,
+    /// keep it in any case. Off by default.
     pub exact_depth_ties: bool,
     /// Whether each draw call is tinted in a colour of its own. Off by default.
     pub tint_batches: bool,

@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use daybook_base::Color;
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
+use crate::texture::KeptTexture;
 use crate::{Rect, Texture};
 
 /// The colour, texture and texture coordinates of one draw.
@@ -37,7 +38,8 @@ impl<'a> Paint<'a> {
         Self { color, ..self }
     }
 
-    /// Shows this part of the texture, where [`Rect::UNIT`] is all of it.
+    /// Shows this part of the texture, where [`Rect::UNIT`] is all of it. A part that lies within
+    /// the texture shows nothing of its neighbours.
     #[inline]
     #[must_use]
     pub fn with_uv(self, uv: Rect) -> Self {
@@ -65,12 +67,78 @@ impl<'a> Paint<'a> {
     }
 
     /// The colour.
+    #[inline]
     pub fn color(&self) -> Color {
         self.color
+    }
+
+    /// Whether it has a texture.
+    #[inline]
+    pub fn has_texture(&self) -> bool {
+        self.texture.is_some()
+    }
+
+    /// The colour, if that is all there is to the paint.
+    #[inline]
+    pub(crate) fn as_color(&self) -> Option<Color> {
+        (self.texture.is_none() && matches!(self.coordinates, Coordinates::Within(_)))
+            .then_some(self.color)
+    }
+}
+
+/// Whether `uv` picks a part of the texture, which then must not show its neighbours.
+#[inline(always)]
+pub(crate) fn is_crop(uv: Rect) -> bool {
+    let sides = uv.to_vec4();
+    let is_within = (sides.cmpge(Vec4::ZERO) & sides.cmple(Vec4::ONE)).all();
+    is_within && (uv.size().abs() != Vec2::ONE)
+}
+
+/// A paint that a recording can keep.
+#[derive(Debug)]
+pub(crate) struct KeptPaint {
+    color: Color,
+    texture: Option<KeptTexture>,
+    /// Any but `PerLayer`, whose list is in `layer_uvs`.
+    coordinates: Option<Coordinates<'static>>,
+    layer_uvs: Vec<Rect>,
+}
+
+impl KeptPaint {
+    pub(crate) fn new(paint: &Paint<'_>) -> Self {
+        let (coordinates, layer_uvs) = match paint.coordinates {
+            Coordinates::Within(uv) => (Some(Coordinates::Within(uv)), Vec::new()),
+            Coordinates::PerLayer(uvs) => (None, uvs.to_vec()),
+            Coordinates::Mapped(matrix) => (Some(Coordinates::Mapped(matrix)), Vec::new()),
+            Coordinates::Radial(matrix) => (Some(Coordinates::Radial(matrix)), Vec::new()),
+        };
+        Self {
+            color: paint.color,
+            texture: paint.texture.map(KeptTexture::new),
+            coordinates,
+            layer_uvs,
+        }
+    }
+
+    pub(crate) fn lend(&self, draw: impl FnOnce(Paint<'_>)) {
+        let texture = self.texture.as_ref().map(KeptTexture::get);
+        let coordinates = self.coordinates.unwrap_or(Coordinates::PerLayer(&self.layer_uvs));
+        draw(Paint { color: self.color, texture: texture.as_ref(), coordinates });
     }
 }
 
 impl Coordinates<'_> {
+    /// The part of its texture that `layer` is kept to.
+    #[inline]
+    pub(crate) fn crop(&self, layer: usize) -> Option<Rect> {
+        let uv = match self {
+            Self::Within(uv) => Some(uv),
+            Self::PerLayer(uvs) => uvs.get(layer),
+            Self::Mapped(_) | Self::Radial(_) => None,
+        };
+        uv.copied().filter(|&uv| is_crop(uv))
+    }
+
     /// The texture coordinate of a vertex on `layer`.
     #[inline]
     pub(crate) fn at(&self, layer: usize, vertex: &Vertex) -> Vec2 {
@@ -97,11 +165,6 @@ impl<'a> From<&'a Texture> for Paint<'a> {
     fn from(texture: &'a Texture) -> Self {
         Self { texture: Some(texture), ..Color::WHITE.into() }
     }
-}
-
-pub(crate) fn premultiplied(color: Color) -> [f32; 4] {
-    let straight = color.to_vec4();
-    (straight.truncate() * straight.w).extend(straight.w).into()
 }
 
 /// A corner of a free triangle, an end of a line, or a point.

@@ -1,18 +1,25 @@
 //! Drawing that is logged and batched once, and drawn many times.
+//!
+//! A recording is a list of items. Ordinary draws are in blocks, which stay on the device. Clips
+//! and paths depend on the pixels that they land on, so they are kept as they were given, and are
+//! made by the journal that replays them. They are then as sharp as if they had been drawn there.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Mat4;
 
-use crate::atlas::Atlas;
-use crate::batch::{Grid, Plan, check_stream};
-use crate::ir::RetainedStream;
-use crate::log::{Log, Record, Source, State, StencilShape};
-use crate::shader::{Detail, UniformWords};
-use crate::{DrawError, Journal, JournalOptions, Rect};
+use crate::batch::{Grid, Plan};
+use crate::hook::UniformWords;
+use crate::log::{Log, Source};
+use crate::material::MAX_LAYERS;
+use crate::paint::KeptPaint;
+use crate::record::Needs;
+use crate::recorder::{Block, Piece};
+use crate::resource::KeptStorage;
+use crate::texture::KeptTexture;
+use crate::{Coverage, DrawError, JournalOptions, Material, Rect, Sdf, Shader};
 
-/// Draws that were logged and batched once, for [`Journal::draw_recording`] to draw again under any
+/// Draws that were logged and batched once, for [`Journal::draw_recording`](crate::Journal::draw_recording) to draw again under any
 /// matrix at almost no cost.
 ///
 /// It is cheap to clone, can be made on any thread, and works with every journal and backend. It
@@ -33,100 +40,104 @@ use crate::{DrawError, Journal, JournalOptions, Rect};
 /// # Ok::<(), daybook_journal::DrawError>(())
 /// ```
 #[derive(Clone)]
-pub struct Recording(Arc<Recorded>);
+pub struct Recording(pub(crate) Arc<[Item]>);
 
-pub(crate) struct Recorded {
-    pub(crate) pieces: Vec<Piece>,
-    pub(crate) stencils: Vec<StencilShape>,
-    /// `None` unless everything is flat and has known bounds.
-    pub(crate) bounds: Option<Rect>,
+#[derive(Clone)]
+pub(crate) struct Item {
+    pub(crate) matrix: Mat4,
+    pub(crate) action: Action,
 }
 
-/// One draw call of a recording.
-pub(crate) struct Piece {
-    /// Of its context, only the stencil has a meaning.
-    pub(crate) state: State,
-    pub(crate) hook_values: Option<UniformWords>,
-    pub(crate) detail: Detail,
-    pub(crate) model: Mat4,
-    pub(crate) stream: RetainedStream,
-    pub(crate) records: Range<u32>,
+#[derive(Clone)]
+pub(crate) enum Action {
+    Draw(Arc<Block>),
+    Cover(Arc<KeptDraw>),
+    ClipToRect(Rect),
+    ClipToSdf(Sdf),
+    ClipToCoverage(Arc<dyn Coverage>),
+    PopClip,
+}
+
+/// A draw of a [`Coverage`], with all that it was drawn with.
+pub(crate) struct KeptDraw {
+    pub(crate) shape: Arc<dyn Coverage>,
+    pub(crate) paint: KeptPaint,
+    pub(crate) material: Material,
+    pub(crate) textures: [Option<KeptTexture>; MAX_LAYERS],
+    pub(crate) uniforms: Option<Box<UniformWords>>,
 }
 
 impl Recording {
-    /// Records what `draw` draws, starting from the identity matrix and the default material.
-    ///
-    /// # Errors
-    ///
-    /// The first mistake among the draws. Targets, viewports, clears, the projection and the lights
-    /// belong to the journal that replays it, and are [`DrawError::NotRecordable`].
-    pub fn new(draw: impl FnOnce(&mut Journal)) -> Result<Self, DrawError> {
-        Self::with_scale_factor(1.0, draw)
-    }
-
-    /// The same, with text and curves made for this many pixels per unit.
-    pub fn with_scale_factor(
-        scale_factor: f32,
-        draw: impl FnOnce(&mut Journal),
-    ) -> Result<Self, DrawError> {
-        Journal::record(scale_factor, draw).map(|recorded| Self(Arc::new(recorded)))
-    }
-
-    pub(crate) fn recorded(&self) -> &Recorded {
-        &self.0
-    }
+    /// The most blocks, paths and clips in a recording, with those of the recordings within it.
+    pub(crate) const MAX_ITEMS: usize = 1 << 22;
 }
 
 impl std::fmt::Debug for Recording {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Recording")
-            .field("draw_calls", &self.0.pieces.len())
-            .finish_non_exhaustive()
+        f.debug_struct("Recording").field("items", &self.0.len()).finish_non_exhaustive()
     }
 }
 
-impl Recorded {
-    pub(crate) fn new(
-        log: &mut Log,
-        atlas: &mut Atlas,
-        options: JournalOptions,
-    ) -> Result<Self, DrawError> {
-        log.error.take().map_or(Ok(()), Err)?;
-        let (mut known, mut is_bounded) = (Rect::NOTHING, true);
-        for run in log.passes.in_order().flat_map(|pass| &pass.runs) {
-            log.for_each_entry(run, |_, bounds| match bounds == Rect::EVERYTHING {
-                true => is_bounded = false,
-                false => known = known.union(bounds),
-            });
-        }
-
-        let (mut plan, mut records) = (Plan::default(), Vec::new());
-        plan.build(log, options, |_| Grid::of_recording(known));
-        let table_start = plan.fill_stream(log, &mut records);
-        check_stream(&records, Record::MAX_TEXELS)?;
-        let own = RetainedStream::new(records.into(), table_start);
-
-        let pieces = plan.groups().iter().map(|group| {
-            let mut state = log.states[group.state].clone();
-            for binding in state.bindings.iter_mut().flatten() {
-                binding.source = Source::Texture(binding.revision(atlas));
-            }
-            Piece {
-                hook_values: state.hook_values.map(|index| log.hook_values[index as usize]),
-                state,
-                detail: log.states.usage(group.state).detail_needed(false),
-                model: log
-                    .placement(group.placement)
-                    .map_or(Mat4::IDENTITY, |placement| placement.model),
-                stream: log.retained(group.placement).unwrap_or(&own).clone(),
-                records: group.first..group.first + group.count,
-            }
-        });
-        let pieces = pieces.collect();
-        let mut stencils = std::mem::take(&mut log.stencils);
-        for shape in &mut stencils {
-            shape.retained.get_or_insert_with(|| own.clone());
-        }
-        Ok(Self { pieces, stencils, bounds: is_bounded.then_some(known) })
+/// Batches a recording's log, unless it has no draws.
+pub(crate) fn block_of(log: &mut Log, plan: &mut Plan) -> Result<Option<Block>, DrawError> {
+    log.end_run();
+    log.error.take().or(log.overflow.clone()).map_or(Ok(()), Err)?;
+    log.check_size(Log::MAX_TEXELS)?;
+    if log.records.is_empty() {
+        return Ok(None);
     }
+    let (mut known, mut is_bounded) = (Rect::NOTHING, true);
+    for run in log.passes().in_order().flat_map(|pass| &pass.runs) {
+        log.for_each_entry(run, |_, bounds| match bounds == Rect::EVERYTHING {
+            true => is_bounded = false,
+            false => known = known.union(bounds),
+        });
+    }
+
+    plan.build(log, JournalOptions::default(), |_| Grid::of_recording(known, log.records.len()));
+    let mut records = Vec::new();
+    let table_start = plan.fill_stream(log, &mut records);
+    let original_order = plan.original_order();
+    let mut block = Block {
+        id: daybook_base::Id::next(),
+        texels: bytemuck::cast_slice(&records).to_vec(),
+        table_start,
+        textures: Vec::new(),
+        pieces: Vec::new(),
+        relies_on_depth: !original_order.is_empty()
+            && log.states.iter().any(|state| state.style.is_order_free()),
+        original_order,
+        bounds: is_bounded.then_some(known),
+    };
+    for (pass, groups) in log.passes().in_order().zip(plan.groups_by_pass()) {
+        let mut first_textures = Vec::new();
+        for slots in pass.slots.sets() {
+            first_textures.push(block.textures.len());
+            block.textures.extend(slots.iter().map(|slot| match &slot.source {
+                Source::Texture(revision) => (KeptStorage::new(revision.clone()), slot.sampler),
+                Source::Page(_) => unreachable!("a recording has no atlas"),
+            }));
+        }
+        for group in groups {
+            let records = group.first..group.first + group.count;
+            let sampling = records.clone().filter(|_| group.usage.slots != 0);
+            let mut numbers: Vec<u32> =
+                sampling.filter_map(|record| block.texture_number(record)).collect();
+            numbers.sort_unstable();
+            numbers.dedup();
+            numbers.shrink_to_fit();
+
+            let mut state =
+                crate::log::State { is_replay: true, ..log.states[group.state].clone() };
+            let mut needs = group.usage.needs;
+            if state.style.shader.as_ref().is_some_and(Shader::has_uniforms) {
+                needs |= Needs::UNIFORMS;
+            }
+            let kept =
+                state.revisions_mut().map(|revision| KeptStorage::new(revision.clone())).collect();
+            let first_texture = first_textures.get(group.set as usize).copied().unwrap_or(0);
+            block.pieces.push(Piece { state, kept, needs, records, first_texture, numbers });
+        }
+    }
+    Ok(Some(block))
 }

@@ -1,5 +1,6 @@
 //! Axis-aligned rectangles, in drawing units and in whole pixels.
 
+use daybook_mesh::Bounds;
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 
 /// An axis-aligned rectangle.
@@ -111,6 +112,12 @@ impl Rect {
         (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }
 
+    /// As a box without thickness, in the plane z = 0.
+    #[inline]
+    pub(crate) fn to_box(self) -> Bounds {
+        Bounds { min: self.min.extend(0.0), max: self.max.extend(0.0) }
+    }
+
     /// As left, top, right and bottom, for arithmetic on all four at once.
     #[inline]
     pub(crate) fn to_vec4(self) -> Vec4 {
@@ -157,10 +164,6 @@ impl PixelRect {
     }
 
     /// `rect` has whole, non-negative coordinates.
-    pub(crate) fn from_snapped(rect: Rect) -> Self {
-        Self { origin: rect.min.as_uvec2(), size: rect.size().as_uvec2() }
-    }
-
     pub(crate) fn to_rect(self) -> Rect {
         Rect::from_min_size(self.origin.as_vec2(), self.size.as_vec2())
     }

@@ -1,17 +1,20 @@
 //! Shapes given by their signed distance, so that one quad draws each with smooth edges.
 
-use std::f32::consts::PI;
+use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
-use glam::{Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec4};
 
 use crate::Rect;
+use crate::record::{ARC, ELLIPSE, FLAT_ARC, Needs, PIE, ROUNDED_RECT};
 
 /// An anti-aliased shape that is drawn as one quad, in the same batch as rectangles and glyphs.
 ///
 /// Angles start at the x axis and turn towards the y axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sdf {
-    kind: Kind,
+    /// One of the kinds of shape in the record format.
+    kind: u32,
+    is_line: bool,
     /// The box around the shape, before it is turned about its centre to lie along `direction`.
     pub(crate) rect: Rect,
     direction: Vec2,
@@ -22,32 +25,28 @@ pub struct Sdf {
     blur_radius: f32,
 }
 
-/// The numbers are those in `sdf.wgsl`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
-    RoundedRect = 1,
-    Line,
-    Ellipse,
-    Pie,
-    Arc,
-    FlatArc,
-}
-
 impl Sdf {
     /// A rectangle with round corners. The radius is at most half the shorter side.
+    #[inline]
     pub fn rounded_rect(rect: Rect, radius: f32) -> Self {
-        Self { corner_radius: radius, ..Self::of(Kind::RoundedRect, rect) }
+        Self { corner_radius: radius, ..Self::of(ROUNDED_RECT, rect) }
     }
 
     /// The ellipse or circle that fills `rect`.
+    #[inline]
     pub fn ellipse(rect: Rect) -> Self {
-        Self::of(Kind::Ellipse, rect)
+        // A circle is a rounded square, which takes a far simpler shader.
+        let size = rect.size().abs();
+        if (size.x - size.y).abs() <= size.x * 1e-3 {
+            return Self::rounded_rect(rect, f32::INFINITY);
+        }
+        Self::of(ELLIPSE, rect)
     }
 
     /// A slice of a disc.
     pub fn pie(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
         let rect = Rect::from_center_size(center, Vec2::splat(2.0 * radius));
-        Self { start_radians, sweep_radians, ..Self::of(Kind::Pie, rect) }
+        Self { start_radians, sweep_radians, ..Self::of(PIE, rect) }
     }
 
     /// A line of this width along part of a circle, with round ends.
@@ -60,7 +59,7 @@ impl Sdf {
     ) -> Self {
         let corner_radius = width.abs() * 0.5;
         let pie = Self::pie(center, radius.abs() + corner_radius, start_radians, sweep_radians);
-        Self { kind: Kind::Arc, corner_radius, ..pie }
+        Self { kind: ARC, corner_radius, ..pie }
     }
 
     /// A straight line of this width, with round ends. A texture runs along it.
@@ -68,25 +67,26 @@ impl Sdf {
         let (direction, length) = (end - start).normalize_and_length();
         let size = Vec2::new(length, 0.0) + width.abs();
         let rect = Rect::from_center_size(start.midpoint(end), size);
-        Self { kind: Kind::Line, direction, ..Self::rounded_rect(rect, width.abs() * 0.5) }
+        Self { is_line: true, direction, ..Self::rounded_rect(rect, width.abs() * 0.5) }
     }
 
     /// Cuts a line or an arc off square at its end points. Other shapes have no ends.
     #[must_use]
     pub fn with_flat_ends(self) -> Self {
         match self.kind {
-            Kind::Line => {
+            _ if self.is_line => {
                 let cap = Vec2::new(self.corner_radius, 0.0);
                 let rect = Rect { min: self.rect.min + cap, max: self.rect.max - cap };
                 Self { rect, corner_radius: 0.0, ..self }
             }
-            Kind::Arc => Self { kind: Kind::FlatArc, ..self },
+            ARC => Self { kind: FLAT_ARC, ..self },
             _ => self,
         }
     }
 
     /// Only a line of this width, centred on the shape's edge.
     #[must_use]
+    #[inline]
     pub fn stroked(self, width: f32) -> Self {
         Self { stroke_width: Some(width.abs()), ..self }
     }
@@ -97,12 +97,14 @@ impl Sdf {
         Self { blur_radius: radius.abs(), ..self }
     }
 
-    fn of(kind: Kind, rect: Rect) -> Self {
+    #[inline]
+    fn of(kind: u32, rect: Rect) -> Self {
         // `spanning` would hide a NaN, which has to reach the journal to be counted.
         let rect = if rect.is_finite() { Rect::spanning(rect.min, rect.max) } else { rect };
         let (start_radians, sweep_radians) = (0.0, 0.0);
         Self {
             kind,
+            is_line: false,
             rect,
             direction: Vec2::X,
             corner_radius: 0.0,
@@ -113,6 +115,7 @@ impl Sdf {
         }
     }
 
+    #[inline]
     pub(crate) fn is_finite(&self) -> bool {
         let stroke_width = self.stroke_width.unwrap_or(0.0);
         let numbers = [self.start_radians, self.sweep_radians, stroke_width, self.blur_radius];
@@ -120,27 +123,57 @@ impl Sdf {
     }
 
     /// The quad that holds the shape and its soft edge, where a pixel is this large.
+    #[inline]
     pub(crate) fn quad(&self, pixel_size: f32) -> Rect {
         self.rect.expanded(self.stroke_width.unwrap_or(0.0) * 0.5 + self.blur_radius + pixel_size)
     }
 
+    #[inline]
+    pub(crate) fn is_turned(&self) -> bool {
+        self.direction != Vec2::X
+    }
+
+    #[inline]
+    pub(crate) fn needs(&self) -> Needs {
+        if self.kind == ROUNDED_RECT { Needs::ROUNDED_RECTS } else { Needs::ALL_SHAPES }
+    }
+
+    /// A rectangle that the shape covers wholly, if a large one is easily found.
+    pub(crate) fn core(&self) -> Option<Rect> {
+        let is_solid = self.stroke_width.is_none() && self.blur_radius == 0.0 && !self.is_turned();
+        let radius = self.corner_radius.min(self.rect.size().min_element() * 0.5).max(0.0);
+        (is_solid && self.kind == ROUNDED_RECT)
+            .then(|| self.rect.expanded(-radius * (1.0 - FRAC_1_SQRT_2)))
+    }
+
+    /// From the space in which the shape is centred and unturned.
+    pub(crate) fn local_from_shape(&self) -> Affine2 {
+        Affine2::from_cols(self.direction, self.direction.perp(), self.rect.center())
+    }
+
     /// Where a point of [`Sdf::quad`] is once the shape is turned.
+    #[inline]
     pub(crate) fn turned(&self, point: Vec2) -> Vec2 {
         let arm = point - self.rect.center();
         point + (self.direction - Vec2::X).rotate(arm)
     }
 
     /// The shape as `sdf.wgsl` reads it.
+    #[inline]
     pub(crate) fn to_vectors(self, quad: Rect) -> [Vec4; 3] {
         let (half_quad, half_size) = (quad.size() * 0.5, self.rect.size() * 0.5);
         let radius = self.corner_radius.min(half_size.min_element()).max(0.0);
         let half_stroke = self.stroke_width.map_or(-1.0, |width| width * 0.5);
-        let axis = Vec2::from_angle(self.start_radians + self.sweep_radians * 0.5);
-        let opening = Vec2::from_angle((self.sweep_radians.abs() * 0.5).min(PI));
+        let mut angles = Vec4::ZERO;
+        if self.kind >= PIE {
+            let axis = Vec2::from_angle(self.start_radians + self.sweep_radians * 0.5);
+            let opening = Vec2::from_angle((self.sweep_radians.abs() * 0.5).min(PI));
+            angles = (axis, opening).into();
+        }
         [
             (half_size, half_quad).into(),
-            Vec4::new(self.kind as u8 as f32, radius, half_stroke, self.blur_radius),
-            (axis, opening).into(),
+            Vec4::new(self.kind as f32, radius, half_stroke, self.blur_radius),
+            angles,
         ]
     }
 }

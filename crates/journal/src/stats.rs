@@ -92,7 +92,8 @@ break_reasons! {
     Mesh => "mesh",
     /// The next has another kind of geometry or number of layers.
     Layout => "layout",
-    /// The next has another hook, combine rule, alpha test or lighting.
+    /// The next has another hook, combine rule, alpha test or lighting, or one of the two is many
+    /// sprites that are spared the shader of the shapes in the other.
     Shader => "shader",
     /// The next has another texture or sampler.
     Texture => "texture",
@@ -108,7 +109,7 @@ break_reasons! {
     Clip => "clip",
     /// The next has another projection or other lights.
     Projection => "projection",
-    /// The next has other uniform values.
+    /// The next has other numbers in its material.
     Uniforms => "uniforms",
     /// The next has another matrix.
     Modelview => "modelview",

@@ -7,8 +7,8 @@ use glam::Vec2;
 
 #[cfg(feature = "text")]
 use crate::Text;
-use crate::tessellate::{Job, Style};
-use crate::{NineSlice, Path, Shape, Stroke, scale};
+use crate::coverage::Ink;
+use crate::{NineSlice, Shape, Stroke};
 
 mod sealed {
     pub trait Sealed {}
@@ -32,8 +32,8 @@ pub trait Canvas: sealed::Sealed {
         paint: impl Into<Paint<'a>>,
     );
 
-    /// Keeps later draws inside a shape, until [`Journal::pop_clip`]. Like every clip it keeps the
-    /// pixels whose centres are inside, so its edge is smooth only with multisampling.
+    /// Keeps later draws inside a shape, until [`Journal::pop_clip`]. Its edge is as smooth as a fill's,
+    /// and it ends no batch.
     fn push_clip_shape<'a>(&mut self, shape: impl Into<Shape<'a>>);
 
     /// Stretches an image over `rect`, multiplied by `tint`.
@@ -46,11 +46,17 @@ pub trait Canvas: sealed::Sealed {
 }
 
 impl Canvas for Journal {
+    #[inline]
     fn fill<'a>(&mut self, shape: impl Into<Shape<'a>>, paint: impl Into<Paint<'a>>) {
         let shape = shape.into();
+        if let Some(rect) =
+            shape.as_rect().filter(|&rect| !rect.is_empty() && self.is_on_pixels(rect))
+        {
+            return self.draw_rect(rect, paint);
+        }
         match shape.fill_sdf() {
             Some(sdf) => self.draw_sdf(sdf, paint),
-            None => draw_path(self, &shape.to_path(), Style::Fill, paint.into()),
+            None => draw_path(self, shape, None, paint.into()),
         }
     }
 
@@ -66,7 +72,7 @@ impl Canvas for Journal {
         }
         match shape.stroke_sdf(stroke) {
             Some(sdf) => self.draw_sdf(sdf, paint),
-            None => draw_path(self, &shape.to_path(), Style::Stroke(stroke), paint.into()),
+            None => draw_path(self, shape, Some(stroke), paint.into()),
         }
     }
 
@@ -75,10 +81,10 @@ impl Canvas for Journal {
         if let Some(rect) = shape.as_rect() {
             return self.push_clip(rect);
         }
-        let job = Job { style: Style::Clip, scale: scale::per_axis(self) };
-        let triangles = shape.to_path().tessellated(job);
-        let positions: Vec<_> = triangles.vertices.iter().map(|v| v.position.truncate()).collect();
-        self.push_clip_triangles(&positions, &triangles.indices);
+        match shape.fill_sdf() {
+            Some(sdf) => self.push_clip_sdf(sdf),
+            None => self.push_clip_coverage(&Ink { path: shape.to_path(), stroke: None }),
+        }
     }
 
     fn draw_nine_slice(&mut self, image: &NineSlice, rect: Rect, tint: Color) {
@@ -91,12 +97,6 @@ impl Canvas for Journal {
     }
 }
 
-fn draw_path(journal: &mut Journal, path: &Path, style: Style, paint: Paint<'_>) {
-    let job = Job { style, scale: scale::per_axis(journal) };
-    let Some(bounds) = job.bounds(path) else { return };
-    // What is not finite goes on to the journal, which counts it as skipped.
-    if !bounds.size().is_finite() || journal.is_visible(bounds) {
-        let triangles = path.tessellated(job);
-        journal.draw_indexed(&triangles.vertices, &triangles.indices, paint);
-    }
+fn draw_path(journal: &mut Journal, shape: Shape<'_>, stroke: Option<Stroke>, paint: Paint<'_>) {
+    journal.draw_coverage(&Ink { path: shape.to_path(), stroke }, paint);
 }

@@ -1,7 +1,7 @@
 //! Anti-aliased shapes, paths, gradients and text, drawn through Daybook's journal.
 //!
 //! [`Canvas`] adds the drawing methods to a [`Journal`](daybook_journal::Journal). They log quads
-//! and triangles like any other draw, so they follow its matrix, material and clip, and batch
+//! like any other draw, so they follow its matrix, material and clip, and batch
 //! with everything else.
 //!
 //! ```
@@ -18,13 +18,12 @@
 #![forbid(unsafe_code)]
 
 mod canvas;
+mod coverage;
 mod gradient;
 mod nine_slice;
 mod path;
-mod scale;
 mod shape;
 mod stroke;
-mod tessellate;
 #[cfg(feature = "text")]
 mod text;
 

@@ -1,21 +1,18 @@
-//! A path is a list of lines and cubic curves that remembers the triangles it was last drawn as.
+//! A path is a list of lines and cubic curves that remembers the masks it was last drawn as.
 
 use std::f32::consts::{FRAC_PI_4, TAU};
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use daybook_journal::Rect;
 use glam::Vec2;
 
-use crate::tessellate::{Job, Triangles};
-
-/// Enough for a fill, a stroke and a clip, each at two scales.
-const KEPT_TESSELLATIONS: usize = 6;
+use crate::coverage::KeptMasks;
 
 /// An outline of lines and curves, to fill, stroke or clip with.
 ///
-/// A path keeps its triangles, so one that is kept and drawn again, moved or turned, is not
-/// tessellated again. One with a NaN or infinite coordinate is skipped as a whole.
+/// A path keeps its pixels, so one that is kept and drawn again, in place or moved, is not
+/// rasterised again. Its clones share them. One with a NaN or infinite coordinate is skipped as a whole.
 ///
 /// ```
 /// use daybook_paint::Path;
@@ -31,14 +28,25 @@ const KEPT_TESSELLATIONS: usize = 6;
 #[derive(Default)]
 pub struct Path {
     /// Each contour starts with a move.
-    pub(crate) segments: Vec<Segment>,
+    verbs: Vec<Verb>,
+    /// Those of each verb in turn.
+    points: Vec<Vec2>,
     pub(crate) fill_rule: FillRule,
     /// Holds the control points too.
     bounds: Option<Rect>,
     has_non_finite: bool,
+    /// Whether there is any verb but lines after the first.
+    has_more_than_lines: bool,
     contour_start: Vec2,
-    /// The most recently used comes last.
-    tessellations: Mutex<Vec<(Job, Arc<Triangles>)>>,
+    masks: OnceLock<Arc<KeptMasks>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Verb {
+    Move,
+    Line,
+    Cubic,
+    Close,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,16 +78,16 @@ impl Path {
     #[must_use]
     pub fn move_to(mut self, point: Vec2) -> Self {
         self.contour_start = point;
-        self.with_segment(Segment::Move(point), &[point])
+        self.with_segment(Verb::Move, &[point])
     }
 
     /// Adds a straight line. On an empty path it starts the first contour.
     #[must_use]
     pub fn line_to(self, end: Vec2) -> Self {
-        if self.segments.is_empty() {
+        if self.verbs.is_empty() {
             return self.move_to(end);
         }
-        self.continued(end).0.with_segment(Segment::Line(end), &[end])
+        self.continued(end).0.with_segment(Verb::Line, &[end])
     }
 
     /// Adds a quadratic Bézier curve.
@@ -93,7 +101,7 @@ impl Path {
     #[must_use]
     pub fn cubic_to(self, control_1: Vec2, control_2: Vec2, end: Vec2) -> Self {
         let points = [control_1, control_2, end];
-        self.continued(control_1).0.with_segment(Segment::Cubic(points), &points)
+        self.continued(control_1).0.with_segment(Verb::Cubic, &points)
     }
 
     /// Adds an arc of at most a full turn. An open contour is joined to its start by a straight
@@ -106,13 +114,13 @@ impl Path {
     /// Joins the contour's end to its start. Filling does so by itself.
     #[must_use]
     pub fn close(self) -> Self {
-        if self.is_open() { self.with_segment(Segment::Close, &[]) } else { self }
+        if self.is_open() { self.with_segment(Verb::Close, &[]) } else { self }
     }
 
     /// Sets which parts are inside.
     #[must_use]
     pub fn with_fill_rule(self, fill_rule: FillRule) -> Self {
-        Self { fill_rule, tessellations: Mutex::default(), ..self }
+        Self { fill_rule, masks: OnceLock::new(), ..self }
     }
 
     pub(crate) fn elliptical_arc(self, center: Vec2, radii: Vec2, start: f32, sweep: f32) -> Self {
@@ -139,69 +147,101 @@ impl Path {
         }
     }
 
-    pub(crate) fn tessellated(&self, job: Job) -> Arc<Triangles> {
-        let mut kept = self.tessellations.lock().unwrap_or_else(PoisonError::into_inner);
-        let triangles = match kept.iter().position(|(done, _)| *done == job) {
-            Some(index) => kept.remove(index).1,
-            None => Arc::new(job.run(self)),
-        };
-        if kept.len() == KEPT_TESSELLATIONS {
-            kept.remove(0);
-        }
-        kept.push((job, Arc::clone(&triangles)));
-        triangles
+    pub(crate) fn segments(&self) -> impl Iterator<Item = Segment> {
+        let mut points = self.points.iter().copied();
+        self.verbs.iter().map_while(move |verb| {
+            Some(match verb {
+                Verb::Move => Segment::Move(points.next()?),
+                Verb::Line => Segment::Line(points.next()?),
+                Verb::Cubic => Segment::Cubic([points.next()?, points.next()?, points.next()?]),
+                Verb::Close => Segment::Close,
+            })
+        })
+    }
+
+    /// The points, if the path is one open contour of straight lines.
+    pub(crate) fn as_polyline(&self) -> Option<&[Vec2]> {
+        (!self.has_more_than_lines).then_some(&self.points)
+    }
+
+    pub(crate) fn masks(&self) -> &Arc<KeptMasks> {
+        self.masks.get_or_init(Arc::default)
+    }
+
+    #[cfg(feature = "text")]
+    pub(crate) fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.verbs) + size_of_val(&*self.points)
     }
 
     fn is_open(&self) -> bool {
-        !matches!(self.segments.last(), None | Some(Segment::Close))
+        !matches!(self.verbs.last(), None | Some(Verb::Close))
     }
 
     /// The path with an open contour, and where that ends. An empty path starts at `fallback`.
     fn continued(self, fallback: Vec2) -> (Self, Vec2) {
-        let start = match self.segments.last() {
-            Some(&(Segment::Move(end) | Segment::Line(end) | Segment::Cubic([_, _, end]))) => {
-                return (self, end);
-            }
-            Some(Segment::Close) => self.contour_start,
+        let start = match self.points.last() {
+            Some(&end) if self.is_open() => return (self, end),
+            Some(_) => self.contour_start,
             None => fallback,
         };
         (self.move_to(start), start)
     }
 
-    fn with_segment(mut self, segment: Segment, points: &[Vec2]) -> Self {
-        for &point in points {
-            let dot = Rect { min: point, max: point };
-            self.bounds = Some(self.bounds.map_or(dot, |bounds| bounds.union(dot)));
+    fn with_segment(mut self, verb: Verb, points: &[Vec2]) -> Self {
+        self.has_more_than_lines |= verb != Verb::Line && !self.verbs.is_empty();
+        self.verbs.push(verb);
+        self.points.extend_from_slice(points);
+        self.measure_from(self.points.len() - points.len());
+        self.masks.take();
+        self
+    }
+
+    /// Takes the points from `first` on into the bounds.
+    #[inline]
+    fn measure_from(&mut self, first: usize) {
+        let Some((&start, _)) = self.points[first..].split_first() else { return };
+        let Rect { mut min, mut max } = self.bounds.unwrap_or(Rect { min: start, max: start });
+        for &point in &self.points[first..] {
+            (min, max) = (min.min(point), max.max(point));
             self.has_non_finite |= !point.is_finite();
         }
-        self.segments.push(segment);
-        self.tessellations = Mutex::default();
-        self
+        self.bounds = Some(Rect { min, max });
     }
 }
 
 /// Straight lines through the points.
 impl FromIterator<Vec2> for Path {
     fn from_iter<I: IntoIterator<Item = Vec2>>(points: I) -> Self {
-        points.into_iter().fold(Self::new(), Self::line_to)
+        let points = Vec::from_iter(points);
+        let Some(&contour_start) = points.first() else { return Self::new() };
+        let mut verbs = vec![Verb::Line; points.len()];
+        verbs[0] = Verb::Move;
+        let mut path = Self { verbs, points, contour_start, ..Self::default() };
+        path.measure_from(0);
+        path
     }
 }
 
 impl Clone for Path {
     fn clone(&self) -> Self {
-        Self { segments: self.segments.clone(), tessellations: Mutex::default(), ..*self }
+        let masks = Arc::clone(self.masks()).into();
+        Self { verbs: self.verbs.clone(), points: self.points.clone(), masks, ..*self }
     }
 }
 
 impl PartialEq for Path {
     fn eq(&self, other: &Self) -> bool {
-        self.fill_rule == other.fill_rule && self.segments == other.segments
+        (self.fill_rule, &self.verbs, &self.points)
+            == (other.fill_rule, &other.verbs, &other.points)
     }
 }
 
 impl fmt::Debug for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Path").field(&self.fill_rule).field(&self.segments).finish()
+        f.debug_tuple("Path")
+            .field(&self.fill_rule)
+            .field(&Vec::from_iter(self.segments()))
+            .finish()
     }
 }
 
@@ -210,25 +250,11 @@ mod tests {
     use glam::vec2;
 
     use super::*;
-    use crate::tessellate::Style;
 
     #[test]
     fn a_line_after_a_close_starts_where_the_contour_did() {
         let (a, b, c) = (vec2(1.0, 2.0), vec2(3.0, 4.0), vec2(5.0, 6.0));
         let implied = Path::new().close().line_to(a).line_to(b).close().close().line_to(c);
         assert_eq!(implied, Path::new().move_to(a).line_to(b).close().move_to(a).line_to(c));
-    }
-
-    #[test]
-    fn triangles_are_kept_until_the_path_changes() {
-        let job = |scale: f32| Job { style: Style::Fill, scale: Vec2::splat(scale) };
-        let path = Path::new().arc(Vec2::ZERO, 10.0, 0.0, 3.0);
-        let first = path.tessellated(job(1.0));
-        for scale in 2..100 {
-            path.tessellated(job(scale as f32));
-            assert!(Arc::ptr_eq(&first, &path.tessellated(job(1.0))));
-        }
-        assert_eq!(path.tessellations.lock().unwrap().len(), KEPT_TESSELLATIONS);
-        assert!(!Arc::ptr_eq(&first, &path.line_to(Vec2::ZERO).tessellated(job(1.0))));
     }
 }

@@ -35,16 +35,19 @@ struct Sector {
 
 impl<'a> Shape<'a> {
     /// A rectangle with round corners. The radius is at most half of the shorter side.
+    #[inline]
     pub fn rounded_rect(rect: Rect, radius: f32) -> Self {
         Self(Kind::Rect { rect, radius })
     }
 
     /// A circle.
+    #[inline]
     pub fn circle(center: Vec2, radius: f32) -> Self {
         Self::ellipse(Rect { min: center - radius, max: center + radius })
     }
 
     /// The ellipse that fills `rect`.
+    #[inline]
     pub fn ellipse(rect: Rect) -> Self {
         Self(Kind::Ellipse(rect))
     }
@@ -65,6 +68,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The rectangle, if that is all the shape is.
+    #[inline]
     pub(crate) fn as_rect(self) -> Option<Rect> {
         match self.0 {
             Kind::Rect { rect, radius } if radius <= 0.0 => Some(rect),
@@ -73,6 +77,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The inside as one quad, if it can be.
+    #[inline]
     pub(crate) fn fill_sdf(self) -> Option<Sdf> {
         match self.0 {
             Kind::Rect { rect, radius } => Some(Sdf::rounded_rect(rect, radius)),
@@ -83,6 +88,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The stroke as one quad, if it can be.
+    #[inline]
     pub(crate) fn stroke_sdf(self, stroke: Stroke) -> Option<Sdf> {
         let width = stroke.width;
         let outline = || self.fill_sdf().map(|sdf| sdf.stroked(width));
@@ -138,12 +144,14 @@ fn rounded_rect_path(rect: Rect, radius: f32) -> Path {
 }
 
 impl From<Rect> for Shape<'_> {
+    #[inline]
     fn from(rect: Rect) -> Self {
         Self::rounded_rect(rect, 0.0)
     }
 }
 
 impl<'a> From<&'a Path> for Shape<'a> {
+    #[inline]
     fn from(path: &'a Path) -> Self {
         Self(Kind::Path(path))
     }

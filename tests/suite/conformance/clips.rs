@@ -1,9 +1,11 @@
-//! A clip keeps the pixels whose centres are inside it, however the journal chooses to apply it.
+//! An upright clip keeps the pixels whose centres are inside it, and any other has the soft edge of
+//! a fill, however the journal chooses to apply them.
 
 use daybook::glam::{Affine2, Mat4, Vec2};
-use daybook::{Color, DrawError, Journal, Material, Rect, RenderTarget, Sdf, Vertex};
+use daybook::paint::{Canvas, Path, Shape};
+use daybook::{Batching, Color, DrawError, Journal, Material, Rect, RenderTarget, Sdf, Vertex};
 
-use super::props::{area, art, cell, center_of, corners, noise, panel, under};
+use super::props::{area, art, cell, center_of, corners, noise, panel, polygons, under};
 use crate::support::{Pictures, Rig};
 
 const RED: u32 = 0xff0000ff;
@@ -15,9 +17,9 @@ fn depth_within(outline: &[Vec2], point: Vec2) -> f32 {
     edges.map(|(&a, &b)| (point - a).perp_dot((b - a).normalize())).fold(f32::MAX, f32::min)
 }
 
-/// `inside` at a positive depth and transparent at a negative one, but for a rasteriser's snapping.
+/// `inside` at a positive depth and transparent at a negative one, but for the pixels on the edge.
 fn by_depth(depth: f32, inside: u32) -> Option<u32> {
-    (depth.abs() > 0.02).then_some(if depth > 0.0 { inside } else { 0 })
+    (depth.abs() > std::f32::consts::FRAC_1_SQRT_2).then_some(if depth > 0.0 { inside } else { 0 })
 }
 
 /// Clips to `rect` turned about its top left corner.
@@ -107,38 +109,83 @@ fn turned_clips_nest_with_upright_ones_and_pop_back() {
         let color = match y {
             27 => return Some(0xffffffff),
             ..5 => 0x00ff00ff,
-            _ => by_depth(depth(corners(upright)).min(depth(turned(inner, -0.3))), RED)?,
+            _ => by_depth(depth(turned(inner, -0.3)), RED)
+                .map(|inner| if upright.contains(center_of(x, y)) { inner } else { 0 })?,
         };
         by_depth(depth(turned(outer, 0.5)), if color == 0 { 0x0000ffff } else { color })
     });
 }
 
 #[test]
-fn a_shape_clip_is_the_union_of_its_triangles_in_any_winding() {
-    let points = [[1.0, 1.0], [3.0, 19.0], [21.0, 9.0], [8.0, 2.0], [6.0, 17.0], [23.0, 18.0]]
-        .map(Vec2::from);
-    let pictures = Rig::new().render_forms([24, 20], |journal, form| {
-        journal.push_clip_triangles(&points, &[0, 1, 2, 5, 4, 3]);
-        form.draw(journal, EVERYWHERE, Color::rgba(255, 0, 0, 128));
-        journal.pop_clip();
+fn white_under_a_shaped_clip_equals_a_white_fill_of_that_shape() {
+    let star: Path =
+        (0..5_u8).map(|at| Vec2::from_angle(f32::from(at) * 2.5133) * 15.0 + 16.3).collect();
+    let shapes = [
+        Shape::rounded_rect(Rect::new(2.3, 3.0, 27.0, 22.5), 8.0),
+        Shape::circle(Vec2::new(15.2, 16.0), 11.7),
+        Shape::ellipse(area(1, 9, 30, 12)),
+        Shape::pie(Vec2::splat(16.0), 14.0, 0.3, 4.0),
+        Shape::from(&star),
+    ];
+    let mut rig = Rig::new();
+    for shape in shapes {
+        for matrix in
+            [Mat4::IDENTITY, Mat4::from_rotation_z(0.2) * Mat4::from_scale([1.1, 0.8, 1.0].into())]
+        {
+            let filled = rig.render([32, 32], |journal| {
+                under(journal, matrix, |journal| journal.fill(shape, Color::WHITE))
+            });
+            let clipped = rig.render([32, 32], |journal| {
+                under(journal, matrix, |journal| journal.push_clip_shape(shape));
+                journal.draw_rect(EVERYWHERE, Color::WHITE);
+            });
+            clipped.assert_match(&filled, 2);
+        }
+    }
+}
+
+#[test]
+fn nested_shaped_clips_multiply() {
+    let top_half = polygons(&[&corners(Rect::new(0.0, -9.0, 2.0, 9.5))]);
+    let pictures = Rig::new().render_forms([3, 1], |journal, form| {
+        journal.push_clip_shape(&top_half);
+        journal.push_clip_shape(Shape::rounded_rect(Rect::new(0.5, -9.0, 20.0, 20.0), 1.0));
+        form.draw(journal, EVERYWHERE, Color::WHITE);
     });
-    pictures.assert_where(|x, y| {
-        let depths = points.chunks(3).map(|triangle| depth_within(triangle, center_of(x, y)));
-        by_depth(depths.fold(f32::MIN, f32::max), 0x80000080)
+    pictures.assert_pixels(&[0x40404040, 0x80808080, 0]);
+}
+
+#[test]
+fn shaped_and_turned_clips_end_no_batch() {
+    let (texture, wedge) = (noise([4, 4], 0), polygons(&[&corners(area(0, 0, 9, 9))[..3]]));
+    Rig::new().each([100, 12], |canvas| {
+        for index in 0..9 {
+            let journal = &mut canvas.journal;
+            journal.translate(Vec2::X * 10.0);
+            match index % 3 {
+                0 => journal.push_clip_shape(Shape::circle(Vec2::splat(5.0), 4.0)),
+                1 => journal.push_clip_shape(&wedge),
+                _ => push_turned_clip(journal, area(2, 2, 6, 6), 0.3),
+            }
+            journal.draw_rect(area(0, 0, 9, 9), &texture);
+            journal.pop_clip();
+        }
+        let is_merged = canvas.journal.options().batching == Batching::Merged;
+        assert_eq!(canvas.flush().draw_calls, if is_merged { 1 } else { 9 });
     });
 }
 
 fn push_shape_clip(journal: &mut Journal, rect: Rect) {
-    journal.push_clip_triangles(&corners(rect), &[0, 1, 2, 0, 2, 3]);
+    journal.push_clip_shape(&polygons(&[&corners(rect)]));
 }
 
 #[test]
 fn a_shape_clip_leaves_no_trace_for_the_next() {
     let pictures = Rig::new().render([6, 2], |journal| {
         journal.set_material(&Material::opaque());
-        let pair = |x| [corners(cell(x, 0)), corners(cell(x + 2, 1))].concat();
+        let pair = |x| polygons(&[&corners(cell(x, 0)), &corners(cell(x + 2, 1))]);
         for (x, color) in [(0, Color::RED), (1, Color::GREEN), (3, Color::BLUE)] {
-            journal.push_clip_triangles(&pair(x), &[0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7]);
+            journal.push_clip_shape(&pair(x));
             journal.draw_rect(EVERYWHERE, color);
             journal.pop_clip();
         }
@@ -150,8 +197,8 @@ fn a_shape_clip_leaves_no_trace_for_the_next() {
 fn a_shape_clip_outlasts_flushes_targets_and_clears() {
     Rig::new().each([4, 2], |canvas| {
         let target = RenderTarget::new([2, 1]).unwrap();
-        let ends = [corners(area(0, 0, 3, 1)), corners(area(1, 1, 3, 1))].concat();
-        canvas.journal.push_clip_triangles(&ends, &[0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7]);
+        let ends = polygons(&[&corners(area(0, 0, 3, 1)), &corners(area(1, 1, 3, 1))]);
+        canvas.journal.push_clip_shape(&ends);
         canvas.journal.draw_rect(EVERYWHERE, Color::RED);
         canvas.read_back(None).assert_art(&["RRR.", ".RRR"]);
         canvas.journal.clear(Color::GREEN);
@@ -167,7 +214,7 @@ fn a_shape_clip_outlasts_flushes_targets_and_clears() {
 }
 
 #[test]
-fn shape_clips_nest_as_deep_as_the_stencil_buffer_and_then_give_an_error() {
+fn shape_clips_nest_to_their_limit_and_then_give_an_error() {
     Rig::new().each([256, 1], |canvas| {
         for x in 1..=255 {
             push_shape_clip(&mut canvas.journal, area(x, 0, 256, 1));
@@ -198,7 +245,7 @@ fn senseless_clips_hide_everything_and_huge_ones_nothing() {
             form.draw(journal, cell(x, 0), Color::RED);
             journal.pop_clip();
         }
-        journal.push_clip_triangles(&[], &[]);
+        journal.push_clip_shape(&Path::new());
         form.draw(journal, EVERYWHERE, Color::GREEN);
     });
     pictures.assert_each(|x, y| if y == 0 { rows[x as usize].1 } else { 0 });

@@ -9,7 +9,7 @@ use super::props::area;
 use crate::support::Rig;
 
 const PORTABLE_FUNCTIONS: &str =
-    include_str!("../../../crates/journal/src/shader/hook/portable_functions.txt");
+    include_str!("../../../crates/journal/src/hook/portable_functions.txt");
 
 /// Evaluates each row in the vertex hook and in the fragment hook.
 #[track_caller]

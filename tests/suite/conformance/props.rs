@@ -2,6 +2,7 @@
 
 use daybook::glam::camera::rh::proj::directx::orthographic;
 use daybook::glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use daybook::paint::Path;
 use daybook::{
     Color, Image, Journal, Mesh, Paint, PixelFormat, Projection, Recording, Rect, Sampler, Texture,
     Vertex, mesh,
@@ -95,6 +96,14 @@ pub(super) fn deep_pixels(size: Vec2) -> Projection {
 pub(super) fn front_view(size: Vec2) -> Projection {
     let view = Mat4::from_translation(Vec3::Z * -1000.0);
     Projection::new(orthographic(0.0, size.x, 0.0, size.y, 900.0, 1100.0), view)
+}
+
+/// A path with a closed contour through each list of points.
+pub(super) fn polygons(contours: &[&[Vec2]]) -> Path {
+    let add = |path: Path, points: &&[Vec2]| {
+        points.iter().copied().fold(path.move_to(points[0]), Path::line_to).close()
+    };
+    contours.iter().fold(Path::new(), add)
 }
 
 /// Runs `draw` under a further matrix.

@@ -1,72 +1,100 @@
-//! Batching never changes the picture: seeded random scenes, against one draw call for each entry.
+//! Batching never changes the picture: seeded random scenes, against a flush after every call.
 
+mod painter;
+mod props;
 mod scene;
-mod strategies;
 
 use std::cell::RefCell;
 
 use daybook::Batching;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use self::scene::{Item, Painter, Props, SIZE_PX};
-use self::strategies::Placement;
-use crate::support::{Canvas, Pictures, Rig};
+use self::painter::Painter;
+use self::props::Props;
+use self::scene::{Placement, SIZE_PX, Scene};
+use crate::support::{Canvas, Driver, Pictures};
 
-/// `PROPTEST_CASES` asks for more.
-const SCENES: u32 = 24;
+/// The scenes for each driver. `DAYBOOK_SCENES` asks for another number, and `DAYBOOK_SEED` for others.
+const SCENES: u64 = 36;
 
-/// The pictures of `items` on each driver.
-fn render(
-    rig: &mut Rig,
-    props: &Props,
-    items: &[Item],
-    batching: Batching,
-    reorder: bool,
-) -> Pictures {
-    let draw = |(driver, backend)| {
-        let mut canvas = Canvas::new(SIZE_PX, driver, backend, batching);
+#[derive(Clone, Copy, Debug)]
+enum Manner {
+    /// Each call is flushed before the next, and a recording's calls are made in its place.
+    Reference,
+    Batched {
+        batching: Batching,
+        reorder: bool,
+    },
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect(name))
+}
+
+fn check_scenes(driver: Driver) {
+    let backend = RefCell::new(driver.backend(daybook::Msaa::Off));
+    let render = |props: &Props, scene: &Scene, manner| {
+        let (batching, reorder) = match manner {
+            Manner::Reference => (Batching::Unbatched, false),
+            Manner::Batched { batching, reorder } => (batching, reorder),
+        };
+        let mut backend = backend.borrow_mut();
+        let mut canvas = Canvas::new(SIZE_PX, driver, &mut **backend, batching);
         let mut options = canvas.journal.options();
         options.reorder = reorder;
         canvas.journal.set_options(options);
-        Painter::new(props).draw_all(&mut canvas.journal, items);
+        canvas.journal.resize(SIZE_PX, scene.scale_factor);
+        let flushes_to = matches!(manner, Manner::Reference).then_some(&mut *canvas.backend);
+        Painter::new(props, flushes_to).draw_all(&mut canvas.journal, &scene.items);
         canvas.read_back(None)
     };
-    rig.backends().flat_map(draw).collect()
-}
 
-#[test]
-fn random_scenes_look_the_same_under_every_strategy() {
-    let rig = RefCell::new(Rig::new());
     type Check = fn(&Pictures, &Pictures);
     let kinds: [(Placement, bool, Check); 3] = [
-        (Placement::OnPixels, false, |picture, oracle| _ = picture.assert_match(oracle, 1)),
-        (Placement::OnPixels, true, |picture, oracle| _ = picture.assert_match(oracle, 2)),
-        (Placement::Anywhere, true, |picture, oracle| {
-            _ = picture.assert_match_off_edges(oracle, 2);
+        (Placement::OnPixels, false, |picture, reference| _ = picture.assert_match(reference, 1)),
+        (Placement::OnPixels, true, |picture, reference| _ = picture.assert_match(reference, 2)),
+        (Placement::Anywhere, true, |picture, reference| {
+            _ = picture.assert_match_off_edges(reference, 2)
         }),
     ];
     let props = Props::new();
-    for (seed, (placement, is_filtered, assert_close)) in (1..).zip(kinds) {
+    for (seed, (placement, is_filtered, assert_close)) in
+        (setting("DAYBOOK_SEED", 0) * 3..).zip(kinds)
+    {
         let props = props.with_filtering(is_filtered);
-        let cases = std::env::var("PROPTEST_CASES").map_or(SCENES, |cases| cases.parse().unwrap());
         let config = Config {
-            cases,
+            cases: setting("DAYBOOK_SCENES", SCENES).div_ceil(3) as u32,
             rng_seed: RngSeed::Fixed(seed),
             failure_persistence: None,
-            max_shrink_iters: 400,
+            max_shrink_iters: 2000,
             ..Config::default()
         };
-        let outcome = TestRunner::new(config).run(&strategies::scene(placement), |items| {
-            let render = |batching, reorder| {
-                render(&mut rig.borrow_mut(), &props, &items, batching, reorder)
-            };
-            let (oracle, merged) =
-                (render(Batching::Unbatched, false), render(Batching::Merged, true));
-            merged.assert_match(&render(Batching::Merged, false), 0);
-            assert_close(&merged, &oracle);
-            assert_close(&render(Batching::ThreeLevel, false), &oracle);
+        let outcome = TestRunner::new(config).run(&scene::any_scene(placement), |scene| {
+            let batched =
+                |batching, reorder| render(&props, &scene, Manner::Batched { batching, reorder });
+            let (reference, merged) =
+                (render(&props, &scene, Manner::Reference), batched(Batching::Merged, true));
+            merged.assert_match(&batched(Batching::Merged, false), 0);
+            assert_close(&merged, &reference);
+            assert_close(&batched(Batching::ThreeLevel, false), &reference);
+            assert_close(&batched(Batching::Unbatched, false), &reference);
             Ok(())
         });
         outcome.unwrap_or_else(|failure| panic!("{placement:?}: {failure}"));
     }
+}
+
+#[test]
+fn random_scenes_match_a_flush_after_every_call_on_desktop_gl() {
+    check_scenes(Driver::Gl);
+}
+
+#[test]
+fn random_scenes_match_a_flush_after_every_call_on_gles() {
+    check_scenes(Driver::Gles);
+}
+
+#[test]
+fn random_scenes_match_a_flush_after_every_call_on_wgpu() {
+    check_scenes(Driver::Wgpu);
 }

@@ -1,12 +1,13 @@
 //! A recording draws what its calls would have drawn, wherever and whenever it is replayed.
 
 use daybook::glam::{Mat4, Vec2};
+use daybook::paint::Canvas;
 use daybook::{
     Batching, Blend, Color, Journal, Material, Paint, PixelFormat, Recording, Rect, RenderTarget,
     Sdf, Texture, Vertex, VertexArray,
 };
 
-use super::props::{area, art, art_bytes, cell, corners, noise, panel, shift, under};
+use super::props::{area, art, art_bytes, cell, corners, noise, panel, polygons, shift, under};
 use crate::support::Rig;
 
 const SIZE_PX: [u32; 2] = [128, 96];
@@ -33,7 +34,7 @@ impl Widget {
             journal.draw_mesh(&self.badge, Color::WHITE);
         });
         journal.pop_clip();
-        journal.push_clip_triangles(&corners(area(10, 22, 32, 16)), &[0, 1, 2]);
+        journal.push_clip_shape(&polygons(&[&corners(area(10, 22, 32, 16))[..3]]));
         journal.set_material(&Material::new().with_blend(Blend::ADD));
         journal.draw_rect(area(0, 26, 60, 30), Paint::from(&self.icon).with_color(Color::YELLOW));
         journal.set_material(&Material::new());

@@ -205,19 +205,19 @@ fn a_multisampled_screen_or_target_shades_edges_by_coverage() {
 }
 
 #[test]
-fn multisampling_smooths_slopes_and_shape_clips_and_shows_no_neighbour_in_the_atlas() {
+fn multisampling_smooths_slopes_and_shows_no_neighbour_in_the_atlas() {
     let slope = [Vec2::ZERO, Vec2::new(0.0, 12.0), Vec2::new(31.0, 12.0)];
     let mut rig = Rig::multisampled(Msaa::X4);
     let drawn = rig
         .render([32, 12], |journal| journal.draw_triangles(&slope.map(Vertex::from), Color::RED));
-    let clipped = rig.render([32, 12], |journal| {
+    let abutting = rig.render([32, 12], |journal| {
         let neighbours = ["G", "R", "G"].map(|letter| art(&[letter]).with_sampler(Sampler::LINEAR));
         neighbours.iter().for_each(|texture| journal.draw_rect(cell(0, 11), texture));
-        journal.push_clip_triangles(&slope, &[0, 1, 2]);
+
         journal.draw_rect(Rect::new(0.0, 0.0, 9.7, 12.0), &neighbours[1]);
         journal.draw_rect(Rect::new(9.7, 0.0, 30.0, 12.0), &neighbours[1]);
     });
-    clipped.assert_match(&drawn, 1);
+    abutting.assert_each(|_, _| 0xff0000ff);
     for picture in drawn.iter() {
         for (x, y) in picture.positions() {
             // The share of the pixel below the slope. One sample would be off by up to a half.

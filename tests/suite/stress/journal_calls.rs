@@ -5,9 +5,9 @@ use daybook::ir::Batches;
 use daybook::mesh::{cube, sphere};
 use daybook::paint::{Canvas, Path};
 use daybook::{
-    Batching, Blend, Color, Compare, Filter, Fog, Journal, Layer, Limits, Material, Msaa, Paint,
-    PixelFormat, PixelRect, PolygonMode, Projection, Recording, Rect, RenderTarget, Sampler, Sdf,
-    Shader, Texture, Vertex, VertexArray, Wrap,
+    Backend, Batching, Blend, Color, Compare, DrawError, Filter, Fog, Journal, Layer, Limits,
+    Material, Msaa, Paint, PixelFormat, PixelRect, Pixels, PolygonMode, Projection, Recording,
+    Rect, RenderTarget, Sampler, Sdf, Shader, Texture, Vertex, VertexArray, Wrap,
 };
 
 use super::dice::Dice;
@@ -18,27 +18,48 @@ const MAX_RECORDING_DEPTH: u32 = 2;
 const MAX_REPLAYS: u32 = 12;
 
 /// Makes the calls that `bytes` stand for, and gives each flush to `draw`.
-pub(crate) fn run(bytes: &[u8], limits: &Limits, mut draw: impl FnMut(&Batches)) {
+pub(crate) fn run(bytes: &[u8], limits: &Limits, draw: impl FnMut(&Batches)) {
     let (mut caller, mut journal) = (Caller::new(bytes), Journal::new([48, 32]));
+    let mut checker = Checker { limits: *limits, draw };
     while !caller.dice.is_spent() {
         for _ in 0..caller.dice.below(60) {
             caller.call(&mut journal, 0);
         }
-        // The screen may have been given a size of zero.
-        if let Ok(batches) = journal.batch(limits) {
-            let stats = batches.stats();
-            assert_eq!(stats.breaks().map(|(_, count)| count).sum::<usize>(), stats.draw_calls);
-            assert!(stats.layout_batches <= stats.material_batches, "{batches}");
-            assert!(stats.material_batches <= stats.draw_calls, "{batches}");
-            draw(batches);
-        }
+        // Most flushes report a mistake, and draw all the rest.
+        _ = journal.flush(&mut checker);
     }
     journal.reset();
     journal.resize([8, 8], 1.0);
     journal.draw_rect(Rect::UNIT, Color::RED);
-    let batches = journal.batch(limits).expect("a journal recovers from anything");
-    assert!(batches.error().is_none() && batches.stats().draw_calls == 1, "{batches}");
-    draw(batches);
+    assert_eq!(
+        journal.flush(&mut checker).expect("a journal recovers from anything").draw_calls,
+        1
+    );
+}
+
+/// Checks the counts of each flush, and hands it on.
+struct Checker<F> {
+    limits: Limits,
+    draw: F,
+}
+
+impl<F: FnMut(&Batches)> Backend for Checker<F> {
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    fn draw(&mut self, batches: &Batches) -> Result<(), DrawError> {
+        let stats = batches.stats();
+        assert_eq!(stats.breaks().map(|(_, count)| count).sum::<usize>(), stats.draw_calls);
+        assert!(stats.layout_batches <= stats.material_batches, "{batches}");
+        assert!(stats.material_batches <= stats.draw_calls, "{batches}");
+        (self.draw)(batches);
+        Ok(())
+    }
+
+    fn read_back(&mut self, target: Option<&RenderTarget>) -> Result<Pixels, DrawError> {
+        Pixels::of_missing(target)
+    }
 }
 
 struct Caller<'a> {
@@ -129,7 +150,8 @@ impl<'a> Caller<'a> {
             4 => journal.scale(dice.vec2() / 16.0),
             5 => journal.set_matrix(dice.matrix()),
             6 => journal.push_clip(rect(dice)),
-            7 => journal.push_clip_triangles(&dice.list(6, Dice::vec2), &[0, 1, 2]),
+            7 => journal.push_clip_shape(&Path::from_iter(dice.list(6, Dice::vec2))),
+            21 => journal.push_clip_sdf(Sdf::rounded_rect(rect(dice), dice.number())),
             8..10 => journal.pop_clip(),
             10 => journal.push_viewport(rect(dice)),
             11 => journal.pop_viewport(),

@@ -8,7 +8,7 @@ mod mesh_graphs;
 #[path = "../../../examples/soak/churn.rs"]
 mod churn;
 
-use daybook::{DrawError, Msaa};
+use daybook::Msaa;
 
 use crate::support::Driver;
 
@@ -37,10 +37,8 @@ fn no_driver_objects_to_the_batches_of_any_journal_calls() {
         let mut backend = driver.backend(Msaa::Off);
         for seed in 0..6 {
             journal_calls::run(&seeded_bytes(seed, 2000), &backend.limits(), |batches| {
-                // Some batches are thrown away, and with them a target's first contents.
                 let outcome = backend.draw(batches);
-                let is_fine = matches!(outcome, Ok(()) | Err(DrawError::ContentsLost));
-                assert!(is_fine, "{driver:?}, seed {seed}: {outcome:?}\n{batches}");
+                assert!(outcome.is_ok(), "{driver:?}, seed {seed}: {outcome:?}\n{batches}");
             });
         }
         assert!(backend.stats().draw_calls > 50);

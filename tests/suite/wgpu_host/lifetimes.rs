@@ -36,7 +36,7 @@ fn tricolour() -> impl Fn(&mut Journal) {
 }
 
 #[test]
-fn h8_the_same_handles_draw_on_a_new_device_and_what_lived_on_the_old_is_reported_lost() {
+fn the_same_handles_draw_on_a_new_device_and_what_lived_on_the_old_is_reported_lost() {
     for setup in [Setup::FULL, Setup::SRGB] {
         let (scene, mut journal) = (tricolour(), Journal::new([5, 1]));
         let (target, hosted) =

@@ -2,6 +2,7 @@
 
 use daybook::glam::camera::rh::proj::directx::orthographic;
 use daybook::glam::{Mat4, Vec3, vec2};
+use daybook::paint::{Canvas, Path};
 use daybook::wgpu_31::HostedWgpuBackend;
 use daybook::wgpu_31::wgpu::{ColorWrites, TextureFormat};
 use daybook::{
@@ -28,11 +29,11 @@ fn draw_deep(journal: &mut Journal, x: u8, distance: f32, depth: Depth, color: C
 /// Clips to a slanted shape that covers all of `cell(x)` and nothing of the next.
 fn push_slanted_clip(journal: &mut Journal, x: f32) {
     let corners = [vec2(x - 9.0, 0.5), vec2(x + 1.01, -90.0), vec2(x + 0.99, 90.0)];
-    journal.push_clip_triangles(&corners, &[0, 1, 2]);
+    journal.push_clip_shape(&Path::from_iter(corners));
 }
 
 #[test]
-fn h7_the_hosts_draw_after_ours_is_not_clipped() {
+fn the_hosts_draw_after_ours_is_not_clipped() {
     for setup in Setup::ALL {
         let mut host = Host::new(setup, [3, 2]);
         let (mut journal, mut encoder) = (host.journal(), host.encoder());
@@ -53,7 +54,7 @@ fn h7_the_hosts_draw_after_ours_is_not_clipped() {
 }
 
 #[test]
-fn h10_depth_blending_edits_and_clips_hold_with_two_prepares_before_one_submit() {
+fn depth_blending_edits_and_clips_hold_with_two_prepares_before_one_submit() {
     let gain = "struct Uniforms { gain: f32 }
         fn fragment(f: Fragment) -> vec4f { return vec4f(vec3f(uniforms.gain), 1.0); }";
     let shader = Shader::new(gain).unwrap();
@@ -111,7 +112,7 @@ fn h10_depth_blending_edits_and_clips_hold_with_two_prepares_before_one_submit()
 }
 
 #[test]
-fn h11_a_quad_covers_the_same_rows_in_the_hosts_pass_and_in_a_target() {
+fn a_quad_covers_the_same_rows_in_the_hosts_pass_and_in_a_target() {
     let bar = Rect::new(0.0, 10.5, 1.0, 3.0);
     let expected = |_, y| if (10..13).contains(&y) { 0xff0000ff } else { 0 };
     for setup in Setup::ALL.into_iter().filter(|&Setup(.., samples)| samples == 1) {

@@ -121,7 +121,7 @@ impl Context for WindowContext {
             targets::draw_into(gl, None, window_size_px);
             targets::clear_color(gl, [0.0, 0.0, 0.0, 1.0]);
         }
-        screen.copy_out(gl, None, window_size_px.y);
+        screen.copy_out(gl, None, window_size_px.y, None);
         surface.swap_buffers(&self.context).map_err(runtime_error)
     }
 }

@@ -1,11 +1,12 @@
 //! Carries pixels between the host's framebuffer and our screen.
 //!
 //! Drawing straight into the host's would need the picture the other way up, which moves every edge
-//! that passes through a pixel centre, and would use up the host's depth and stencil.
+//! that passes through a pixel centre, and would use up the host's depths. Only the part that
+//! a flush draws on is carried.
 
 use std::collections::hash_map::Entry;
 
-use daybook_journal::DrawError;
+use daybook_journal::{DrawError, PixelRect};
 use glow::{DRAW_FRAMEBUFFER, HasContext, READ_FRAMEBUFFER};
 use rustc_hash::FxHashMap;
 
@@ -33,12 +34,15 @@ struct Conversion {
 
 pub(super) struct Exchange {
     pub(super) framebuffer: Option<glow::Framebuffer>,
+    max_draw_buffers: i32,
     programs: FxHashMap<Conversion, Program>,
 }
 
 impl Exchange {
-    pub(super) fn new(framebuffer: Option<glow::Framebuffer>) -> Self {
-        Self { framebuffer, programs: FxHashMap::default() }
+    pub(super) fn new(gl: &Device, framebuffer: Option<glow::Framebuffer>) -> Self {
+        // SAFETY: the context is current, and this parameter is one integer.
+        let max_draw_buffers = unsafe { gl.get_parameter_i32(glow::MAX_DRAW_BUFFERS) };
+        Self { framebuffer, max_draw_buffers, programs: FxHashMap::default() }
     }
 
     /// Looks at the framebuffer anew for each flush, because the host may have rebuilt it.
@@ -57,7 +61,10 @@ impl Exchange {
             let color_buffer = gl.get_parameter_i32(glow::DRAW_BUFFER0) as u32;
             // A copy or a draw would write to all of them.
             let is_on = |index| gl.get_parameter_i32(glow::DRAW_BUFFER0 + index as u32) != 0;
-            if !is_on(0) || (1..gl.get_parameter_i32(glow::MAX_DRAW_BUFFERS)).any(is_on) {
+            // A window's own framebuffer has one, whatever a browser says of the others.
+            let others = 1..self.framebuffer.map_or(1, |_| self.max_draw_buffers);
+            gl.count(|stats| stats.queries += 5 + others.len() as u64);
+            if color_buffer == glow::NONE || others.into_iter().any(is_on) {
                 let problem = "the framebuffer must have exactly one draw buffer, the first";
                 return Err(DrawError::Unsupported(problem.into()));
             }
@@ -91,6 +98,7 @@ impl Exchange {
         &mut self,
         renderer: &mut Renderer,
         route: Route,
+        part: PixelRect,
     ) -> Result<(), DrawError> {
         let (gl, screen) = (&renderer.gl, renderer.targets.screen()?);
         let Route::Copy { color_buffer } = route else {
@@ -104,7 +112,7 @@ impl Exchange {
         let is_filled = unsafe {
             let read_buffer = gl.get_parameter_i32(glow::READ_BUFFER) as u32;
             gl.read_buffer(color_buffer);
-            let is_filled = screen.copy_in(gl, self.framebuffer);
+            let is_filled = screen.copy_in(gl, self.framebuffer, part);
             gl.read_buffer(read_buffer);
             is_filled
         };
@@ -113,6 +121,7 @@ impl Exchange {
         }
         screen.bind(gl);
         gl.enable(glow::BLEND, false);
+        targets::set_scissor(gl, Some(part));
         self.draw_screen_texture(renderer, Conversion { flip: false, linearize: false })
     }
 
@@ -121,14 +130,16 @@ impl Exchange {
         &mut self,
         renderer: &mut Renderer,
         route: Route,
+        part: PixelRect,
     ) -> Result<(), DrawError> {
         let (gl, screen) = (&renderer.gl, renderer.targets.screen()?);
         let Route::Layer { encodes_srgb } = route else {
-            screen.copy_out(gl, self.framebuffer, screen.size_px.y);
+            screen.copy_out(gl, self.framebuffer, screen.size_px.y, Some(part));
             return Ok(());
         };
         screen.resolve(gl);
         targets::draw_into(gl, self.framebuffer, screen.size_px);
+        targets::set_scissor(gl, Some(targets::upside_down(part, screen.size_px.y)));
         gl.enable(glow::BLEND, true);
         gl.set(Setting::BlendEquations([glow::FUNC_ADD; 2]));
         let (source, destination) = (glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
@@ -136,7 +147,7 @@ impl Exchange {
         self.draw_screen_texture(renderer, Conversion { flip: true, linearize: encodes_srgb })
     }
 
-    /// Covers the viewport with the screen's resolved pixels.
+    /// Covers the scissor with the screen's resolved pixels.
     fn draw_screen_texture(
         &mut self,
         renderer: &mut Renderer,
@@ -157,7 +168,7 @@ impl Exchange {
         renderer.targets.screen()?.color.bind(gl, 0, false);
         gl.set(Setting::Sampler { unit: 0, sampler: None });
         gl.set(Setting::ColorMask([true; 4]));
-        for test in [glow::SCISSOR_TEST, glow::DEPTH_TEST, glow::STENCIL_TEST, glow::CULL_FACE] {
+        for test in [glow::DEPTH_TEST, glow::CULL_FACE] {
             gl.enable(test, false);
         }
         // SAFETY: the context is current, and the program reads no attributes.

@@ -32,6 +32,7 @@ impl HostState {
             saved.push(unbound);
             return None;
         }
+        gl.count(|stats| stats.queries += 1);
         // SAFETY: the context is current, and the device has set the companion.
         saved.push(unsafe { query(gl, setting) });
         saved.last().copied()
@@ -59,13 +60,10 @@ impl HostState {
 /// The context is current, and the setting's companion is in force.
 unsafe fn query(gl: &glow::Context, setting: Setting) -> Setting {
     use Setting::*;
-    let (name, face) = setting.key();
-    let by_face = |front, back| if face == glow::FRONT { front } else { back };
+    let (name, _) = setting.key();
     // SAFETY: as the caller promises. No parameter here has more values than the array for it.
     unsafe {
         let constant = |name| gl.get_parameter_i32(name) as u32;
-        // A mask with its top bit set may be clamped when it is asked for as an `i32`.
-        let mask = |name| gl.get_parameter_i64(name) as u32;
         match setting {
             Enabled(..) => Enabled(name, gl.is_enabled(name)),
             PixelStore(..) if WEBGL_UNPACK_FLAGS.contains(&name) => {
@@ -92,23 +90,6 @@ unsafe fn query(gl: &glow::Context, setting: Setting) -> Setting {
             ),
             BlendConstant(_) => {
                 BlendConstant(array(|values| gl.get_parameter_f32_slice(name, values)))
-            }
-            StencilTest { .. } => StencilTest {
-                face,
-                function: constant(by_face(glow::STENCIL_FUNC, glow::STENCIL_BACK_FUNC)),
-                reference: gl.get_parameter_i32(by_face(glow::STENCIL_REF, glow::STENCIL_BACK_REF)),
-                mask: mask(by_face(glow::STENCIL_VALUE_MASK, glow::STENCIL_BACK_VALUE_MASK)),
-            },
-            StencilOperations { .. } => {
-                let names = [
-                    by_face(glow::STENCIL_FAIL, glow::STENCIL_BACK_FAIL),
-                    by_face(glow::STENCIL_PASS_DEPTH_FAIL, glow::STENCIL_BACK_PASS_DEPTH_FAIL),
-                    by_face(glow::STENCIL_PASS_DEPTH_PASS, glow::STENCIL_BACK_PASS_DEPTH_PASS),
-                ];
-                StencilOperations { face, operations: names.map(constant) }
-            }
-            StencilMask { .. } => {
-                StencilMask { face, mask: mask(by_face(name, glow::STENCIL_BACK_WRITEMASK)) }
             }
             ActiveUnit(_) => ActiveUnit(constant(name).saturating_sub(glow::TEXTURE0)),
             Texture { unit, target, .. } => {

@@ -3,274 +3,247 @@
 
 use daybook_base::{Color, Id};
 use daybook_mesh::VertexArray;
-use glam::{Mat4, Vec2};
+use glam::{Mat4, UVec2};
 
 use super::plan::{Group, Plan};
-use super::resolve::{Frame, Resolved, Resolver, check_storage, push_block};
-use super::stencil::StencilBuffer;
-use super::{check_stream_bytes, max_stream_texels, reasons};
-use crate::atlas::Atlas;
+use super::resolve::{Request, Resolving, check_storage};
+use super::{Purpose, reasons};
 use crate::ir::{
-    Batches, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Pass, RetainedStream, Stencil, Step,
-    Storage, Topology,
+    Attachment, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Origin, Pass, Step, Storage,
+    StorageFormat, Topology,
 };
-use crate::log::{MeshPart, PassLog, Record, Shape, StateKey};
-use crate::shader::{DrawBlock, Primitive};
-use crate::{Batching, BreakReason, Depth, DrawError, PixelRect};
+use crate::log::{MeshPart, PassLog, Primitive};
+use crate::record::{NONE, Needs, Record};
+use crate::shader::{Assembly, DrawBlock};
+use crate::{Batching, BreakReason, Depth, DrawError, PixelRect, Rect};
 
 /// The bytes that the six indices of a quad take.
 const QUAD_INDEX_BYTES: u64 = 24;
 
-pub(super) struct Emitter<'a> {
-    batching: Batching,
-    atlas: &'a mut Atlas,
-    resolver: &'a mut Resolver,
-    stencil: &'a mut StencilBuffer,
-    levels: Levels<'a>,
+pub(super) fn emit(mut resolving: Resolving<'_>, plan: &Plan, drawn_px: &[Option<Rect>]) {
+    let flush = resolving.flush;
+    for ((logged, groups), drawn_px) in
+        flush.log.passes().in_order().zip(plan.groups_by_pass()).zip(drawn_px)
+    {
+        let fits = logged
+            .target
+            .as_ref()
+            .map_or(Ok(()), |target| check_storage(target, &flush.destination.limits));
+        if resolving.out.accept(fits).is_some() {
+            PassWriter::new(&mut resolving, logged, *drawn_px).write(groups);
+        }
+    }
+    resolving.out.end_draw(BreakReason::Flush);
 }
 
-/// The batches that are open.
-struct Levels<'a> {
-    frame: Frame<'a>,
-    out: &'a mut Batches,
+/// One pass, with the batches that are open in it.
+struct PassWriter<'a, 'b> {
+    resolving: &'a mut Resolving<'b>,
+    logged: &'a PassLog,
     pass: Pass,
-    layout: Option<(Option<Id>, Option<Id>, usize)>,
-    material: Option<(StateKey, PixelRect)>,
+    /// The mesh, the number of layers, and whether the records are a recording's.
+    layout: Option<(Option<Id>, usize, bool)>,
+    /// The place of what was resolved, and the scissor.
+    material: Option<(usize, PixelRect)>,
 }
 
-/// One draw call.
-struct Item<'a> {
-    /// `None` for a clip shape, which shares its material batch with nothing.
-    state: Option<StateKey>,
-    mesh: Option<&'a MeshPart>,
-    retained: Option<&'a RetainedStream>,
-    scissor: PixelRect,
-    model: Mat4,
-    first_texel: u32,
-    count: u32,
-}
-
-impl<'a> Emitter<'a> {
-    pub(super) fn new(
-        frame: Frame<'a>,
-        batching: Batching,
-        atlas: &'a mut Atlas,
-        resolver: &'a mut Resolver,
-        stencil: &'a mut StencilBuffer,
-        out: &'a mut Batches,
-    ) -> Self {
-        let pass = Pass::new(None, out.screen_size_px);
-        Self {
-            batching,
-            atlas,
-            resolver,
-            stencil,
-            levels: Levels { frame, out, pass, layout: None, material: None },
-        }
+impl<'a, 'b> PassWriter<'a, 'b> {
+    fn new(resolving: &'a mut Resolving<'b>, logged: &'a PassLog, drawn_px: Option<Rect>) -> Self {
+        let (out, destination) = (&*resolving.out, resolving.flush.destination);
+        let size_px = logged.target.as_ref().map_or(out.screen_size_px, Storage::size_px);
+        let samples = match logged.target.as_ref().map(Storage::origin) {
+            Some(Origin::Target(msaa)) => msaa.samples(),
+            _ => destination.limits.screen_samples,
+        };
+        let clears = destination.purpose != Purpose::WarmUp;
+        let attachment = |format, clear: Option<[f32; 4]>, is_used| Attachment {
+            format,
+            clear: clear.filter(|_| clears),
+            is_used,
+            is_kept: true,
+        };
+        let color_format = logged.target.as_ref().map_or(StorageFormat::Rgba8, Storage::format);
+        let pass = Pass {
+            target: logged.target.clone(),
+            size_px,
+            samples,
+            color: attachment(color_format, logged.clear_color, true),
+            depth: attachment(
+                StorageFormat::Depth24,
+                logged.clear_depth.then_some([1.0; 4]),
+                false,
+            ),
+            drawn_px: drawn_px
+                .filter(|_| logged.clear_color.is_none())
+                .map_or(PixelRect::of_size(size_px), |area| whole_pixels(area, size_px)),
+            layouts: out.layouts.len()..out.layouts.len(),
+        };
+        resolving.begin_pass();
+        Self { resolving, logged, pass, layout: None, material: None }
     }
 
-    pub(super) fn emit(mut self, plan: &Plan) {
-        let frame = self.levels.frame;
-        self.resolver.begin(frame, self.levels.out);
-        for (pass, groups) in frame.log.passes.in_order().zip(plan.groups_by_pass()) {
-            let fits =
-                pass.target.as_ref().map_or(Ok(()), |target| check_storage(target, frame.limits));
-            if self.levels.out.accept(fits).is_some() {
-                self.emit_pass(pass, groups);
-            }
-        }
-        self.resolver.end();
-        self.levels.end_draw(BreakReason::Flush);
-        self.levels.out.count();
-    }
-
-    fn emit_pass(&mut self, logged: &PassLog, groups: &[Group]) {
-        self.levels.begin_pass(logged);
-        self.stencil.begin_pass();
+    fn write(mut self, groups: &[Group]) {
+        let flush = self.resolving.flush;
         let mut previous = None;
         for group in groups {
-            let log = self.levels.frame.log;
-            let reason = previous.map(|previous| match self.batching {
+            let reason = previous.map(|previous| match flush.options.batching {
                 Batching::Unbatched => BreakReason::Unbatched,
-                _ => reasons::between(log, previous, group),
+                _ => reasons::between(flush.log, previous, group),
             });
-            if self.emit_group(group, reason).is_some() {
+            if self.write_group(group, reason).is_some() {
                 previous = Some(group);
             }
         }
         if previous.is_some() {
-            self.levels.end_draw(logged.split_by.unwrap_or(BreakReason::Pass));
+            self.resolving.out.end_draw(self.logged.split_by.unwrap_or(BreakReason::Pass));
         }
-        self.levels.end_pass();
+        if !self.pass.layouts.is_empty()
+            || self.pass.color.clear.or(self.pass.depth.clear).is_some()
+        {
+            self.resolving.out.steps.push(Step::Pass(self.pass));
+        }
     }
 
     /// `reason` ends the draw call before. `None` leaves the group out.
-    fn emit_group(&mut self, group: &Group, reason: Option<BreakReason>) -> Option<()> {
-        let frame @ Frame { log, limits, .. } = self.levels.frame;
-        let (state, placement) = (&log.states[group.state], log.placement(group.placement));
-        let visible_px =
-            placement.map_or_else(|| log.states.usage(group.state).visible_px, |it| it.visible_px);
-        let visible_px =
-            visible_px.intersection(PixelRect::of_size(self.levels.pass.size_px).to_rect());
-        let item = Item {
-            state: Some(group.state),
-            mesh: if let Shape::Mesh(mesh) = &state.shape { Some(mesh) } else { None },
-            retained: log.retained(group.placement),
-            scissor: (!visible_px.is_empty()).then(|| PixelRect::from_snapped(visible_px))?,
-            model: placement.map_or(Mat4::IDENTITY, |placement| placement.model),
-            first_texel: group.first * Record::TEXELS,
-            count: group.count,
-        };
-        self.levels.out.accept(item.check(limits))?;
-        self.resolver.state(group.state, frame, self.atlas, self.levels.out)?;
-
-        reason.inspect(|&reason| self.levels.end_draw(reason));
-        if let Some(stencil) = state.context.stencil {
-            self.emit_clip_shapes(stencil);
+    fn write_group(&mut self, group: &Group, reason: Option<BreakReason>) -> Option<()> {
+        let flush = self.resolving.flush;
+        let (state, limits) = (&flush.log.states[group.state], &flush.destination.limits);
+        let mesh = if let Primitive::Mesh(mesh) = &state.primitive { Some(mesh) } else { None };
+        let (scissor, mut needs) = self.scissor(group)?;
+        let (mut block, count) = self.draw_block(group);
+        if mesh.is_some() && group.count == 1 && group.model.is_none() && !state.is_replay {
+            // A lone instance has its matrix in the uniforms, where no vertex has to fetch it.
+            block.model = flush
+                .log
+                .table
+                .matrix(self.resolving.out.stream[group.first as usize].instance_matrix());
+            needs = needs.without(Needs::PLACING);
         }
-        let resolved = self.resolver.state(group.state, frame, self.atlas, self.levels.out)?;
-        self.levels.push(&item, resolved);
-        Some(())
-    }
-
-    fn emit_clip_shapes(&mut self, wanted: u32) {
-        let Frame { log, limits, table_start, .. } = self.levels.frame;
-        self.stencil.aim_at(wanted, &log.stencils);
-        while let Some((shape, operation, reference)) = self.stencil.next_step(&log.stencils) {
-            let retained = shape.retained.as_ref();
-            let item = Item {
-                state: None,
-                mesh: None,
-                retained,
-                scissor: PixelRect::of_size(self.levels.pass.size_px),
-                model: shape.pixels_from_local,
-                first_texel: retained.map_or(table_start, RetainedStream::table_start)
-                    + shape.table_index,
-                count: shape.triangles,
-            };
-            if self.levels.out.accept(item.check(limits)).is_some() {
-                let resolved = self.resolver.stencil(limits, self.levels.out);
-                let material = self.levels.push(&item, resolved);
-                (material.pipeline.stencil, material.stencil_reference) = (operation, reference);
-                self.levels.end_draw(BreakReason::Clip);
-            }
-        }
-    }
-}
-
-impl Levels<'_> {
-    fn begin_pass(&mut self, logged: &PassLog) {
-        let size_px = logged.target.as_ref().map_or(self.out.screen_size_px, Storage::size_px);
-        let is_first = logged.target.as_ref().is_some_and(Storage::mark_drawn);
-        self.pass = Pass {
-            clear_color: logged.clear_color.or(is_first.then_some([0.0; 4])),
-            clear_depth: logged.clear_depth,
-            layouts: self.out.layouts.len()..self.out.layouts.len(),
-            ..Pass::new(logged.target.clone(), size_px)
-        };
-        self.layout = None;
-    }
-
-    fn end_pass(&mut self) {
-        let Pass { layouts, clear_color, clear_depth, .. } = &self.pass;
-        if !layouts.is_empty() || clear_color.is_some() || *clear_depth {
-            self.out.steps.push(Step::Pass(self.pass.clone()));
-        }
-    }
-
-    /// Adds a draw, and returns its material batch.
-    fn push(&mut self, item: &Item<'_>, resolved: &Resolved) -> &mut MaterialBatch {
-        let pipeline = &resolved.material.pipeline;
-        self.pass.uses_depth |= pipeline.depth != Depth::OFF;
-        self.pass.uses_stencil |= pipeline.stencil != Stencil::Off;
-
-        let array = item.mesh.map(|mesh| &mesh.array);
-        let layout = Some((
-            array.map(VertexArray::id),
-            item.retained.map(RetainedStream::id),
-            resolved.layers,
-        ));
-        if std::mem::replace(&mut self.layout, layout) != layout {
-            self.material = None;
-            self.out.layouts.push(LayoutBatch {
-                geometry: array.cloned().map_or(Geometry::Streamed, Geometry::Mesh),
-                retained: item.retained.cloned(),
-                layers: resolved.layers,
-                materials: self.out.materials.len()..self.out.materials.len(),
-            });
-            self.pass.layouts.end += 1;
-        }
-        let material = item.state.map(|state| (state, item.scissor));
-        if std::mem::replace(&mut self.material, material) != material || material.is_none() {
-            let draws = self.out.draws.len()..self.out.draws.len();
-            self.out.materials.push(MaterialBatch {
-                scissor: item.scissor,
-                draws,
-                ..resolved.material.clone()
-            });
-            self.out.layouts[self.pass.layouts.end - 1].materials.end += 1;
-        }
-
-        let [scene, numbers, hook] = resolved.uniform_offsets;
-        let block = self.draw_block(item);
-        let uniform_offsets =
-            [push_block(self.out, self.frame.limits, &block), scene, numbers, hook];
-        let call = item.call(pipeline.program.primitive, pipeline.topology);
-        if let Call::Quads { count } = call {
-            self.out.max_quads = self.out.max_quads.max(count);
-        }
-        self.out.draws.push(Draw { call, uniform_offsets, ended_by: BreakReason::Flush });
-        let material = self.out.materials.last_mut().expect("one was just opened or continued");
-        material.draws.end += 1;
-        material
-    }
-
-    fn draw_block(&self, item: &Item<'_>) -> DrawBlock {
-        // Steps of the golden ratio keep the hues of neighbouring draw calls far apart.
-        let tint = || Color::hsv((self.out.draws.len() as f32 * 0.618_034).fract(), 0.8, 1.0);
-        DrawBlock {
-            model: item.model,
-            first_texel: item.first_texel,
-            table_start: item.retained.map_or(self.frame.table_start, RetainedStream::table_start),
-            is_recorded: item.retained.is_some().into(),
-            tint: if self.frame.is_tinted { tint() } else { Color::WHITE },
-            pixel_size: [2.0 / self.pass.size_px.as_vec2(), Vec2::ZERO],
-        }
-    }
-
-    fn end_draw(&mut self, reason: BreakReason) {
-        if let Some(draw) = self.out.draws.last_mut() {
-            draw.ended_by = reason;
-        }
-    }
-}
-
-impl Item<'_> {
-    fn check(&self, limits: &crate::Limits) -> Result<(), DrawError> {
-        let index_bytes = u64::from(self.count) * QUAD_INDEX_BYTES;
-        DrawError::check_limit(
+        let index_bytes = u64::from(count) * QUAD_INDEX_BYTES;
+        let fits = DrawError::check_limit(
             "the size in bytes of a batch's indices",
             index_bytes,
             limits.max_buffer_bytes,
-        )?;
-        check_stream_bytes(
-            self.retained.map_or(0, |stream| stream.bytes().len()),
-            max_stream_texels(limits),
+        );
+        self.resolving.out.accept(fits)?;
+        let request =
+            Request { state: group.state, set: group.set, slots: group.usage.slots, needs };
+        let place = self.resolving.resolve(request, self.logged)?;
+
+        reason.inspect(|&reason| self.resolving.out.end_draw(reason));
+        self.open_batches(place, mesh.map(|mesh| &mesh.array), state.is_replay, scissor);
+        let hook_offset = self.resolving.hook_block(state, group.usage.uniforms, needs);
+        let block_offset = self.resolving.push_block(&block);
+        let (resolved, out) = self.resolving.resolved(place);
+        let pipeline = &resolved.material.pipeline;
+        self.pass.depth.is_used |= pipeline.depth != Depth::OFF;
+
+        let count = if flush.destination.purpose == Purpose::WarmUp { 0 } else { count };
+        let call = call(mesh, count, pipeline.program.assembly, pipeline.topology);
+        if let Call::Quads { count } = call {
+            out.max_quads = out.max_quads.max(count);
+        }
+        let first_offset = out.uniform_offsets.len();
+        out.uniform_offsets.extend([
+            block_offset,
+            resolved.scene_offset,
+            resolved.material_offset,
+            hook_offset,
+        ]);
+        let uniform_offsets = first_offset..out.uniform_offsets.len();
+        out.draws.push(Draw { call, ended_by: BreakReason::Flush, uniform_offsets });
+        out.materials.last_mut().expect("one was just opened or continued").draws.end += 1;
+        Some(())
+    }
+
+    /// The group's scissor, unless that is empty, and what is left for its shader to do.
+    fn scissor(&self, group: &Group) -> Option<(PixelRect, Needs)> {
+        let (needs, [left, top, right, bottom]) =
+            (group.usage.needs, group.usage.clip_px.map(u32::from));
+        let relies_on_scissor =
+            group.model.is_some() || self.resolving.flush.options.batching != Batching::Merged;
+        if right == 0 || !(relies_on_scissor || needs.has(Needs::RECT_CLIP)) {
+            return Some((PixelRect::of_size(self.pass.size_px), needs));
+        }
+        // The screen may have shrunk since the draw was logged.
+        let (origin, end) =
+            (UVec2::new(left, top), UVec2::new(right, bottom).min(self.pass.size_px));
+        let scissor = origin.cmplt(end).all().then(|| PixelRect { origin, size: end - origin })?;
+        Some((scissor, needs.without(Needs::RECT_CLIP)))
+    }
+
+    /// The group's uniforms, and the number of its records.
+    fn draw_block(&self, group: &Group) -> (DrawBlock, u32) {
+        let flush = self.resolving.flush;
+        // Steps of the golden ratio keep the hues of neighbouring draw calls far apart.
+        let tint =
+            || Color::hsv((self.resolving.out.draws.len() as f32 * 0.618_034).fract(), 0.8, 1.0);
+        let block = DrawBlock {
+            model: group.model.map_or(Mat4::IDENTITY, |model| flush.log.models[model as usize]),
+            first_texel: group.first * Record::TEXELS,
+            table_start: flush.table_start,
+            tint: if flush.options.tint_batches { tint() } else { Color::WHITE },
+            replay_links: group.links.unwrap_or(NONE),
+            replay: [NONE; 4],
+            pixel_size: (2.0 / self.pass.size_px.as_vec2()).extend(0.0).extend(0.0),
+        };
+        if !flush.log.states[group.state].is_replay || group.links.is_some() {
+            return (block, group.count);
+        }
+        let lone = &flush.log.replays[group.first as usize];
+        let replay = [lone.table_start, lone.clip, lone.textures, 0];
+        (
+            DrawBlock { model: lone.model, first_texel: lone.first_texel, replay, ..block },
+            lone.count,
         )
     }
 
-    fn call(&self, primitive: Primitive, topology: Topology) -> Call {
-        match self.mesh {
-            Some(MeshPart { array, part, .. }) => {
-                let indices = &array.parts()[*part].indices;
-                let per_corner = if topology == Topology::Lines { 2 } else { 1 };
-                Call::Mesh {
-                    indices: indices.start * per_corner..indices.end * per_corner,
-                    instances: self.count,
-                }
-            }
-            None if primitive == Primitive::Face => Call::Quads { count: self.count },
-            None => Call::Vertices { count: self.count * primitive.vertices_per_record() },
+    fn open_batches(
+        &mut self,
+        place: usize,
+        mesh: Option<&VertexArray>,
+        is_recorded: bool,
+        scissor: PixelRect,
+    ) {
+        let (resolved, out) = self.resolving.resolved(place);
+        let layout = Some((mesh.map(VertexArray::id), resolved.layers, is_recorded));
+        if self.layout != layout {
+            (self.layout, self.material) = (layout, None);
+            out.layouts.push(LayoutBatch {
+                geometry: mesh.cloned().map_or(Geometry::Streamed, Geometry::Mesh),
+                layers: resolved.layers,
+                is_recorded,
+                materials: out.materials.len()..out.materials.len(),
+            });
+            self.pass.layouts.end += 1;
         }
+        if self.material != Some((place, scissor)) {
+            self.material = Some((place, scissor));
+            let draws = out.draws.len()..out.draws.len();
+            out.materials.push(MaterialBatch { scissor, draws, ..resolved.material.clone() });
+            out.layouts[self.pass.layouts.end - 1].materials.end += 1;
+        }
+    }
+}
+
+/// The pixels of a target of this size that `area` touches.
+fn whole_pixels(area: Rect, size_px: UVec2) -> PixelRect {
+    let [origin, end] =
+        [area.min.floor(), area.max.ceil()].map(|corner| corner.as_uvec2().min(size_px));
+    PixelRect { origin, size: end.saturating_sub(origin) }
+}
+
+fn call(mesh: Option<&MeshPart>, count: u32, assembly: Assembly, topology: Topology) -> Call {
+    match mesh {
+        Some(MeshPart { array, part, .. }) => {
+            let indices = &array.parts()[*part].indices;
+            let per_corner = if topology == Topology::Lines { 2 } else { 1 };
+            Call::Mesh {
+                indices: indices.start * per_corner..indices.end * per_corner,
+                instances: count,
+            }
+        }
+        None if assembly == Assembly::Face => Call::Quads { count },
+        None => Call::Vertices { count: count * assembly.vertices_per_record() },
     }
 }

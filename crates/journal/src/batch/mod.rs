@@ -3,28 +3,49 @@
 //! The [`Plan`] puts records into groups, each of which will be one draw call. The emitter writes
 //! the groups out in three levels. What `Merged` folds away is already gone when a draw is logged.
 
+mod attachments;
 mod emit;
 mod occupancy;
 mod plan;
 mod reasons;
 mod reorder;
+mod replays;
 mod resolve;
-mod stencil;
+mod ties;
+
+use daybook_mesh::VertexArray;
 
 pub(crate) use occupancy::Grid;
 pub(crate) use plan::Plan;
 
-use crate::atlas::Atlas;
-use crate::ir::{Batches, Origin, STREAM_WIDTH};
-use crate::log::{Log, PassLog, Record};
-use crate::{DrawError, JournalOptions, Limits};
+use crate::ir::{Batches, Origin, STREAM_WIDTH, Topology};
+use crate::log::{Log, PassLog};
+use crate::resource::{Atlas, Heap};
+use crate::{DrawError, JournalOptions, Limits, Msaa, Rect};
+
+/// Who the batches are for, and why.
+pub(crate) struct Destination<'a> {
+    pub(crate) limits: Limits,
+    pub(crate) has_mesh: &'a dyn Fn(&VertexArray, Topology) -> bool,
+    pub(crate) purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Draw,
+    /// To draw, with nothing to follow before the screen is cleared.
+    EndFrame,
+    /// To have everything created, and nothing drawn.
+    WarmUp,
+}
 
 /// The memory that batching keeps from one flush to the next.
 #[derive(Default)]
 pub(crate) struct Batcher {
     plan: Plan,
     resolver: resolve::Resolver,
-    stencil: stencil::StencilBuffer,
+    attachments: attachments::Lifetimes,
+    drawn_px: Vec<Option<Rect>>,
 }
 
 impl Batcher {
@@ -32,45 +53,49 @@ impl Batcher {
     pub(crate) fn run(
         &mut self,
         log: &mut Log,
-        atlas: &mut Atlas,
+        (atlas, heap): (&mut Atlas, &mut Heap),
         options: JournalOptions,
-        limits: &Limits,
+        destination: &Destination<'_>,
         batches: &mut Batches,
     ) -> Result<(), DrawError> {
-        let screen_size_px = batches.screen_size_px;
+        let (screen_size_px, limits) = (batches.screen_size_px, &destination.limits);
+        log.end_run();
         DrawError::check_size(screen_size_px, limits.max_texture_side_px)?;
+        log.overflow.clone().map_or(Ok(()), Err)?;
+        log.check_size(max_stream_texels(limits))?;
         let grid = |pass: &PassLog| match &pass.target {
-            Some(target) => Grid::of_target(
-                target.size_px(),
-                target.origin() != Origin::Target(crate::Msaa::Off),
-            ),
+            Some(target) => {
+                Grid::of_target(target.size_px(), target.origin() != Origin::Target(Msaa::Off))
+            }
             None => Grid::of_target(screen_size_px, limits.screen_samples > 1),
         };
         self.plan.build(log, options, grid);
+        replays::link(&mut self.plan, log);
+        log.check_size(max_stream_texels(limits))?;
+        self.drawn_px.clear();
+        self.drawn_px.extend(log.passes().in_order().map(|pass| {
+            (limits.wants_drawn_area && pass.target.is_none()).then(|| drawn_area(log, pass))
+        }));
         let table_start = self.plan.fill_stream(log, &mut batches.stream);
-        check_stream(&batches.stream, max_stream_texels(limits))?;
 
         (batches.stats, batches.error) = (log.stats, log.error.take());
-        let Self { plan, resolver, stencil } = self;
-        let frame = resolve::Frame { log, limits, table_start, is_tinted: options.tint_batches };
-        emit::Emitter::new(frame, options.batching, atlas, resolver, stencil, batches).emit(plan);
+        let flush = resolve::Flush { log, destination, options, table_start };
+        let resolver = self.resolver.begin(flush, atlas, heap, batches);
+        emit::emit(resolver, &self.plan, &self.drawn_px);
+        self.attachments.settle(batches, destination.purpose);
+        batches.count();
         Ok(())
     }
 }
 
-fn max_stream_texels(limits: &Limits) -> u32 {
-    limits.max_texture_side_px.saturating_mul(STREAM_WIDTH).min(Record::MAX_TEXELS)
+pub(crate) fn max_stream_texels(limits: &Limits) -> u32 {
+    limits.max_texture_side_px.saturating_mul(STREAM_WIDTH).min(Log::MAX_TEXELS)
 }
 
-pub(crate) fn check_stream(stream: &[Record], max_texels: u32) -> Result<(), DrawError> {
-    check_stream_bytes(size_of_val(stream), max_texels)
-}
-
-fn check_stream_bytes(bytes: usize, max_texels: u32) -> Result<(), DrawError> {
-    let limit = u64::from(max_texels) * u64::from(crate::ir::STREAM_TEXEL_BYTES);
-    DrawError::check_limit(
-        "the size in bytes of the vertex data of one flush or recording",
-        bytes as u64,
-        limit,
-    )
+fn drawn_area(log: &Log, pass: &PassLog) -> Rect {
+    let mut area = Rect::NOTHING;
+    for run in &pass.runs {
+        log.for_each_entry(run, |_, bounds_px| area = area.union(bounds_px));
+    }
+    area
 }

@@ -11,6 +11,7 @@ use crate::Rect;
 const TILE_SIDE: u32 = 8;
 const SLOTS: usize = 4;
 const MAX_GRID_SIDE: f32 = 4096.0;
+const CELLS_PER_RECORD: f32 = 2048.0;
 
 /// A pixel's centre is half a pixel in. The rest allows for the rasteriser's rounding.
 const CENTER_INSET: f32 = 0.46;
@@ -42,10 +43,13 @@ impl Grid {
     }
 
     /// A recording can be drawn at any zoom, so it has only the shapes themselves to go by.
-    pub(crate) fn of_recording(bounds: Rect) -> Self {
+    /// Its cells are in proportion to its records, so that a small one is cheap to make.
+    pub(crate) fn of_recording(bounds: Rect, records: usize) -> Self {
         let bounds = if bounds.is_empty() { Rect::UNIT } else { bounds };
         let origin = bounds.min.floor();
-        Self::covering(origin, bounds.max - origin, 1024.0)
+        let size = bounds.max - origin;
+        let affordable = (CELLS_PER_RECORD * records as f32 / size.element_product()).sqrt();
+        Self::covering(origin, size, affordable.log2().floor().exp2().min(1024.0))
     }
 
     /// The scale is a power of two, so that whole coordinates fall on the borders of cells.
@@ -151,7 +155,8 @@ impl Occupancy {
             let end = start + (last_tile.x - first_tile.x) as usize;
             let mut mask = rows & left;
             for tile in &mut self.tiles[start..end] {
-                each(tile, std::mem::replace(&mut mask, rows));
+                each(tile, mask);
+                mask = rows;
             }
             each(&mut self.tiles[end], mask & right);
             rows = u64::MAX;

@@ -2,10 +2,18 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::Grid;
 use super::reorder::{Order, Reorderer};
-use crate::log::{Log, PassLog, Record, Run, StateKey};
+use super::replays::MAX_LINKED_RECORDS;
+use super::ties::Ties;
+use crate::log::{Extent, Log, PassLog, Run, StateKey, Usage};
+use crate::record::{Needs, Record};
 use crate::{Batching, JournalOptions};
+
+/// So many sprites in a row are worth a draw call, if that spares them the shader of some shapes.
+const MANY_SPRITES: usize = 2048;
 
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -13,19 +21,31 @@ pub(crate) struct Plan {
     /// For each pass in order, where its groups end.
     pass_ends: Vec<usize>,
     spans: Vec<Span>,
+    /// Whether a record of the log has to move to be with its group.
+    moves_records: bool,
     reorderer: Reorderer,
-    /// Which states a pass has used so far.
+    ties: Ties,
+    families: Families,
+    /// The family of each run of the pass.
+    run_families: Vec<Option<u32>>,
+    /// Which families have been seen so far.
     is_seen: Vec<bool>,
 }
 
 pub(crate) struct Group {
     pub(crate) state: StateKey,
-    pub(crate) placement: Option<u32>,
-    /// Where its records start in their stream.
+    pub(crate) set: u32,
+    pub(crate) model: Option<u32>,
+    pub(crate) usage: Usage,
+    /// Where its records start in their stream, and how many there are. A group of one replay has
+    /// that replay's index.
     pub(crate) first: u32,
     pub(crate) count: u32,
+    /// Where in the table its links start, if it is a group of several replays.
+    pub(super) links: Option<u32>,
     /// Whether only an overlap kept it out of an earlier group.
     pub(super) was_blocked: bool,
+    family: Option<u32>,
     first_span: u32,
     last_span: u32,
 }
@@ -35,6 +55,51 @@ struct Span {
     records: Range<u32>,
     /// 0 ends the list: the very first span follows none.
     next: u32,
+}
+
+/// Runs that can share a draw call are a family. Nearly always that is all runs of one state, and
+/// the family's number is the state's.
+#[derive(Default)]
+struct Families {
+    /// For each state, whether any of its runs needs a costly shader.
+    is_costly: Vec<bool>,
+    /// The numbers of the other families, by state, set and whether they are of many sprites.
+    others: FxHashMap<(StateKey, u32, bool), u32>,
+}
+
+impl Families {
+    fn begin_flush(&mut self, log: &Log) {
+        self.others.clear();
+        self.is_costly.clear();
+        self.is_costly.resize(log.states.iter().len(), false);
+        for run in log.passes().in_order().flat_map(|pass| &pass.runs) {
+            self.is_costly[run.state.index()] |= run.usage.needs.has_any(Needs::FOR_PIXELS);
+        }
+    }
+
+    fn count(&self) -> usize {
+        self.is_costly.len() + self.others.len()
+    }
+
+    /// `None` for a run that needs a draw call to itself.
+    #[inline]
+    fn of(&mut self, log: &Log, run: &Run, merges: bool) -> Option<u32> {
+        if !log.replays.is_empty() && log.states[run.state].is_replay {
+            let is_small = log.replays[run.records.start as usize].count <= MAX_LINKED_RECORDS;
+            if !(is_small && merges) {
+                return None;
+            }
+        }
+        let is_many_sprites = run.records.len() >= MANY_SPRITES
+            && matches!(run.extent, Extent::Quads)
+            && self.is_costly[run.state.index()]
+            && !run.usage.needs.has_any(Needs::FOR_PIXELS);
+        if run.set == 0 && !is_many_sprites {
+            return Some(run.state.index() as u32);
+        }
+        let next = self.count() as u32;
+        Some(*self.others.entry((run.state, run.set, is_many_sprites)).or_insert(next))
+    }
 }
 
 impl Plan {
@@ -48,10 +113,15 @@ impl Plan {
         self.pass_ends.clear();
         self.spans.clear();
         self.is_seen.clear();
-        self.is_seen.resize(log.states.len(), false);
-        self.reorderer.begin_flush(log.states.len());
-        for pass in log.passes.in_order() {
-            if options.merges() && options.reorder && self.returns_to_a_state(log, &pass.runs) {
+        self.moves_records = false;
+        self.families.begin_flush(log);
+        self.ties.begin_flush(log);
+        self.reorderer.begin_flush();
+        for pass in log.passes().in_order() {
+            self.run_families.clear();
+            self.run_families
+                .extend(pass.runs.iter().map(|run| self.families.of(log, run, options.merges())));
+            if options.merges() && options.reorder && self.returns_to_a_family() {
                 self.reorder(log, &pass.runs, grid(pass), options.exact_depth_ties);
             } else {
                 self.join_neighbours(log, &pass.runs, options.batching);
@@ -64,107 +134,144 @@ impl Plan {
         &self.groups
     }
 
-    pub(super) fn groups_by_pass(&self) -> impl Iterator<Item = &[Group]> {
-        self.pass_ends
-            .iter()
-            .scan(0, |start, &end| Some(&self.groups[std::mem::replace(start, end)..end]))
+    pub(crate) fn groups_by_pass(&self) -> impl Iterator<Item = &[Group]> {
+        let starts = [0].into_iter().chain(self.pass_ends.iter().copied());
+        starts.zip(&self.pass_ends).map(|(start, &end)| &self.groups[start..end])
+    }
+
+    /// Where in the log the group's records are.
+    pub(super) fn spans(&self, group: &Group) -> impl Iterator<Item = Range<u32>> {
+        let next = |span: &&Span| self.spans.get(span.next as usize).filter(|_| span.next != 0);
+        std::iter::successors(self.spans.get(group.first_span as usize), next)
+            .map(|span| span.records.clone())
+    }
+
+    pub(super) fn set_links(&mut self, group: usize, first_link: u32, count: u32) {
+        let group = &mut self.groups[group];
+        (group.links, group.count) = (Some(first_link), count);
     }
 
     /// Moves the records into `stream` so that each group's are together, and adds the table.
     /// Returns the texel at which that starts.
     pub(crate) fn fill_stream(&mut self, log: &mut Log, stream: &mut Vec<Record>) -> u32 {
-        if self.spans.len() == self.groups.len() {
+        if !self.moves_records {
             std::mem::swap(stream, &mut log.records);
-        } else {
-            for group in
-                self.groups.iter_mut().filter(|group| log.retained(group.placement).is_none())
-            {
-                group.first = stream.len() as u32;
-                let next =
-                    |span: &&Span| self.spans.get(span.next as usize).filter(|_| span.next != 0);
-                for span in std::iter::successors(self.spans.get(group.first_span as usize), next) {
-                    match &log.records[span.records.start as usize..span.records.end as usize] {
-                        &[record] => stream.push(record),
-                        records => stream.extend_from_slice(records),
-                    }
+            return log.table.append_to(stream);
+        }
+        for index in 0..self.groups.len() {
+            if log.states[self.groups[index].state].is_replay {
+                continue;
+            }
+            self.groups[index].first = stream.len() as u32;
+            for span in self.spans(&self.groups[index]) {
+                match &log.records[span.start as usize..span.end as usize] {
+                    &[record] => stream.push(record),
+                    records => stream.extend_from_slice(records),
                 }
             }
         }
         log.table.append_to(stream)
     }
 
+    /// Once the stream is filled, each stretch of it with its group, in the order of the log. It is
+    /// empty if the groups are in that order already.
+    pub(crate) fn original_order(&self) -> Vec<(usize, Range<u32>)> {
+        let mut stretches = Vec::new();
+        for (index, group) in self.groups.iter().enumerate().filter(|_| self.moves_records) {
+            let mut first = group.first;
+            for span in self.spans(group) {
+                let end = first + span.len() as u32;
+                stretches.push((span.start, (index, first..end)));
+                first = end;
+            }
+        }
+        stretches.sort_unstable_by_key(|(logged_at, _)| *logged_at);
+        stretches.into_iter().map(|(_, stretch)| stretch).collect()
+    }
+
     /// Otherwise there is nothing to gain, and no bounds are looked at.
-    fn returns_to_a_state(&mut self, log: &Log, runs: &[Run]) -> bool {
+    fn returns_to_a_family(&mut self) -> bool {
+        self.is_seen.resize(self.families.count(), false);
         let mut previous = None;
-        runs.iter().any(|run| {
-            let state = log.states.drawn_as(run.state);
-            let key = Some(state).filter(|_| run.placement.is_none());
-            std::mem::replace(&mut previous, key) != key
-                && key.is_some()
-                && std::mem::replace(&mut self.is_seen[state.index()], true)
-        })
+        for &family in &self.run_families {
+            if let Some(number) = family.filter(|_| family != previous) {
+                if self.is_seen[number as usize] {
+                    return true;
+                }
+                self.is_seen[number as usize] = true;
+            }
+            previous = family;
+        }
+        false
     }
 
     fn join_neighbours(&mut self, log: &Log, runs: &[Run], batching: Batching) {
         let first_group = self.groups.len();
-        for run in runs {
-            let state = log.states.drawn_as(run.state);
-            let is_alike = |last: &Group| (last.state, last.placement) == (state, run.placement);
-            if batching != Batching::Unbatched
-                && self.groups[first_group..].last().is_some_and(is_alike)
-            {
-                self.join(self.groups.len() - 1, run.records.clone());
+        for (index, run) in runs.iter().enumerate() {
+            let family = self.run_families[index];
+            // A run with a matrix of its own leaves its clip to the scissor too.
+            let is_alike = |last: &Group| {
+                (last.family, last.model) == (family, run.model)
+                    && (run.model.is_none() || last.usage.clip_px == run.usage.clip_px)
+            };
+            let may_join = batching != Batching::Unbatched && family.is_some();
+            if may_join && self.groups[first_group..].last().is_some_and(is_alike) {
+                self.join(log, self.groups.len() - 1, run, run.records.clone());
             } else {
-                self.open(state, run.placement, run.records.clone(), false);
+                self.open(run, family, run.records.clone(), false);
             }
         }
     }
 
     fn reorder(&mut self, log: &Log, runs: &[Run], grid: Grid, exact_depth_ties: bool) {
         let first_group = self.groups.len();
-        let is_free = |run: &Run| !exact_depth_ties && log.states.is_order_free(run.state);
+        // The order within a recording was settled when it was made.
+        let is_free = |run: &Run| {
+            let state = &log.states[run.state];
+            !exact_depth_ties && !state.is_replay && state.style.is_order_free()
+        };
         let last_ordered = runs.iter().rposition(|run| !is_free(run));
-        self.reorderer.begin_pass(grid);
+        self.reorderer.begin_pass(grid, self.families.count());
         for (index, run) in runs.iter().enumerate() {
-            let state = log.states.drawn_as(run.state);
-            let order = match is_free(run) {
-                true => Order::Free { is_followed: last_ordered > Some(index) },
-                false => Order::Strict,
-            };
-            let joins = Some(state).filter(|_| run.placement.is_none());
+            let (is_free, family) =
+                (is_free(run), self.run_families[index].filter(|_| run.model.is_none()));
             log.for_each_entry(
                 run,
                 #[inline(always)]
                 |records, bounds_px| {
+                    let order = match is_free {
+                        true => Order::Free {
+                            is_followed: last_ordered > Some(index),
+                            tie: self.ties.of(log, run, records.start),
+                        },
+                        false => Order::Strict,
+                    };
                     let group =
-                        first_group + self.reorderer.place(joins, bounds_px, order) as usize;
+                        first_group + self.reorderer.place(family, bounds_px, order) as usize;
                     if group < self.groups.len() {
-                        self.join(group, records);
+                        self.join(log, group, run, records);
                     } else {
                         let was_blocked =
-                            joins.is_some_and(|state| self.reorderer.group_count(state) > 1);
-                        self.open(state, run.placement, records, was_blocked);
+                            family.is_some_and(|family| self.reorderer.group_count(family) > 1);
+                        self.open(run, family, records, was_blocked);
                     }
                 },
             );
         }
     }
 
-    fn open(
-        &mut self,
-        state: StateKey,
-        placement: Option<u32>,
-        records: Range<u32>,
-        was_blocked: bool,
-    ) {
-        let (first, count, span) =
-            (records.start, records.end - records.start, self.spans.len() as u32);
+    fn open(&mut self, run: &Run, family: Option<u32>, records: Range<u32>, was_blocked: bool) {
+        let span = self.spans.len() as u32;
         self.groups.push(Group {
-            state,
-            placement,
-            first,
-            count,
+            state: run.state,
+            set: run.set,
+            model: run.model,
+            usage: run.usage,
+            first: records.start,
+            count: records.end - records.start,
+            links: None,
             was_blocked,
+            family,
             first_span: span,
             last_span: span,
         });
@@ -172,15 +279,18 @@ impl Plan {
     }
 
     #[inline]
-    fn join(&mut self, group: usize, records: Range<u32>) {
+    fn join(&mut self, log: &Log, group: usize, run: &Run, records: Range<u32>) {
         let (group, next) = (&mut self.groups[group], self.spans.len() as u32);
+        debug_assert_eq!((group.state, group.set), (run.state, run.set));
         group.count += records.end - records.start;
+        group.usage.include(&run.usage);
         let last = &mut self.spans[group.last_span as usize];
         if last.records.end == records.start {
             last.records.end = records.end;
         } else {
             (last.next, group.last_span) = (next, next);
             self.spans.push(Span { records, next: 0 });
+            self.moves_records = self.moves_records || !log.states[run.state].is_replay;
         }
     }
 }

@@ -2,32 +2,39 @@
 
 use super::plan::Group;
 use crate::BreakReason;
-use crate::log::{Log, Shape, State};
+use crate::log::{Log, Primitive, State};
 use crate::material::Style;
 
 pub(super) fn between(log: &Log, before: &Group, after: &Group) -> BreakReason {
     if after.was_blocked {
         return BreakReason::Overlap;
     }
-    if log.retained(before.placement).or(log.retained(after.placement)).is_some() {
+    let (a, b) = (&log.states[before.state], &log.states[after.state]);
+    if a.is_replay || b.is_replay {
         return BreakReason::Recording;
     }
-    let visible_px =
-        |group: &Group| log.placement(group.placement).map(|placement| placement.visible_px);
+    let is_textured = |group: &Group| group.usage.slots != 0;
     match before.state == after.state {
-        false => between_states(&log.states[before.state], &log.states[after.state]),
-        true if visible_px(before) != visible_px(after) => BreakReason::Clip,
+        false => between_states(a, b, before.set != after.set),
+        true if before.model.is_some() && is_textured(before) != is_textured(after) => {
+            BreakReason::Layout
+        }
+        true if before.set != after.set => BreakReason::Texture,
+        true if before.model.is_none() => BreakReason::Shader,
+        true if before.usage.clip_px != after.usage.clip_px => BreakReason::Clip,
         true => BreakReason::Modelview,
     }
 }
 
-fn between_states(a: &State, b: &State) -> BreakReason {
+fn between_states(a: &State, b: &State, sets_differ: bool) -> BreakReason {
     fn program(style: &Style) -> impl PartialEq {
         (&style.shader, &style.layers, style.alpha_test, style.surface_alpha, style.lighting)
     }
     let (one, other) = (&a.style, &b.style);
-    match (&a.shape, &b.shape) {
-        (Shape::Mesh(a), Shape::Mesh(b)) if (a.array.id(), a.part) != (b.array.id(), b.part) => {
+    match (&a.primitive, &b.primitive) {
+        (Primitive::Mesh(a), Primitive::Mesh(b))
+            if (a.array.id(), a.part) != (b.array.id(), b.part) =>
+        {
             BreakReason::Mesh
         }
         (one, other) if std::mem::discriminant(one) != std::mem::discriminant(other) => {
@@ -37,15 +44,20 @@ fn between_states(a: &State, b: &State) -> BreakReason {
             BreakReason::Layout
         }
         _ if program(one) != program(other) => BreakReason::Shader,
-        _ if a.bindings != b.bindings => BreakReason::Texture,
+        _ if sets_differ
+            || (&a.first_layer, &a.later_layers) != (&b.first_layer, &b.later_layers) =>
+        {
+            BreakReason::Texture
+        }
         _ if (one.blend, one.color_mask) != (other.blend, other.color_mask) => BreakReason::Blend,
         _ if one.depth != other.depth => BreakReason::Depth,
-        _ if (one.cull, one.front_face, &a.shape) != (other.cull, other.front_face, &b.shape) => {
+        _ if (one.cull, one.front_face, &a.primitive)
+            != (other.cull, other.front_face, &b.primitive) =>
+        {
             BreakReason::Cull
         }
         _ if one.fog != other.fog => BreakReason::Fog,
-        _ if a.context.stencil != b.context.stencil => BreakReason::Clip,
-        _ if a.context.scene != b.context.scene => BreakReason::Projection,
+        _ if a.scene != b.scene => BreakReason::Projection,
         _ => BreakReason::Uniforms,
     }
 }

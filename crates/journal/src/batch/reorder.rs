@@ -1,11 +1,13 @@
-//! A draw joins the earliest group of its state that is not before any draw that it overlaps.
+//! A draw joins the earliest group of its family that is not before any draw that it overlaps.
 //!
 //! The screen remembers the latest group over each pixel, so there is no look-back to run out of:
 //! a draw can pass any number of others.
 
+use rustc_hash::FxHashMap;
+
 use super::occupancy::{Area, Grid, Occupancy};
 use crate::Rect;
-use crate::log::StateKey;
+use crate::log::Tie;
 
 #[derive(Clone, Copy)]
 pub(super) enum Order {
@@ -15,6 +17,8 @@ pub(super) enum Order {
     Free {
         /// Whether a strict draw comes later, and so has to know where this one is.
         is_followed: bool,
+        /// It stays after those that it overlaps and that have the same tie.
+        tie: Option<Tie>,
     },
 }
 
@@ -26,34 +30,40 @@ pub(super) struct Reorderer {
     /// The latest strict draw and its group, not yet in `strict`. Draws that pile up on the same
     /// bounds, as a background, a border and a picture do, then cost one search in all.
     pending: Option<(Rect, Area, u32)>,
-    /// For each state, its groups in order, counted from the start of its pass.
+    /// For each family, its groups in order, counted from the start of its pass.
     groups_of: Vec<Vec<u32>>,
+    family_count: usize,
     group_count: u32,
+    /// The latest group of each tie.
+    ties: FxHashMap<Tie, u32>,
 }
 
 impl Reorderer {
-    pub(super) fn begin_flush(&mut self, state_count: usize) {
-        self.groups_of.iter_mut().take(state_count).for_each(Vec::clear);
-        self.groups_of.resize_with(state_count.max(self.groups_of.len()), Vec::new);
+    pub(super) fn begin_flush(&mut self) {
+        self.groups_of.iter_mut().take(self.family_count).for_each(Vec::clear);
+        self.family_count = 0;
     }
 
-    pub(super) fn begin_pass(&mut self, grid: Grid) {
+    pub(super) fn begin_pass(&mut self, grid: Grid, family_count: usize) {
+        self.family_count = family_count;
+        self.groups_of.resize_with(family_count.max(self.groups_of.len()), Vec::new);
+        self.ties.clear();
         self.strict.reset(&grid);
         self.free.reset(&grid);
         (self.grid, self.pending, self.group_count) = (grid, None, 0);
     }
 
-    pub(super) fn group_count(&self, state: StateKey) -> usize {
-        self.groups_of[state.index()].len()
+    pub(super) fn group_count(&self, family: u32) -> usize {
+        self.groups_of[family as usize].len()
     }
 
-    /// The group for a draw: one that exists, or the next. Without a state it joins none.
+    /// The group for a draw: one that exists, or the next. Without a family it joins none.
     #[inline]
-    pub(super) fn place(&mut self, state: Option<StateKey>, bounds_px: Rect, order: Order) -> u32 {
+    pub(super) fn place(&mut self, family: Option<u32>, bounds_px: Rect, order: Order) -> u32 {
         if let (Order::Strict, Some((pending_px, area, floor))) = (order, self.pending)
             && pending_px.to_vec4() == bounds_px.to_vec4()
         {
-            let group = self.group_from(state, floor);
+            let group = self.group_from(family, floor);
             self.pending = Some((bounds_px, area, group));
             return group;
         }
@@ -65,13 +75,21 @@ impl Reorderer {
         match order {
             Order::Strict => {
                 let floor = floor.max(self.free.latest(area));
-                let group = self.group_from(state, floor);
+                let group = self.group_from(family, floor);
                 self.pending = Some((bounds_px, area, group));
                 group
             }
-            Order::Free { is_followed } => {
-                let group = self.group_from(state, floor);
-                if is_followed {
+            Order::Free { is_followed, tie } => {
+                // A draw that it must stay after is no later than either of these two.
+                let rival = tie.and_then(|tie| self.ties.get(&tie));
+                let tied =
+                    rival.map_or(0, |&latest_alike| latest_alike.min(self.free.latest(area)));
+                let group = self.group_from(family, floor.max(tied));
+                if let Some(tie) = tie {
+                    let latest_alike = self.ties.entry(tie).or_default();
+                    *latest_alike = group.max(*latest_alike);
+                }
+                if is_followed || tie.is_some() {
                     self.free.cover(area, group);
                 }
                 group
@@ -80,9 +98,9 @@ impl Reorderer {
     }
 
     #[inline]
-    fn group_from(&mut self, state: Option<StateKey>, floor: u32) -> u32 {
-        if let Some(state) = state {
-            let groups = &mut self.groups_of[state.index()];
+    fn group_from(&mut self, family: Option<u32>, floor: u32) -> u32 {
+        if let Some(family) = family {
+            let groups = &mut self.groups_of[family as usize];
             if groups.last().is_some_and(|&last| last >= floor) {
                 return groups[groups.partition_point(|&group| group < floor)];
             }

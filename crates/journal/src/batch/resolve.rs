@@ -1,195 +1,321 @@
-//! Turns each state of a flush, once, into what a backend binds, and holds it to the device's limits.
+//! Turns what a group asks for, once a pass, into what a backend binds, and holds it to the device's
+//! limits. It also adds the uploads that have to come before the pass.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
+use daybook_base::{Id, Sampler};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::atlas::Atlas;
+use super::{Destination, max_stream_texels};
+use crate::hook::UniformWords;
 use crate::ir::{
-    Batches, MaterialBatch, Origin, PackedMesh, Pass, Pipeline, Revision, Stencil, Step, Storage,
-    TextureBinding, VertexLayout,
+    Batches, MaterialBatch, Origin, PackedMesh, Pipeline, Revision, Step, Storage, TextureBinding,
+    Topology, VertexLayout,
 };
-use crate::log::{Context, Log, Shape, State, StateKey};
-use crate::material::Style;
-use crate::shader::{Detail, MaterialBlock, Program, SceneBlock};
-use crate::{Blend, ColorMask, DrawError, Limits, PixelFormat, PixelRect, Shader, Texture};
+use crate::log::{Binding, Fixed, Log, MeshPart, PassLog, Primitive, Source, State, StateKey};
+use crate::material::{MAX_LAYERS, premultiplied};
+use crate::record::{MAX_SLOTS, NONE, Needs, STREAM_TEXEL_BYTES};
+use crate::resource::{Atlas, Heap};
+use crate::shader::{BLOCK_BYTES, MaterialBlock, Program, Sampling, SlotBlock};
+use crate::{
+    DrawError, JournalOptions, Limits, PixelFormat, PixelRect, PolygonMode, Shader, Texture,
+};
 
 /// What stays the same throughout one flush.
 #[derive(Clone, Copy)]
-pub(super) struct Frame<'a> {
+pub(super) struct Flush<'a> {
     pub(super) log: &'a Log,
-    pub(super) limits: &'a Limits,
+    pub(super) destination: &'a Destination<'a>,
+    pub(super) options: JournalOptions,
     pub(super) table_start: u32,
-    pub(super) is_tinted: bool,
+}
+
+/// What decides a group's program and textures.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Request {
+    pub(super) state: StateKey,
+    pub(super) set: u32,
+    pub(super) slots: u16,
+    pub(super) needs: Needs,
 }
 
 pub(super) struct Resolved {
     /// Without its scissor and its draws.
     pub(super) material: MaterialBatch,
     pub(super) layers: usize,
-    /// Of the scene, the material and the hook's values.
-    pub(super) uniform_offsets: [u32; 3],
+    pub(super) scene_offset: u32,
+    pub(super) material_offset: u32,
 }
 
+/// The memory that resolving keeps from one flush to the next.
 #[derive(Default)]
 pub(super) struct Resolver {
-    /// For each state that was asked for, its place in `resolved`, or `None` if it cannot be drawn.
-    places: Vec<Option<Option<usize>>>,
+    /// For each request, its place in `resolved`, or `None` if it cannot be drawn.
+    places: FxHashMap<Request, Option<usize>>,
     resolved: Vec<Resolved>,
-    stencil_place: Option<usize>,
     scene_offsets: Vec<u32>,
-    hook_offsets: Vec<u32>,
+    /// The link to the uniforms that a block was last made of, and that block's offset.
+    hook_block: Option<(u32, u32)>,
+    /// The textures that have been uploaded for the current pass.
+    uploaded: FxHashSet<Id>,
+    meshes: FxHashSet<(Id, bool)>,
     /// Stands in for a texture beyond the limits, whose batch may hold other draws too.
     transparent: Option<Texture>,
 }
 
+/// A resolver at work on one flush. Dropping it lets go of all handles.
+pub(super) struct Resolving<'a> {
+    pub(super) flush: Flush<'a>,
+    pub(super) out: &'a mut Batches,
+    memory: &'a mut Resolver,
+    atlas: &'a mut Atlas,
+    heap: &'a mut Heap,
+}
+
 impl Resolver {
-    pub(super) fn begin(&mut self, Frame { log, limits, .. }: Frame<'_>, out: &mut Batches) {
-        self.places.resize(log.states.len(), None);
-        self.scene_offsets.extend(log.scenes.iter().map(|scene| push_block(out, limits, scene)));
-        self.hook_offsets
-            .extend(log.hook_values.iter().map(|words| push_block(out, limits, words)));
-    }
-
-    /// Lets go of all handles.
-    pub(super) fn end(&mut self) {
-        self.places.clear();
-        self.resolved.clear();
-        self.stencil_place = None;
-        self.scene_offsets.clear();
-        self.hook_offsets.clear();
-    }
-
-    /// Also adds the steps that have to come before the state's pass.
-    pub(super) fn state(
-        &mut self,
-        key: StateKey,
-        frame: Frame<'_>,
-        atlas: &mut Atlas,
-        out: &mut Batches,
-    ) -> Option<&Resolved> {
-        if self.places[key.index()].is_none() {
-            let resolved = self.resolve(key, frame, atlas, out);
-            let place = out.accept(resolved).map(|resolved| self.keep(resolved));
-            self.places[key.index()] = Some(place);
+    pub(super) fn begin<'a>(
+        &'a mut self,
+        flush: Flush<'a>,
+        atlas: &'a mut Atlas,
+        heap: &'a mut Heap,
+        out: &'a mut Batches,
+    ) -> Resolving<'a> {
+        let mut resolving = Resolving { flush, out, memory: self, atlas, heap };
+        for scene in &flush.log.scenes {
+            let offset = resolving.push_block(scene);
+            resolving.memory.scene_offsets.push(offset);
         }
-        self.places[key.index()]?.map(|place| &self.resolved[place])
-    }
-
-    /// The state in which clip shapes are drawn, but for its use of the stencil buffer.
-    pub(super) fn stencil(&mut self, limits: &Limits, out: &mut Batches) -> &Resolved {
-        let place = self.stencil_place.unwrap_or_else(|| {
-            let state = State {
-                context: Context { pass: 0, scene: 0, stencil: None },
-                shape: Shape::Face,
-                style: Style {
-                    blend: Blend::REPLACE,
-                    color_mask: ColorMask::NONE,
-                    ..Style::default()
-                },
-                bindings: Default::default(),
-                hook_values: None,
-            };
-            let material = material_batch(&state, Default::default(), Detail::Plain, false);
-            let uniform_offsets = [push_block(out, limits, &SceneBlock::flat(0.5)), 0, 0];
-            self.keep(Resolved { material, layers: 0, uniform_offsets })
-        });
-        &self.resolved[*self.stencil_place.insert(place)]
-    }
-
-    fn keep(&mut self, resolved: Resolved) -> usize {
-        self.resolved.push(resolved);
-        self.resolved.len() - 1
-    }
-
-    fn resolve(
-        &mut self,
-        key: StateKey,
-        frame: Frame<'_>,
-        atlas: &mut Atlas,
-        out: &mut Batches,
-    ) -> Result<Resolved, DrawError> {
-        let Frame { log, limits, is_tinted, .. } = frame;
-        let state = &log.states[key];
-        let textures = state.bindings.each_ref().map(|binding| {
-            let binding = binding.as_ref()?;
-            let storage = self.prepare_texture(binding.revision(atlas), limits, out);
-            Some(TextureBinding { storage, sampler: binding.sampler })
-        });
-        let uniform_offsets = [
-            self.scene_offsets[state.context.scene as usize],
-            push_block(out, limits, &MaterialBlock::new(state, &textures)),
-            state.hook_values.map_or(0, |index| self.hook_offsets[index as usize]),
-        ];
-        let mut material =
-            material_batch(state, textures, log.states.usage(key).detail_needed(true), is_tinted);
-        if let Some(stencil) = state.context.stencil {
-            material.pipeline.stencil = Stencil::Test;
-            material.stencil_reference = log.stencils[stencil as usize].depth;
-        }
-        if let Shape::Mesh(mesh) = &state.shape {
-            PackedMesh::check(&mesh.array, material.pipeline.topology, limits)?;
-        }
-        Ok(Resolved { material, layers: state.layers(), uniform_offsets })
-    }
-
-    fn prepare_texture(
-        &mut self,
-        mut revision: Revision,
-        limits: &Limits,
-        out: &mut Batches,
-    ) -> Storage {
-        if out.accept(check_storage(revision.storage(), limits)).is_none() {
-            let create = || {
-                Texture::new([1, 1], PixelFormat::Rgba8, &[0; 4]).expect("one pixel is a texture")
-            };
-            revision = self.transparent.get_or_insert_with(create).storage().revision();
-        }
-        let storage = revision.storage().clone();
-        match storage.origin() {
-            Origin::Pixels => out.steps.push(Step::Upload(revision)),
-            Origin::Target(_) if storage.mark_drawn() => {
-                let pass = Pass::new(Some(storage.clone()), storage.size_px());
-                out.steps.push(Step::Pass(Pass { clear_color: Some([0.0; 4]), ..pass }));
-            }
-            Origin::Target(_) | Origin::Host => {}
-        }
-        storage
+        resolving
     }
 }
 
-fn material_batch(
-    state: &State,
-    textures: [Option<TextureBinding>; crate::ir::MAX_LAYERS],
-    detail: Detail,
-    is_tinted: bool,
-) -> MaterialBatch {
-    let style = &state.style;
-    let (vertex_layout, is_mirrored) = match &state.shape {
-        Shape::Mesh(mesh) => {
-            let attributes = style.shader.as_ref().map_or(&[][..], Shader::attributes);
-            (VertexLayout::of(mesh.array.channels(), attributes), mesh.is_mirrored)
+impl Drop for Resolving<'_> {
+    fn drop(&mut self) {
+        let Resolver { places, resolved, scene_offsets, hook_block, meshes, .. } = self.memory;
+        places.clear();
+        resolved.clear();
+        scene_offsets.clear();
+        meshes.clear();
+        *hook_block = None;
+    }
+}
+
+impl Resolving<'_> {
+    pub(super) fn begin_pass(&mut self) {
+        self.memory.uploaded.clear();
+    }
+
+    /// The place of what `request` resolves to, unless it cannot be drawn.
+    pub(super) fn resolve(&mut self, request: Request, pass: &PassLog) -> Option<usize> {
+        if let Some(&place) = self.memory.places.get(&request) {
+            return place;
         }
-        _ => (VertexLayout::default(), false),
-    };
-    let program = Program::new(state, &textures, &vertex_layout, detail, is_tinted);
-    let pipeline = Pipeline {
-        program,
-        vertex_layout,
-        topology: program.primitive.topology(style.polygon_mode),
-        blend: Some(style.blend.rules).filter(|_| !style.blend.replaces()),
-        color_mask: style.color_mask,
-        depth: style.depth,
-        cull: style.cull,
-        front_face: if is_mirrored { style.front_face.reversed() } else { style.front_face },
-        stencil: Stencil::Off,
-    };
-    MaterialBatch {
-        pipeline,
-        textures,
-        scissor: PixelRect::default(),
-        blend_constant: crate::paint::premultiplied(style.blend.constant),
-        stencil_reference: 0,
-        shader: style.shader.clone(),
-        draws: 0..0,
+        let resolved = self.build(request, pass);
+        let place = self.out.accept(resolved).map(|resolved| {
+            self.memory.resolved.push(resolved);
+            self.memory.resolved.len() - 1
+        });
+        self.memory.places.insert(request, place);
+        place
+    }
+
+    pub(super) fn resolved(&mut self, place: usize) -> (&Resolved, &mut Batches) {
+        (&self.memory.resolved[place], self.out)
+    }
+
+    /// Adds a uniform block, and returns its offset.
+    pub(super) fn push_block(&mut self, block: &impl Pod) -> u32 {
+        let alignment = self.flush.destination.limits.uniform_alignment_bytes.max(16);
+        let offset = self.out.uniforms.len().next_multiple_of(alignment as usize);
+        self.out.uniforms.resize(offset, 0);
+        self.out.uniforms.extend_from_slice(bytemuck::bytes_of(block));
+        offset as u32
+    }
+
+    /// The offset of the block of a hook's uniforms. Without one, any offset does.
+    pub(super) fn hook_block(&mut self, state: &State, link: u32, needs: Needs) -> u32 {
+        let shader =
+            state.style.shader.as_ref().filter(|_| link != NONE && !needs.has(Needs::UNIFORMS));
+        let Some(shader) = shader else { return 0 };
+        if let Some((_, offset)) = self.memory.hook_block.filter(|&(known, _)| known == link) {
+            return offset;
+        }
+        let mut words: UniformWords = [0; _];
+        let texels =
+            self.flush.log.table.texels(link, shader.used_words(&words).len() / 4).as_flattened();
+        words[..texels.len()].copy_from_slice(texels);
+        let offset = self.push_block(&words);
+        self.memory.hook_block = Some((link, offset));
+        offset
+    }
+
+    /// Binds the textures in the order that [`Program`] numbers them in.
+    fn build(&mut self, request: Request, pass: &PassLog) -> Result<Resolved, DrawError> {
+        let state = &self.flush.log.states[request.state];
+        let (style, first_texture) = (&state.style, self.out.textures.len());
+        let mut block = MaterialBlock::new(style);
+        let mut samplings = [None; MAX_LAYERS];
+        samplings[0] = match &state.first_layer {
+            Binding::Slots => self.bind_slots(request, pass, &mut block.slots),
+            Binding::Array(revision, sampler) => {
+                block.slots[0] =
+                    SlotBlock::new(&self.bind(revision.clone(), Some(*sampler)), *sampler, 0);
+                Some(Sampling::Array(block.slots[0].filtering()))
+            }
+            Binding::Fixed(fixed) => Some(self.bind_fixed(fixed, 0, &mut block)),
+        };
+        for (layer, fixed) in (1..).zip(&state.later_layers) {
+            samplings[layer] =
+                fixed.as_ref().map(|fixed| self.bind_fixed(fixed, layer, &mut block));
+        }
+        if state.is_replay || request.needs.has(Needs::MASKS) {
+            self.bind_heap()?;
+        }
+
+        let (mesh, attributes) = match &state.primitive {
+            Primitive::Mesh(mesh) => {
+                (Some(mesh), style.shader.as_ref().map_or(&[][..], Shader::attributes))
+            }
+            _ => (None, &[][..]),
+        };
+        let topology = topology(&state.primitive, style.polygon_mode);
+        mesh.map(|mesh| self.upload_mesh(mesh, topology)).transpose()?;
+        let vertex_layout = mesh
+            .map(|mesh| VertexLayout::of(mesh.array.channels(), attributes))
+            .unwrap_or_default();
+        let is_mirrored = mesh.is_some_and(|mesh| mesh.is_mirrored);
+        let program = Program::new(
+            state,
+            samplings,
+            request.needs,
+            vertex_layout.present(),
+            self.flush.options.tint_batches,
+        );
+        let material = MaterialBatch {
+            pipeline: Pipeline {
+                program,
+                vertex_layout,
+                topology,
+                blend: Some(style.blend.rules).filter(|_| !style.blend.replaces()),
+                color_mask: style.color_mask,
+                depth: style.depth,
+                cull: style.cull,
+                front_face: if is_mirrored {
+                    style.front_face.reversed()
+                } else {
+                    style.front_face
+                },
+            },
+            block_bytes: &BLOCK_BYTES,
+            scissor: PixelRect::default(),
+            blend_constant: premultiplied(style.blend.constant),
+            shader: style.shader.clone(),
+            textures: first_texture..self.out.textures.len(),
+            draws: 0..0,
+        };
+        let scene_offset = self.memory.scene_offsets[state.scene as usize];
+        Ok(Resolved {
+            material,
+            layers: program.layer_count(),
+            scene_offset,
+            material_offset: self.push_block(&block),
+        })
+    }
+
+    /// Binds only the slots in use, and so tells the shader which binding each slot has.
+    fn bind_slots(
+        &mut self,
+        request: Request,
+        pass: &PassLog,
+        blocks: &mut [SlotBlock; MAX_SLOTS as usize],
+    ) -> Option<Sampling> {
+        let used = pass
+            .slots
+            .set(request.set)
+            .iter()
+            .enumerate()
+            .filter(|(number, _)| request.slots >> number & 1 == 1);
+        let (mut count, mut all) = (0, SlotBlock::zeroed());
+        for (number, slot) in used {
+            let revision = match &slot.source {
+                Source::Page(page) => self.atlas.revision(*page),
+                Source::Texture(revision) => revision.clone(),
+            };
+            blocks[number] =
+                SlotBlock::new(&self.bind(revision, Some(slot.sampler)), slot.sampler, count);
+            all = blocks[number].with_flags_of(all);
+            count += 1;
+        }
+        if count == 1 {
+            blocks[0] = all;
+        }
+        let last = self.out.textures.last().filter(|_| count > 0)?.clone();
+        // There are programs for only a few counts, so that a new texture seldom needs a new one.
+        let bindings = count.next_power_of_two().min(MAX_SLOTS);
+        self.out.textures.extend((count..bindings).map(|_| last.clone()));
+        Some(Sampling::Slots(bindings as u8, all.filtering()))
+    }
+
+    fn bind_fixed(&mut self, fixed: &Fixed, layer: usize, block: &mut MaterialBlock) -> Sampling {
+        let storage = self.bind(fixed.revision.clone(), Some(fixed.sampler));
+        block.set_fixed(layer, &storage, fixed);
+        Sampling::fixed(&storage, fixed)
+    }
+
+    fn bind_heap(&mut self) -> Result<(), DrawError> {
+        let limits = &self.flush.destination.limits;
+        let [bytes, limit] = [self.heap.len(), max_stream_texels(limits)]
+            .map(|texels| u64::from(texels) * u64::from(STREAM_TEXEL_BYTES));
+        DrawError::check_limit(
+            "the size in bytes of the recordings and kept paths in use",
+            bytes,
+            limit,
+        )?;
+        let revision = self.heap.revision(limits.max_texture_side_px);
+        self.bind(revision, None);
+        Ok(())
+    }
+
+    fn bind(&mut self, mut revision: Revision, sampler: Option<Sampler>) -> Storage {
+        if self
+            .out
+            .accept(check_storage(revision.storage(), &self.flush.destination.limits))
+            .is_none()
+        {
+            let create = || {
+                Texture::new([1, 1], PixelFormat::Rgba8, &[0; 4]).expect("one pixel is a texture")
+            };
+            revision = self.memory.transparent.get_or_insert_with(create).storage().revision();
+        }
+        let storage = revision.storage().clone();
+        if storage.origin() == Origin::Pixels && self.memory.uploaded.insert(storage.id()) {
+            self.out.steps.push(Step::Upload(revision));
+        }
+        self.out.textures.push(TextureBinding { storage: storage.clone(), sampler });
+        storage
+    }
+
+    /// Baking a released mesh again runs a user's code, so it happens here and not in a backend.
+    fn upload_mesh(
+        &mut self,
+        MeshPart { array, .. }: &MeshPart,
+        topology: Topology,
+    ) -> Result<(), DrawError> {
+        let destination = self.flush.destination;
+        PackedMesh::check(array, topology, &destination.limits)?;
+        let key = (array.id(), topology == Topology::Lines);
+        if !(destination.has_mesh)(array, topology) && !self.memory.meshes.contains(&key) {
+            self.out.steps.push(Step::UploadMesh(PackedMesh::new(array, topology)?));
+            self.memory.meshes.insert(key);
+        }
+        Ok(())
+    }
+}
+
+fn topology(primitive: &Primitive, mode: PolygonMode) -> Topology {
+    match (primitive, mode) {
+        (Primitive::Point, _) | (_, PolygonMode::Points) => Topology::Points,
+        (Primitive::Line, _) | (_, PolygonMode::Wireframe) => Topology::Lines,
+        (_, PolygonMode::Fill) => Topology::Triangles,
     }
 }
 
@@ -201,13 +327,4 @@ pub(super) fn check_storage(storage: &Storage, limits: &Limits) -> Result<(), Dr
         layers.into(),
         limits.max_array_layers.into(),
     )
-}
-
-/// Adds a uniform block, and returns its offset.
-pub(super) fn push_block(out: &mut Batches, limits: &Limits, block: &impl Pod) -> u32 {
-    let offset =
-        out.uniforms.len().next_multiple_of(limits.uniform_alignment_bytes.max(16) as usize);
-    out.uniforms.resize(offset, 0);
-    out.uniforms.extend_from_slice(bytemuck::bytes_of(block));
-    offset as u32
 }

@@ -1,4 +1,4 @@
-//! Passes, and the three levels under them.
+//! The steps of a flush, and the three levels under each pass.
 
 use std::ops::Range;
 
@@ -6,8 +6,8 @@ use daybook_base::Sampler;
 use daybook_mesh::VertexArray;
 use glam::UVec2;
 
-use super::{Liveness, MAX_LAYERS, Pipeline, RetainedStream, Revision, Storage};
-use crate::log::Record;
+use super::{Liveness, PackedMesh, Pass, Pipeline, Revision, Storage};
+use crate::record::Record;
 use crate::{BreakReason, DrawError, PixelRect, Shader, Stats};
 
 /// One flush, ready to draw. It prints as a tree.
@@ -18,9 +18,12 @@ pub struct Batches {
     pub(crate) layouts: Vec<LayoutBatch>,
     pub(crate) materials: Vec<MaterialBatch>,
     pub(crate) draws: Vec<Draw>,
+    pub(crate) textures: Vec<TextureBinding>,
+    pub(crate) uniform_offsets: Vec<u32>,
     pub(crate) stream: Vec<Record>,
     pub(crate) uniforms: Vec<u8>,
     pub(crate) max_quads: u32,
+    pub(crate) ends_frame: bool,
     pub(crate) stats: Stats,
     pub(crate) error: Option<DrawError>,
 }
@@ -51,7 +54,36 @@ impl Batches {
         &self.draws[material.draws.clone()]
     }
 
-    /// All streamed vertex data, as whole texels. Empty if only recordings are drawn.
+    /// The textures that a material binds, in the order of their bindings.
+    pub fn textures(&self, material: &MaterialBatch) -> &[TextureBinding] {
+        &self.textures[material.textures.clone()]
+    }
+
+    /// Where in [`Batches::uniforms`] each of a draw's blocks starts.
+    pub fn uniform_offsets(&self, draw: &Draw) -> &[u32] {
+        &self.uniform_offsets[draw.uniform_offsets.clone()]
+    }
+
+    /// Whether this flush is the first of a frame, as one that clears the screen is.
+    pub fn starts_frame(&self) -> bool {
+        let first = self.passes().find(|pass| pass.target.is_none());
+        first.is_some_and(|pass| pass.color.clear.is_some())
+    }
+
+    /// Whether this flush is known to be the last of a frame.
+    pub fn ends_frame(&self) -> bool {
+        self.ends_frame
+    }
+
+    /// The steps that draw.
+    pub fn passes(&self) -> impl Iterator<Item = &Pass> + Clone {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Pass(pass) => Some(pass),
+            _ => None,
+        })
+    }
+
+    /// All streamed vertex data, as whole texels.
     pub fn stream(&self) -> &[u8] {
         bytemuck::cast_slice(&self.stream)
     }
@@ -81,9 +113,16 @@ impl Batches {
         result.map_err(|error| self.error.get_or_insert(error)).ok()
     }
 
+    /// Notes why the latest draw call ended.
+    pub(crate) fn end_draw(&mut self, reason: BreakReason) {
+        if let Some(draw) = self.draws.last_mut() {
+            draw.ended_by = reason;
+        }
+    }
+
     /// Completes the counts from the lists.
     pub(crate) fn count(&mut self) {
-        self.stats.passes = self.steps.iter().filter(|step| matches!(step, Step::Pass(_))).count();
+        self.stats.passes = self.passes().count();
         self.stats.layout_batches = self.layouts.len();
         self.stats.material_batches = self.materials.len();
         self.stats.draw_calls = self.draws.len();
@@ -100,6 +139,8 @@ impl Batches {
         self.layouts.clear();
         self.materials.clear();
         self.draws.clear();
+        self.textures.clear();
+        self.uniform_offsets.clear();
         self.stream.clear();
         self.uniforms.clear();
         self.max_quads = 0;
@@ -115,36 +156,11 @@ pub enum Step {
     /// Bring a texture to this revision, if it is at another. Every flush names each texture of
     /// [`Origin::Pixels`](super::Origin::Pixels) before the first pass that samples it.
     Upload(Revision),
+    /// Keep these buffers. It comes before the first pass that draws a mesh which the backend
+    /// [lacks](crate::Backend::has_mesh).
+    UploadMesh(PackedMesh),
     /// Draw.
     Pass(Pass),
-}
-
-/// A sequence of draws into one target. Viewports are already folded into matrices and scissors.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Pass {
-    /// The render target, or `None` for the screen. The first pass ever into a target clears its
-    /// colour; so a target that the backend lacks, and is sampled or not cleared, has been lost.
-    pub target: Option<Storage>,
-    /// The size of the target.
-    pub size_px: UVec2,
-    /// The premultiplied colour to clear to first.
-    pub clear_color: Option<[f32; 4]>,
-    /// Whether to clear depth to 1 first.
-    pub clear_depth: bool,
-    /// Whether any draw tests or writes depth.
-    pub uses_depth: bool,
-    /// Whether any draw uses the stencil buffer, which must then be cleared to 0 first.
-    pub uses_stencil: bool,
-    pub(crate) layouts: Range<usize>,
-}
-
-impl Pass {
-    /// A pass that does nothing.
-    pub(crate) fn new(target: Option<Storage>, size_px: UVec2) -> Self {
-        let (clear_color, clear_depth, uses_depth, uses_stencil, layouts) = Default::default();
-        Self { target, size_px, clear_color, clear_depth, uses_depth, uses_stencil, layouts }
-    }
 }
 
 /// Draws that read their vertices in the same way.
@@ -153,10 +169,9 @@ impl Pass {
 pub struct LayoutBatch {
     /// Where the vertices come from.
     pub geometry: Geometry,
-    /// The stream to bind in place of [`Batches::stream`], for the draws of a recording.
-    pub retained: Option<RetainedStream>,
     /// The number of material layers, which fixes the stride of texture coordinates.
     pub layers: usize,
+    pub(crate) is_recorded: bool,
     pub(crate) materials: Range<usize>,
 }
 
@@ -166,7 +181,7 @@ pub struct LayoutBatch {
 pub enum Geometry {
     /// From the stream alone, with no vertex buffer.
     Streamed,
-    /// From this mesh's [`PackedMesh`](super::PackedMesh), with instances from the stream.
+    /// From this mesh's [`PackedMesh`], with instances from the stream.
     Mesh(VertexArray),
 }
 
@@ -176,15 +191,14 @@ pub enum Geometry {
 pub struct MaterialBatch {
     /// The program and the fixed-function state.
     pub pipeline: Pipeline,
-    /// The texture of each layer.
-    pub textures: [Option<TextureBinding>; MAX_LAYERS],
+    /// The size to bind each uniform block with.
+    pub block_bytes: &'static [u32],
     /// The pixels that may change: not empty, and within the target.
     pub scissor: PixelRect,
     /// The premultiplied value of [`BlendFactor::Constant`](crate::BlendFactor::Constant).
     pub blend_constant: [f32; 4],
-    /// The value that [`Pipeline::stencil`] compares with.
-    pub stencil_reference: u8,
     pub(crate) shader: Option<Shader>,
+    pub(crate) textures: Range<usize>,
     pub(crate) draws: Range<usize>,
 }
 
@@ -206,8 +220,8 @@ impl MaterialBatch {
 pub struct TextureBinding {
     /// The texture.
     pub storage: Storage,
-    /// The sampler.
-    pub sampler: Sampler,
+    /// The sampler, unless the texture holds integers, which are fetched.
+    pub sampler: Option<Sampler>,
 }
 
 /// One draw call, with its matrix.
@@ -216,13 +230,12 @@ pub struct TextureBinding {
 pub struct Draw {
     /// What to draw. Vertex and instance numbers always start at 0.
     pub call: Call,
-    /// Where in [`Batches::uniforms`] each of the four blocks starts.
-    pub uniform_offsets: [u32; 4],
     /// Why the next draw is not part of this one.
     pub ended_by: BreakReason,
+    pub(crate) uniform_offsets: Range<usize>,
 }
 
-/// The arguments of a draw call.
+/// The arguments of a draw call. A count of zero asks only that its pipeline be made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Call {
@@ -236,8 +249,7 @@ pub enum Call {
         /// The number of vertices.
         count: u32,
     },
-    /// Draw instances of a range of the mesh's indices: of
-    /// [`PackedMesh::edge_indices`](super::PackedMesh::edge_indices) if the topology is lines.
+    /// Draw instances of a range of the mesh's indices for the pipeline's topology.
     Mesh {
         /// The range of indices.
         indices: Range<u32>,

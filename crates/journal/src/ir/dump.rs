@@ -2,18 +2,17 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Batches, Call, Geometry, LayoutBatch, MaterialBatch, Pass, Stencil, Step, Topology};
+use super::{Batches, Call, Geometry, LayoutBatch, MaterialBatch, Pass, Topology};
 use crate::{Blend, Cull, Depth, PixelRect};
 
 impl Display for Batches {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        for step in self.steps() {
-            let Step::Pass(pass) = step else { continue };
+        for pass in self.passes() {
             write_pass(f, pass)?;
             for layout in self.layouts(pass) {
                 write_layout(f, layout)?;
                 for material in self.materials(layout) {
-                    write_material(f, material, pass)?;
+                    write_material(f, self, material, pass)?;
                     for draw in self.draws(material) {
                         writeln!(
                             f,
@@ -32,14 +31,14 @@ impl Display for Batches {
 fn write_pass(f: &mut Formatter<'_>, pass: &Pass) -> Result {
     let name = if pass.target.is_some() { "target" } else { "screen" };
     write!(f, "pass: {name} {}x{}", pass.size_px.x, pass.size_px.y)?;
-    if let Some(color) = pass.clear_color {
+    if let Some(color) = pass.color.clear {
         write!(
             f,
             ", clear {:08x}",
             u32::from_be_bytes(color.map(|it| (it * 255.0).round() as u8))
         )?;
     }
-    writeln!(f, "{}", if pass.clear_depth { ", clear depth" } else { "" })
+    writeln!(f, "{}", if pass.depth.clear.is_some() { ", clear depth" } else { "" })
 }
 
 fn write_layout(f: &mut Formatter<'_>, layout: &LayoutBatch) -> Result {
@@ -47,18 +46,25 @@ fn write_layout(f: &mut Formatter<'_>, layout: &LayoutBatch) -> Result {
         Geometry::Streamed => write!(f, "  layout: streamed")?,
         Geometry::Mesh(array) => write!(f, "  layout: mesh of {} vertices", array.vertex_count())?,
     }
-    let recorded = if layout.retained.is_some() { ", recorded" } else { "" };
+    let recorded = if layout.is_recorded { ", recorded" } else { "" };
     writeln!(f, ", layers {}{recorded}", layout.layers)
 }
 
-fn write_material(f: &mut Formatter<'_>, material: &MaterialBatch, pass: &Pass) -> Result {
+fn write_material(
+    f: &mut Formatter<'_>,
+    batches: &Batches,
+    material: &MaterialBatch,
+    pass: &Pass,
+) -> Result {
     let pipeline = &material.pipeline;
     write!(
         f,
         "    material: blend {}",
         blend_name(pipeline.blend.unwrap_or(Blend::REPLACE.rules))
     )?;
-    for size_px in material.textures.iter().flatten().map(|texture| texture.storage.size_px()) {
+    let sampled = batches.textures(material).chunk_by(|a, b| a.storage.id() == b.storage.id());
+    for texture in sampled.map(|same| &same[0]).filter(|texture| texture.sampler.is_some()) {
+        let size_px = texture.storage.size_px();
         write!(f, ", texture {}x{}", size_px.x, size_px.y)?;
     }
     if pipeline.topology != Topology::Triangles {
@@ -74,9 +80,6 @@ fn write_material(f: &mut Formatter<'_>, material: &MaterialBatch, pass: &Pass) 
     }
     if pipeline.cull != Cull::None {
         write!(f, ", cull {:?}", pipeline.cull)?;
-    }
-    if pipeline.stencil != Stencil::Off {
-        write!(f, ", stencil {:?} at {}", pipeline.stencil, material.stencil_reference)?;
     }
     if material.scissor != PixelRect::of_size(pass.size_px) {
         let PixelRect { origin, size } = material.scissor;

@@ -1,38 +1,47 @@
 //! A baked mesh as one interleaved vertex buffer, and the description of its layout.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use daybook_mesh::{Channels, VertexArray, VertexData};
 
 use super::Topology;
-use crate::shader::{HookAttribute, MAX_HOOK_ATTRIBUTES};
+use crate::hook::{HookAttribute, MAX_HOOK_ATTRIBUTES};
+use crate::shader::MESH_INPUTS;
 use crate::{DrawError, Limits};
 
 /// The most bytes from one vertex to the next that WebGL 2 allows.
 const MAX_STRIDE_BYTES: u64 = 252;
 
-/// A mesh's buffers, ready to upload. Call [`VertexArray::release`] once they are on the device.
-#[derive(Debug)]
-pub struct PackedMesh(Arc<VertexData>);
+/// A mesh's buffers for one topology, ready to upload.
+#[derive(Clone, Debug)]
+pub struct PackedMesh {
+    array: VertexArray,
+    data: Arc<VertexData>,
+    topology: Topology,
+}
 
 impl PackedMesh {
     /// Fetches the mesh's data, which bakes it again if it was released.
-    pub fn new(array: &VertexArray) -> Result<Self, DrawError> {
-        Ok(Self(array.data()?))
+    pub(crate) fn new(array: &VertexArray, topology: Topology) -> Result<Self, DrawError> {
+        Ok(Self { array: array.clone(), data: array.data()?, topology })
+    }
+
+    /// The mesh, whose id and liveness are those of a backend's copy.
+    pub fn array(&self) -> &VertexArray {
+        &self.array
+    }
+
+    /// What the indices make. Triangles and points have the same ones.
+    pub fn topology(&self) -> Topology {
+        self.topology
     }
 
     /// The interleaved vertices, as every [`VertexLayout`] for this mesh describes them.
     pub fn vertices(&self) -> Vec<u8> {
         use bytemuck::cast_slice;
-        let data = &*self.0;
-        let mut columns: Vec<&[u8]> = vec![
-            cast_slice(&data.positions),
-            cast_slice(&data.end_positions),
-            cast_slice(&data.normals),
-            cast_slice(&data.colors),
-            cast_slice(&data.uvs),
-            cast_slice(&data.uv_layers),
-        ];
+        let data = &*self.data;
+        let mut columns = Vec::from(CHANNELS.map(|channel| (channel.bytes)(data)));
         columns.extend(data.float_attributes.iter().map(|(_, values)| cast_slice(values)));
         columns.extend(data.int_attributes.iter().map(|(_, values)| cast_slice(values)));
         columns.retain(|column| !column.is_empty());
@@ -51,14 +60,13 @@ impl PackedMesh {
         vertices
     }
 
-    /// Three indices for each triangle.
-    pub fn indices(&self) -> &[u32] {
-        &self.0.indices
-    }
-
-    /// Six indices for each triangle: its edges, as lines.
-    pub fn edge_indices(&self) -> Vec<u32> {
-        self.indices().as_chunks().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]).collect()
+    /// Three indices for each triangle, or six for its edges if the topology is lines.
+    pub fn indices(&self) -> Cow<'_, [u32]> {
+        let edges = |&[a, b, c]: &[u32; 3]| [a, b, b, c, c, a];
+        match self.topology {
+            Topology::Lines => self.data.indices.as_chunks().0.iter().flat_map(edges).collect(),
+            Topology::Triangles | Topology::Points => Cow::Borrowed(&self.data.indices),
+        }
     }
 
     pub(crate) fn check(
@@ -79,14 +87,49 @@ impl PackedMesh {
     }
 }
 
-/// The formats of position, end position, normal, colour, texture coordinate and array layer,
-/// which take the first shader locations in this order. A hook's attributes follow.
-const CHANNEL_FORMATS: [AttributeFormat; 6] = {
+/// A vertex channel as the device has it.
+struct Channel {
+    format: AttributeFormat,
+    is_in: fn(&Channels) -> bool,
+    bytes: fn(&VertexData) -> &[u8],
+}
+
+/// In the order of their shader locations, which [`MESH_INPUTS`] names. A hook's attributes follow.
+const CHANNELS: [Channel; MESH_INPUTS.len()] = {
     use AttributeFormat::{Float32, Float32x2, Float32x3, Unorm8x4};
-    [Float32x3, Float32x3, Float32x3, Unorm8x4, Float32x2, Float32]
+    use bytemuck::cast_slice;
+    [
+        Channel { format: Float32x3, is_in: |_| true, bytes: |data| cast_slice(&data.positions) },
+        Channel {
+            format: Float32x3,
+            is_in: |has| has.end_position,
+            bytes: |data| cast_slice(&data.end_positions),
+        },
+        Channel {
+            format: Float32x3,
+            is_in: |has| has.normal,
+            bytes: |data| cast_slice(&data.normals),
+        },
+        Channel {
+            format: Float32x3,
+            is_in: |has| has.end_normal,
+            bytes: |data| cast_slice(&data.end_normals),
+        },
+        Channel {
+            format: Unorm8x4,
+            is_in: |has| has.color,
+            bytes: |data| cast_slice(&data.colors),
+        },
+        Channel { format: Float32x2, is_in: |has| has.uv, bytes: |data| cast_slice(&data.uvs) },
+        Channel {
+            format: Float32,
+            is_in: |has| has.uv_layer,
+            bytes: |data| cast_slice(&data.uv_layers),
+        },
+    ]
 };
 
-pub(crate) const FIRST_HOOK_LOCATION: usize = CHANNEL_FORMATS.len();
+const FIRST_HOOK_LOCATION: usize = CHANNELS.len();
 
 const LOCATIONS: usize = FIRST_HOOK_LOCATION + MAX_HOOK_ATTRIBUTES;
 
@@ -104,14 +147,11 @@ pub struct VertexLayout {
 impl VertexLayout {
     pub(crate) fn of(channels: &Channels, wanted: &[HookAttribute]) -> Self {
         let mut layout = Self::default();
-        let Channels { end_position, normal, color, uv, uv_layer, .. } = *channels;
-        for (location, present) in
-            [true, end_position, normal, color, uv, uv_layer].into_iter().enumerate()
+        for (location, channel) in
+            CHANNELS.iter().enumerate().filter(|(_, channel)| (channel.is_in)(channels))
         {
-            if present {
-                layout.place(location, layout.stride_bytes);
-                layout.stride_bytes += CHANNEL_FORMATS[location].bytes();
-            }
+            layout.place(location, layout.stride_bytes);
+            layout.stride_bytes += channel.format.bytes();
         }
         let floats = channels.float_attributes.iter().map(|&id| (id, false));
         for stored in floats.chain(channels.int_attributes.iter().map(|&id| (id, true))) {
@@ -144,8 +184,8 @@ impl VertexLayout {
     /// The attributes that the program declares.
     pub fn attributes(&self) -> impl Iterator<Item = Attribute> {
         (0..LOCATIONS).filter(|location| self.present >> location & 1 == 1).map(|location| {
-            let format = match CHANNEL_FORMATS.get(location) {
-                Some(&format) => format,
+            let format = match CHANNELS.get(location) {
+                Some(channel) => channel.format,
                 None if self.integers >> location & 1 == 1 => AttributeFormat::Sint32,
                 None => AttributeFormat::Float32,
             };

@@ -23,8 +23,6 @@ pub struct Pipeline {
     pub cull: Cull,
     /// The winding of front faces, as seen in the picture.
     pub front_face: Winding,
-    /// The use of the stencil buffer, the same for both faces.
-    pub stencil: Stencil,
 }
 
 /// What a list of vertices makes.
@@ -37,18 +35,4 @@ pub enum Topology {
     Lines,
     /// One pixel from each.
     Points,
-}
-
-/// The use of the stencil buffer. All but `Off` draw only where it equals the reference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Stencil {
-    /// No test and no change.
-    Off,
-    /// No change.
-    Test,
-    /// Adds one where the test passes.
-    Increment,
-    /// Takes one away where the test passes.
-    Decrement,
 }

@@ -1,11 +1,10 @@
 //! Clearing. A whole target is cleared by its pass, and a part of one by a quad on the far plane.
 
 use daybook_base::Color;
-use glam::Mat4;
+use glam::{Mat4, Vec4};
 
 use super::Journal;
-use crate::paint::premultiplied;
-use crate::shader::SceneBlock;
+use crate::material::premultiplied;
 use crate::{Blend, BreakReason, ColorMask, Compare, Depth, Material};
 
 /// The materials that clear a part of the target.
@@ -38,32 +37,34 @@ impl Journal {
         if self.refuse_in_recording("a clear") {
             return;
         }
-        self.close_lane();
-        if self.clips.current.visible_px != self.view.target_px || self.clips.stencil().is_some() {
+        if self.state.clips.visible_px() != self.state.view.target_px
+            || !self.state.clips.shapes().is_empty()
+        {
             return self.erase_within_clip(color);
         }
-        if !self.log.passes.current().runs.is_empty() {
-            self.log.passes.split(BreakReason::Pass);
+        let passes = self.recorder.log.passes_mut();
+        if !passes.current().runs.is_empty() {
+            passes.split(BreakReason::Pass);
         }
-        let pass = self.log.passes.current();
+        let pass = passes.current();
         pass.clear_color = color.map(premultiplied).or(pass.clear_color);
         pass.clear_depth = true;
     }
 
     fn erase_within_clip(&mut self, color: Option<Color>) {
-        let (view, material) = (self.view, self.material().clone());
-        let Erasers { color_and_depth, depth } = &self.erasers;
-        self.set_material(&color.map_or(depth, |_| color_and_depth).clone());
-        self.view = view.with_matrix(SceneBlock::flat(1.0).pixels_from_world);
+        let (view, material) = (self.state.view, self.material().clone());
+        let Erasers { color_and_depth, depth } = self.erasers.get_or_insert_default();
+        let eraser = if color.is_some() { color_and_depth } else { depth }.clone();
+        let on_far_plane = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::ZERO, Vec4::Z + Vec4::W);
+        self.set_material(&eraser);
+        self.state.set_view(view.with_matrix(on_far_plane));
         self.push_matrix();
         self.set_matrix(Mat4::IDENTITY);
-        self.realign_lane();
 
-        self.draw_rect(self.clips.current.visible_px, color.unwrap_or(Color::TRANSPARENT));
+        self.draw_rect(self.state.clips.visible_px(), color.unwrap_or(Color::TRANSPARENT));
 
-        self.set_material(&material);
         self.pop_matrix();
-        self.view = view;
-        self.realign_lane();
+        self.state.set_view(view);
+        self.set_material(&material);
     }
 }

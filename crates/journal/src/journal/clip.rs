@@ -1,18 +1,14 @@
-//! The clip stack. A clip is a rectangle of whole pixels, cut further by any number of shapes in
-//! the stencil buffer.
+//! The calls that clip. None of them ends a batch.
 
-use std::ops::Range;
-
-use daybook_base::Color;
-use daybook_mesh::Bounds;
-use glam::{Affine2, Mat4, Vec2, Vec4Swizzles};
+use daybook_base::Id;
+use glam::{Affine2, DMat3, Vec2, Vec4Swizzles};
 
 use super::Journal;
-use super::footprint::{Outcome, Reach, project};
-use super::primitives::check_indices;
-use super::transform::planar;
-use crate::log::{Log, Record, StencilShape};
-use crate::{DrawError, Rect};
+use crate::record::Needs;
+use crate::recorder::{MaskGrid, Outcome, Overhang, project, project_in};
+use crate::recording::Action;
+use crate::state::{ClipForm, ClipShape, Clips, planar};
+use crate::{Coverage, DrawError, MaskFill, MaskRequest, Rect, Sdf};
 
 /// An infinite side is brought in to here, so that a matrix does not make NaN of it.
 const FAR: f32 = 1e9;
@@ -20,183 +16,200 @@ const FAR: f32 = 1e9;
 /// A side that slants by less than this over its length is upright.
 const MAX_SLANT_PX: f32 = 1.0 / 512.0;
 
-pub(super) struct Clips {
-    pub(super) current: Clip,
-    outer: Vec<Clip>,
-    /// Those of all clips on the stack, kept so that they outlast a flush.
-    shapes: Vec<Shape>,
-    triangles: Vec<Record>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Clip {
-    pub(super) visible_px: Rect,
-    shape_count: u32,
-    /// Whether the last of those shapes is in the current target.
-    is_shaped: bool,
-}
-
-struct Shape {
-    pixels_from_local: Mat4,
-    triangles: Range<usize>,
-    depth: u8,
-    /// Its index among the log's stencil shapes.
-    key: u32,
-}
-
-impl Clips {
-    pub(super) fn new(target_px: Rect) -> Self {
-        let current = Clip { visible_px: target_px, shape_count: 0, is_shaped: false };
-        Self { current, outer: Vec::new(), shapes: Vec::new(), triangles: Vec::new() }
-    }
-
-    pub(super) fn open_target(&mut self, target_px: Rect) {
-        self.current = Clip { visible_px: target_px, is_shaped: false, ..self.current };
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.outer.len()
-    }
-
-    #[inline]
-    pub(super) fn save(&mut self) {
-        self.outer.push(self.current);
-    }
-
-    /// Pops all but `count` clips.
-    #[inline]
-    pub(super) fn restore(&mut self, count: usize) {
-        let Some(&outer) = self.outer.get(count) else { return };
-        self.current = outer;
-        self.outer.truncate(count);
-        if let Some(first_gone) = self.shapes.get(outer.shape_count as usize) {
-            self.triangles.truncate(first_gone.triangles.start);
-            self.shapes.truncate(outer.shape_count as usize);
-        }
-    }
-
-    #[inline]
-    pub(super) fn stencil(&self) -> Option<u32> {
-        self.shapes.last().filter(|_| self.current.is_shaped).map(|shape| shape.key)
-    }
-
-    /// Puts the shapes from `first` on into the log.
-    pub(super) fn log_shapes(&mut self, first: usize, log: &mut Log) {
-        for index in first..self.shapes.len() {
-            let Shape { pixels_from_local, ref triangles, depth, .. } = self.shapes[index];
-            log.stencils.push(StencilShape {
-                parent: (depth > 1).then(|| self.shapes[index - 1].key),
-                depth,
-                pixels_from_local,
-                table_index: log.table.push_records(&self.triangles[triangles.clone()]),
-                triangles: triangles.len() as u32,
-                retained: None,
-            });
-            self.shapes[index].key = log.stencils.len() as u32 - 1;
-        }
-    }
-}
-
 impl Journal {
-    /// Keeps only the pixels whose centres are inside `rect`, under the current matrix, and inside
-    /// all outer clips. It ends no batch unless the rectangle is turned or in perspective.
+    /// Keeps only what is inside `rect`, under the current matrix, and inside all outer clips.
+    ///
+    /// An upright rectangle keeps the pixels whose centres are inside. One that is turned, or in
+    /// perspective, has smooth edges.
+    #[inline]
     pub fn push_clip(&mut self, rect: Rect) {
-        self.clips.save();
+        if self.begin_clip(|| Action::ClipToRect(rect)) {
+            return;
+        }
         if rect.is_empty() {
             return self.narrow_clip(Rect::NOTHING);
         }
         let rect = rect.intersection(Rect { min: Vec2::splat(-FAR), max: Vec2::splat(FAR) });
-        let [top, bottom] = self.matrices.corners(rect);
-        match self.view.pixel_rect((top.xy(), bottom.zw()).into()) {
-            Some(rect_px) if self.matrices.is_upright() => self.narrow_clip(rect_px),
+        let [top, bottom] = self.state.matrices.corners(rect);
+        match self.state.view.pixel_rect((top.xy(), bottom.zw()).into()) {
+            Some(rect_px) if self.state.matrices.is_upright() => self.narrow_clip(rect_px),
             _ => self.clip_under_any_matrix(rect),
         }
     }
 
     fn clip_under_any_matrix(&mut self, rect: Rect) {
-        let matrix = self.to_pixels();
-        // A recording can still be tilted, which would show at what depth a clip was.
-        let is_planar = self.matrices.is_flat() || !self.view.is_recording;
-        match planar(&matrix).filter(|it| is_planar && keeps_upright(it, rect.size())) {
-            Some(affine) if affine.is_finite() => {
-                let [a, b] = [rect.min, rect.max].map(|corner| affine.transform_point2(corner));
-                self.narrow_clip(Rect::spanning(a, b));
+        match self.upright_pixels(rect) {
+            Some(rect_px) => self.narrow_clip(rect_px),
+            None => {
+                // The shader measures from the middle, so sides far out of view would cost it digits.
+                let seen = MaskGrid::visible_part(&self.state).unwrap_or(rect);
+                let rect = rect.intersection(seen.expanded(seen.size().max_element()));
+                if rect.is_empty() {
+                    self.narrow_clip(Rect::NOTHING)
+                } else {
+                    self.clip_to_sdf(&Sdf::rounded_rect(rect, 0.0))
+                }
             }
-            _ => self.clip_to_rect_shape(matrix, rect),
         }
     }
 
-    /// Keeps only the pixels inside any of these triangles, each given by three indices, under the
-    /// current matrix. Shapes nest 255 deep.
-    pub fn push_clip_triangles(&mut self, points: &[Vec2], indices: &[u32]) {
-        self.clips.save();
-        let indices = self.log.accept(check_indices(indices, points.len())).unwrap_or_default();
-        let triangles = indices.iter().map(|triangle| triangle.map(|index| points[index as usize]));
-        self.clip_to_shape(self.to_pixels(), triangles);
+    /// Keeps only what is inside a shape, with the same smooth edge that drawing it would have.
+    /// Shapes nest 255 deep.
+    pub fn push_clip_sdf(&mut self, shape: Sdf) {
+        if !self.begin_clip(|| Action::ClipToSdf(shape)) {
+            self.clip_to_sdf(&shape);
+        }
     }
 
-    /// Undoes the latest [`Journal::push_clip`] or [`Journal::push_clip_triangles`].
+    /// The same, for a shape of any form.
+    pub fn push_clip_coverage(&mut self, shape: &dyn Coverage) {
+        if self.begin_clip(|| Action::ClipToCoverage(shape.to_shared())) {
+            return;
+        }
+        let Some((bounds, bounds_px)) =
+            shape.bounds().and_then(|bounds| Some((bounds, self.pixels_around(bounds)?)))
+        else {
+            return self.narrow_clip(Rect::NOTHING);
+        };
+        let Some(grid) = MaskGrid::new(&self.state, bounds, false) else {
+            return self.narrow_clip(Rect::NOTHING);
+        };
+        let (mask, offset) = shape.rasterize(&MaskRequest { is_dense: true, ..grid.request });
+        let Some(piece) =
+            mask.pieces().first().filter(|piece| piece.fill != MaskFill::Solid).copied()
+        else {
+            return self.narrow_clip(Rect::NOTHING);
+        };
+        let form_from_grid = DMat3::from_translation(-(piece.origin + offset).as_dvec2());
+        let (form_from_pixels, bounds_px, needs) = if grid.is_aligned {
+            (form_from_grid, piece.rect_px(offset), Needs::MASKS)
+        } else {
+            let local_from_pixels = MaskGrid::pixels_from_plane(&self.state).inverse();
+            let grid_from_local = DMat3::from(grid.request.pixels_from_local);
+            (form_from_grid * grid_from_local * local_from_pixels, bounds_px, Needs::FILTERED_MASKS)
+        };
+        self.add_clip_shape(
+            ClipForm::Mask(mask),
+            form_from_pixels,
+            needs,
+            [bounds_px, Rect::NOTHING],
+        );
+    }
+
+    /// Undoes the latest clip.
+    #[inline]
     pub fn pop_clip(&mut self) {
-        if self.clips.count() == self.scopes.last().map_or(0, |scope| scope.clip_count) {
-            return self.log.fail(DrawError::UnbalancedPop("pop_clip"));
+        let count = self.state.clips.count();
+        if count == self.state.scopes.last().map_or(0, |scope| scope.clip_count) {
+            return self.recorder.log.fail(DrawError::UnbalancedPop("pop_clip"));
         }
-        self.clips.restore(self.clips.count() - 1);
-        self.realign_lane();
+        if self.tape.is_some() {
+            self.record(Action::PopClip);
+        }
+        self.state.change().clips.restore(count - 1);
     }
 
     /// Whether anything drawn inside `rect` could show. Use it to skip work.
+    #[inline]
     pub fn is_visible(&self, rect: Rect) -> bool {
-        let bounds = Bounds { min: rect.min.extend(0.0), max: rect.max.extend(0.0) };
-        matches!(self.project(bounds, Reach::Exact), Outcome::Within(_))
+        let matrices = &self.state.matrices;
+        let [top, bottom] = matrices.corners(rect);
+        let could_show = match self.state.view.pixel_rect(Rect::around(top, bottom).to_vec4()) {
+            Some(rect_px) if matrices.is_flat() && (top + bottom).is_finite() => {
+                let visible_px = self.state.clips.visible_px();
+                let meets = rect_px.max.cmpge(visible_px.min) & rect_px.min.cmple(visible_px.max);
+                meets.all() && !visible_px.is_empty()
+            }
+            _ => matches!(
+                project_in(&self.state, &matrices.get(), rect.to_box(), Overhang::None),
+                Outcome::Within(_)
+            ),
+        };
+        could_show && self.recorder.log.overflow.is_none()
+    }
+
+    /// Saves the clip, and tells whether that is all, as it is in a recording.
+    #[inline]
+    fn begin_clip(&mut self, action: impl FnOnce() -> Action) -> bool {
+        self.state.change().clips.save();
+        let is_recording = self.tape.is_some();
+        if is_recording {
+            self.record(action());
+        }
+        is_recording
     }
 
     #[inline]
-    pub(super) fn narrow_clip(&mut self, rect_px: Rect) {
-        let snapped = match self.view.is_recording {
-            _ if rect_px.is_empty() => Rect::NOTHING,
-            true => rect_px,
-            false => Rect::from_vec4((rect_px.to_vec4() - 0.5).ceil()),
-        };
-        self.clips.current.visible_px = self.clips.current.visible_px.intersection(snapped);
-        self.realign_lane();
+    fn narrow_clip(&mut self, rect_px: Rect) {
+        self.state.change().clips.narrow(rect_px);
     }
 
-    pub(super) fn clip_to_rect_shape(&mut self, pixels_from_local: Mat4, rect: Rect) {
-        let [a, b, c] = rect.corners();
-        self.clip_to_shape(pixels_from_local, [[a, b, c], [b, c, rect.max]].into_iter());
-    }
-
-    fn clip_to_shape(
-        &mut self,
-        pixels_from_local: Mat4,
-        triangles: impl Iterator<Item = [Vec2; 3]> + Clone,
-    ) {
-        let triangles = triangles.filter(|corners| corners.iter().all(|corner| corner.is_finite()));
-        let bounds =
-            Bounds::from_points(triangles.clone().flatten().map(|point| point.extend(0.0)));
-        let depth = self.log.stencil_depth(self.clips.stencil(), 1);
-        let (Some(bounds), Some(depth)) = (bounds, self.log.accept(depth)) else {
+    fn clip_to_sdf(&mut self, shape: &Sdf) {
+        let quad = shape.quad(self.state.pixel_size_at(shape.rect.center()));
+        let corners =
+            quad.corners().into_iter().chain([quad.max]).map(|corner| shape.turned(corner));
+        let bounds = corners
+            .fold(Rect::NOTHING, |bounds, corner| bounds.union(Rect { min: corner, max: corner }));
+        let pixels_from_form = MaskGrid::pixels_from_plane(&self.state)
+            * DMat3::from(shape.local_from_shape().as_daffine2());
+        let has_area = shape.is_finite() && pixels_from_form.determinant().is_normal();
+        let Some(bounds_px) = self.pixels_around(bounds).filter(|_| has_area) else {
             return self.narrow_clip(Rect::NOTHING);
         };
-        let bounds_px =
-            match project(bounds, &pixels_from_local, self.clips.current.visible_px, false) {
-                Outcome::Within(bounds_px) => bounds_px,
-                Outcome::Outside | Outcome::NotFinite => return self.narrow_clip(Rect::NOTHING),
-            };
+        // A pixel is dimmed if any of it is outside, so the core loses one at each side.
+        let core_px = shape
+            .core()
+            .and_then(|core| self.upright_pixels(core))
+            .map(|core_px| core_px.expanded(-0.5));
+        let form = ClipForm::Sdf(shape.to_vectors(quad));
+        self.add_clip_shape(
+            form,
+            pixels_from_form.inverse(),
+            shape.needs(),
+            [bounds_px, core_px.unwrap_or(Rect::NOTHING)],
+        );
+    }
 
-        let Clips { current, shapes, triangles: records, .. } = &mut self.clips;
-        let start = records.len();
-        records.extend(triangles.map(|corners| Record {
-            corners,
-            color: Color::WHITE,
-            reference: Record::TRIANGLE,
-        }));
-        shapes.push(Shape { pixels_from_local, triangles: start..records.len(), depth, key: 0 });
-        (current.shape_count, current.is_shaped) = (shapes.len() as u32, true);
-        let newest = shapes.len() - 1;
-        self.clips.log_shapes(newest, &mut self.log);
-        // The margin leaves the edges to the stencil alone.
-        self.narrow_clip(bounds_px.expanded(1.0));
+    fn add_clip_shape(
+        &mut self,
+        form: ClipForm,
+        form_from_pixels: DMat3,
+        needs: Needs,
+        [bounds_px, core_px]: [Rect; 2],
+    ) {
+        let depth = self.state.clips.shapes().len() as u64 + 1;
+        let fits = DrawError::check_limit(
+            "the nesting of rotated and shaped clips",
+            depth,
+            Clips::MAX_SHAPES as u64,
+        );
+        if self.recorder.log.accept(fits).is_none() {
+            return self.narrow_clip(Rect::NOTHING);
+        }
+        let shape =
+            ClipShape { id: Id::next(), form_from_pixels: form_from_pixels.as_mat3(), form, needs };
+        self.state.change().clips.add_shape(shape, bounds_px, core_px);
+    }
+
+    /// A rectangle of pixels around `rect` and its soft edge, unless none of it shows.
+    fn pixels_around(&self, rect: Rect) -> Option<Rect> {
+        match project(
+            rect.to_box(),
+            &self.state.to_pixels(),
+            self.state.clips.visible_px().expanded(1.0),
+            false,
+        ) {
+            Outcome::Within(bounds_px) => Some(bounds_px.expanded(1.0)),
+            Outcome::Outside | Outcome::NotFinite => None,
+        }
+    }
+
+    /// Where `rect` lands, if it is upright there.
+    fn upright_pixels(&self, rect: Rect) -> Option<Rect> {
+        let matrix = planar(&self.state.to_pixels())
+            .filter(|it| it.is_finite() && keeps_upright(it, rect.size()))?;
+        let [a, b] = [rect.min, rect.max].map(|corner| matrix.transform_point2(corner));
+        Some(Rect::spanning(a, b))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Turns the log into batches, and starts the next log in the same drawing state.
 
 use super::Journal;
-use crate::ir::Batches;
+use crate::batch::{Destination, Purpose, max_stream_texels};
+use crate::ir::{Batches, Step};
 use crate::{Backend, DrawError, Limits, Pixels, RenderTarget, Stats};
 
 impl Journal {
@@ -12,37 +13,35 @@ impl Journal {
     /// The backend's, or else the first mistake among the draws, of which all others were drawn.
     /// The log is empty afterwards either way.
     pub fn flush(&mut self, backend: &mut dyn Backend) -> Result<Stats, DrawError> {
-        let drawn = backend.draw(self.batch(&backend.limits())?);
-        let mistake = self.batches.error.take();
-        // Lets go of the handles now, and logs into the memory that is still in the cache.
-        self.batches.clear();
-        std::mem::swap(&mut self.batches.stream, &mut self.log.records);
-        drawn.and(mistake.map_or(Ok(self.last_stats), Err))
+        self.deliver(backend, Purpose::Draw)
+    }
+
+    /// [`flush`](Self::flush), when nothing more will be drawn on the screen before it is cleared.
+    /// The device can then drop the screen's depths and samples without storing them.
+    pub fn finish_frame(&mut self, backend: &mut dyn Backend) -> Result<Stats, DrawError> {
+        self.deliver(backend, Purpose::EndFrame)
+    }
+
+    /// Has `backend` compile the shaders and upload the textures and meshes that the logged draws
+    /// need, and drops those draws unseen. Log a typical frame and call this while a program loads,
+    /// and the first real frame has no pause for them.
+    pub fn warm_up(&mut self, backend: &mut dyn Backend) -> Result<(), DrawError> {
+        self.deliver(backend, Purpose::WarmUp).map(drop)
     }
 
     /// Batches everything logged so far, to look at or to give to [`Backend::draw`] yourself.
     ///
     /// # Errors
     ///
-    /// The screen is empty, or it or the stream is beyond `limits`. Mistakes among the draws are
-    /// in [`Batches::error`].
+    /// The screen is empty, it or the stream is beyond `limits`, or there is a mistake among the
+    /// draws. The log is empty afterwards either way.
     pub fn batch(&mut self, limits: &Limits) -> Result<&Batches, DrawError> {
-        if self.refuse_in_recording("a flush") {
-            return Err(DrawError::NotRecordable("a flush"));
-        }
-        self.close_lane();
-        self.batches.clear();
-        self.batches.screen_size_px = self.screen_size_px;
-        let result = self.batcher.run(
-            &mut self.log,
-            &mut self.atlas,
-            self.options,
-            limits,
-            &mut self.batches,
-        );
-        self.last_stats = self.batches.stats;
-        self.start_next_log();
-        result.map(|()| &self.batches)
+        self.fill_batches(&Destination {
+            limits: *limits,
+            has_mesh: &|_, _| false,
+            purpose: Purpose::Draw,
+        })?;
+        self.batches.error.clone().map_or(Ok(&self.batches), Err)
     }
 
     /// Flushes, and returns the pixels of `target`, or of the screen.
@@ -51,11 +50,6 @@ impl Journal {
         backend: &mut dyn Backend,
         target: Option<&RenderTarget>,
     ) -> Result<Pixels, DrawError> {
-        if let Some(target) = target {
-            // One that was never drawn into gets its first clear this way.
-            self.push_target(target);
-            self.pop_target();
-        }
         self.flush(backend)?;
         backend.read_back(target)
     }
@@ -65,14 +59,46 @@ impl Journal {
         self.last_stats
     }
 
-    fn start_next_log(&mut self) {
-        self.log.clear();
-        self.palette.end_flush();
-        self.atlas.end_flush();
-        self.forget_scenes();
-        self.clips.log_shapes(0, &mut self.log);
-        for target in self.scopes.iter().filter_map(|scope| scope.target.as_ref()) {
-            self.log.passes.push_target(&target.storage);
+    fn deliver(&mut self, backend: &mut dyn Backend, purpose: Purpose) -> Result<Stats, DrawError> {
+        let has_mesh = |mesh: &_, topology| backend.has_mesh(mesh, topology);
+        self.fill_batches(&Destination { limits: backend.limits(), has_mesh: &has_mesh, purpose })?;
+        let drawn = backend.draw(&self.batches);
+        for step in self.batches.steps() {
+            if let Step::UploadMesh(mesh) = step
+                && backend.has_mesh(mesh.array(), mesh.topology())
+            {
+                mesh.array().release();
+            }
         }
+        let mistake = self.batches.error.take();
+        // Lets go of the handles now, and logs into the memory that is still in the cache.
+        self.batches.clear();
+        std::mem::swap(&mut self.batches.stream, &mut self.recorder.log.records);
+        drawn.and(mistake.map_or(Ok(self.last_stats), Err))
+    }
+
+    fn fill_batches(&mut self, destination: &Destination<'_>) -> Result<(), DrawError> {
+        if self.refuse_in_recording("a flush") {
+            return Err(DrawError::NotRecordable("a flush"));
+        }
+        self.batches.clear();
+        self.batches.screen_size_px = self.screen_size_px;
+        let recorder = &mut self.recorder;
+        let resources = (&mut recorder.atlas, &mut recorder.heap);
+        let result = self.batcher.run(
+            &mut recorder.log,
+            resources,
+            self.state.options,
+            destination,
+            &mut self.batches,
+        );
+        self.last_stats = self.batches.stats;
+
+        recorder.start_next_log(max_stream_texels(&destination.limits));
+        self.state.change().materials.end_flush();
+        for target in self.state.scopes.iter().filter_map(|scope| scope.target.as_ref()) {
+            recorder.log.passes_mut().push_target(target);
+        }
+        result
     }
 }

@@ -1,27 +1,21 @@
-//! The journal: the drawing state, and the calls that log draws under it.
+//! The journal's methods. Each changes the drawing state, or hands a draw to the recorder, or has
+//! the batcher turn the log into batches.
 
-mod angle;
-mod brush;
-mod brush_cache;
 mod clear;
 mod clip;
+mod draw;
 mod flush;
-mod footprint;
-mod matrices;
-mod meshes;
-mod primitives;
-mod rects;
 mod replay;
 mod transform;
 mod view;
 
 use glam::{Mat4, UVec2};
 
-use crate::atlas::Atlas;
 use crate::batch::Batcher;
 use crate::ir::Batches;
-use crate::log::Log;
-use crate::{JournalOptions, Lights, Material, Stats};
+use crate::recorder::Recorder;
+use crate::state::{DrawState, View};
+use crate::{JournalOptions, Lights, Material, Shader, ShaderError, Stats, UniformValue};
 
 /// A log of draws, which a flush turns into a few draw calls.
 ///
@@ -45,19 +39,13 @@ use crate::{JournalOptions, Lights, Material, Stats};
 /// journal.pop_matrix();
 /// ```
 pub struct Journal {
-    lane: rects::Lane,
-    matrices: matrices::Matrices,
-    clips: clip::Clips,
-    view: view::View,
-    scopes: Vec<view::Scope>,
-    lights: Lights,
-    palette: brush::Palette,
-    erasers: clear::Erasers,
-    options: JournalOptions,
-    log: Log,
-    atlas: Atlas,
+    state: DrawState,
+    recorder: Recorder,
     batcher: Batcher,
     batches: Batches,
+    /// What has been recorded so far, if this journal makes a recording.
+    tape: Option<replay::Tape>,
+    erasers: Option<clear::Erasers>,
     screen_size_px: UVec2,
     last_stats: Stats,
 }
@@ -66,52 +54,67 @@ impl Journal {
     /// An empty journal for a screen of this size, at a scale factor of 1.
     pub fn new(size_px: impl Into<UVec2>) -> Self {
         let size_px = size_px.into();
-        Self::with_view(size_px, view::View::of_target(size_px, 1.0))
+        Self::with_view(size_px, View::of_target(size_px, 1.0))
     }
 
-    fn with_view(screen_size_px: UVec2, view: view::View) -> Self {
-        let mut journal = Self {
-            lane: rects::Lane::default(),
-            matrices: matrices::Matrices::new(),
-            clips: clip::Clips::new(view.target_px),
-            view,
-            scopes: Vec::new(),
-            lights: Lights::default(),
-            palette: brush::Palette::new(),
-            erasers: clear::Erasers::default(),
-            options: JournalOptions::default(),
-            log: Log::default(),
-            atlas: Atlas::default(),
+    fn with_view(screen_size_px: UVec2, view: View) -> Self {
+        Self {
+            state: DrawState::new(view),
+            recorder: Recorder::new(),
             batcher: Batcher::default(),
             batches: Batches::default(),
+            tape: None,
+            erasers: None,
             screen_size_px,
             last_stats: Stats::default(),
-        };
-        journal.realign_lane();
-        journal
+        }
     }
 
     /// Pops everything that was pushed, and returns to the identity matrix and the default
     /// material, projection and lights. Logged draws, options and uniforms stay.
     pub fn reset(&mut self) {
         self.pop_all_scopes();
-        self.matrices.pop_to(0);
+        self.state.matrices.pop_to(0);
         self.set_matrix(Mat4::IDENTITY);
         self.set_projection(crate::Projection::PIXELS);
         self.set_lights(Lights::default());
-        self.set_material(&Material::clone(&self.palette.default_material));
+        self.set_material(&self.state.materials.default.clone());
     }
 
     /// The settings.
     pub fn options(&self) -> JournalOptions {
-        self.options
+        self.state.options
     }
 
-    /// Changes the settings, which is best done between frames.
+    /// Changes the settings, which is best done between frames. A recording follows those of the
+    /// journal that replays it.
     pub fn set_options(&mut self, options: JournalOptions) {
-        self.options = options;
-        self.palette.forget_brushes();
-        self.realign_lane();
+        self.state.change().options = options;
+    }
+
+    /// Sets the material of the draws that follow.
+    #[cfg_attr(not(debug_assertions), inline)]
+    pub fn set_material(&mut self, material: &Material) {
+        if material.id() != self.state.materials.traits().id {
+            self.state.change().materials.set(material);
+        }
+    }
+
+    /// The current material.
+    #[inline]
+    pub fn material(&self) -> &Material {
+        self.state.materials.current()
+    }
+
+    /// Sets a field of the shader's `struct Uniforms`, for the draws that follow. All start at zero,
+    /// and last from one flush to the next. Draws with different values still share a draw call.
+    pub fn set_uniform(
+        &mut self,
+        shader: &Shader,
+        name: &str,
+        value: impl Into<UniformValue>,
+    ) -> Result<(), ShaderError> {
+        shader.write_uniform(self.state.change().materials.uniforms_mut(shader), name, value.into())
     }
 }
 
@@ -119,7 +122,7 @@ impl std::fmt::Debug for Journal {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Journal")
             .field("size_px", &self.screen_size_px)
-            .field("options", &self.options)
+            .field("options", &self.state.options)
             .finish_non_exhaustive()
     }
 }

@@ -1,105 +1,87 @@
 //! The calls that change the matrix. None of them ends a batch under `Merged`, or touches the log.
 
-use glam::{Affine2, Mat2, Mat4, Vec2, Vec4, Vec4Swizzles};
+use glam::{Affine2, Mat4, Vec2, Vec4};
 
 use super::Journal;
-use crate::DrawError;
+use crate::{DrawError, Rect};
 
 impl Journal {
     /// Saves the matrix, for [`Journal::pop_matrix`] to restore.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn push_matrix(&mut self) {
-        self.matrices.push();
+        self.state.matrices.push();
     }
 
     /// Restores the matrix of the latest [`Journal::push_matrix`].
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn pop_matrix(&mut self) {
-        if !self.matrices.pop() {
-            self.log.fail(DrawError::UnbalancedPop("pop_matrix"));
+        if !self.state.matrices.pop() {
+            self.recorder.log.fail(DrawError::UnbalancedPop("pop_matrix"));
         }
     }
 
     /// Moves what is drawn next.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn translate(&mut self, offset: Vec2) {
-        self.matrices.translate(offset);
+        self.state.matrices.translate(offset);
     }
 
     /// Turns what is drawn next from the x axis towards the y axis: clockwise, where y is down.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn rotate(&mut self, radians: f32) {
-        self.matrices.rotate(radians);
+        self.state.matrices.rotate(radians);
     }
 
     /// Stretches what is drawn next.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn scale(&mut self, factors: Vec2) {
-        self.matrices.scale(factors);
+        self.state.matrices.scale(factors);
     }
 
     /// Applies any matrix to what is drawn next, before the current one.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn transform(&mut self, matrix: Mat4) {
-        self.set_matrix(self.matrices.get() * matrix);
+        self.set_matrix(self.state.matrices.get() * matrix);
     }
 
     /// Replaces the matrix.
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn set_matrix(&mut self, world_from_local: Mat4) {
-        self.matrices.set(world_from_local);
+        self.state.matrices.set(world_from_local);
     }
 
     /// The matrix from local coordinates to the world.
     #[inline]
     pub fn matrix(&self) -> Mat4 {
-        self.matrices.get()
+        self.state.matrices.get()
     }
 
     /// Where the local plane z = 0 lands in the target's pixels, or `None` under perspective.
     pub fn pixels_from_local(&self) -> Option<Affine2> {
-        let zoom = Affine2::from_scale(Vec2::splat(self.view.pixels_per_unit()));
-        Some(zoom * planar(&self.to_pixels())?)
+        self.state.pixels_from_local()
+    }
+
+    /// Whether all four sides of `rect` land on borders between pixels, so that it has no soft edge.
+    /// In a recording that is never known.
+    #[inline]
+    pub fn is_on_pixels(&self, rect: Rect) -> bool {
+        let (view, matrices) = (&self.state.view, &self.state.matrices);
+        let Some([scale, offset]) = view.upright_scale_and_offset() else { return false };
+        let [top, bottom] = matrices.corners(rect);
+        let sides = Vec4::new(top.x, top.y, bottom.z, bottom.w) * Vec4::from((scale, scale))
+            + Vec4::from((offset, offset));
+        // Adding and taking away this number rounds, on processors that have no instruction for it.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let is_whole =
+            ((sides + ROUNDER) - ROUNDER - sides).abs().cmplt(Vec4::splat(1.0 / 512.0)).all();
+        is_whole && matrices.is_upright() && !view.is_recording
     }
 
     /// How many pixels a local unit spans at the local origin, along the axis that is longer.
     pub fn pixel_scale(&self) -> f32 {
-        let [x, y] = self.pixel_steps(Vec2::ZERO);
+        let [x, y] = self.state.pixel_steps(Vec2::ZERO);
         Some(x.length().max(y.length()))
             .filter(|scale| scale.is_normal())
-            .unwrap_or(self.view.scale_factor)
+            .unwrap_or(self.state.view.scale_factor)
     }
-
-    /// The largest local distance that one pixel spans at `point`.
-    pub(super) fn pixel_size_at(&self, point: Vec2) -> f32 {
-        let [x, y] = self.pixel_steps(point);
-        Some(x.length().max(y.length()) / x.perp_dot(y).abs())
-            .filter(|size| size.is_finite())
-            .unwrap_or(0.0)
-    }
-
-    /// How far a point moves in pixels for a local unit along x, and along y.
-    fn pixel_steps(&self, point: Vec2) -> [Vec2; 2] {
-        let matrix = self.to_pixels();
-        let place = matrix * Vec4::from((point, Vec2::Y));
-        let factor = self.view.pixels_per_unit() / place.w;
-        [matrix.x_axis, matrix.y_axis]
-            .map(|axis| (axis.xy() - place.xy() * (axis.w / place.w)) * factor)
-    }
-
-    /// From local coordinates to the space of clips and bounds.
-    #[inline]
-    pub(super) fn to_pixels(&self) -> Mat4 {
-        self.view.pixels_from_world * self.matrices.get()
-    }
-}
-
-/// What the matrix does to x and y in the plane z = 0, unless that involves perspective.
-#[inline]
-pub(super) fn planar(matrix: &Mat4) -> Option<Affine2> {
-    let Mat4 { x_axis, y_axis, w_axis, .. } = *matrix;
-    (x_axis.w == 0.0 && y_axis.w == 0.0 && w_axis.w > 0.0).then(|| {
-        let [x, y, translation] = [x_axis, y_axis, w_axis].map(|axis| (axis / w_axis.w).xy());
-        Affine2::from_mat2_translation(Mat2::from_cols(x, y), translation)
-    })
 }

@@ -4,77 +4,58 @@
 
 mod binding;
 mod passes;
-mod record;
+mod run;
+mod scene;
 mod state;
-
-use std::ops::Range;
 
 use glam::{Mat4, Vec4Swizzles};
 
-pub(crate) use binding::{Addressing, Binding, Source, TexelRegion};
+pub(crate) use binding::{Binding, Fixed, Slot, SlotPlace, Slots, Source};
 pub(crate) use passes::{PassLog, Passes};
-pub(crate) use record::{Extras, Record, Table};
-pub(crate) use state::{Context, MeshPart, Shape, State, StateKey, States, Usage};
+pub(crate) use run::{Extent, Run, Tie, Usage};
+pub(crate) use scene::Scene;
+pub(crate) use state::{MeshPart, Primitive, State, StateKey, States};
 
-use crate::ir::RetainedStream;
-use crate::shader::{SceneBlock, UniformWords};
+use crate::record::{self, Record, STREAM_TEXEL_BYTES, Table};
 use crate::{DrawError, IndexSet, Rect, Stats};
 
 #[derive(Default)]
 pub(crate) struct Log {
     pub(crate) records: Vec<Record>,
     pub(crate) table: Table,
-    pub(crate) passes: Passes,
     pub(crate) states: States,
-    pub(crate) scenes: IndexSet<SceneBlock>,
-    pub(crate) hook_values: IndexSet<UniformWords>,
-    pub(crate) placements: Vec<Placement>,
-    pub(crate) stencils: Vec<StencilShape>,
+    pub(crate) scenes: IndexSet<Scene>,
+    /// The matrices of runs that have not folded theirs into their records.
+    pub(crate) models: Vec<Mat4>,
+    pub(crate) replays: Vec<Replay>,
     /// Counts entries, and those culled or skipped.
     pub(crate) stats: Stats,
     pub(crate) error: Option<DrawError>,
-    /// The state of the latest run.
-    latest: Option<StateKey>,
-    /// Where the latest run starts, while flat quads are still being added to it.
-    flat_start: Option<u32>,
+    /// Why the log was given up, if it grew past its limits.
+    pub(crate) overflow: Option<DrawError>,
+    passes: Passes,
+    /// The run that quads are being added to, unless the ticket is 0. Its records end with the log's.
+    open: Run,
+    ticket: u64,
 }
 
-/// Neighbouring records that are drawn alike.
-#[derive(Clone, Debug)]
-pub(crate) struct Run {
-    pub(crate) records: Range<u32>,
-    pub(crate) state: StateKey,
-    /// `None` if the matrix and the clip are folded into the records.
-    pub(crate) placement: Option<u32>,
-    /// The pixels that the run may touch. `None` marks flat quads, each an entry of its own, whose
-    /// bounds are read from their records only if they are needed.
-    pub(crate) bounds_px: Option<Rect>,
-}
-
-/// What a draw call has to supply because it is not in the records.
-#[derive(Clone, Debug)]
-pub(crate) struct Placement {
+/// Some records of a recording, in the heap, and how they are drawn this time.
+#[derive(Clone, Copy)]
+pub(crate) struct Replay {
     pub(crate) model: Mat4,
-    pub(crate) visible_px: Rect,
-    /// The stream that holds the records, if they are a recording's.
-    pub(crate) retained: Option<RetainedStream>,
-}
-
-/// A clip that is not a rectangle of pixels. With its parents, it forms a path in a tree.
-#[derive(Clone, Debug)]
-pub(crate) struct StencilShape {
-    pub(crate) parent: Option<u32>,
-    /// The stencil value inside it: 1 for a shape without a parent.
-    pub(crate) depth: u8,
-    pub(crate) pixels_from_local: Mat4,
-    /// Where in the table its triangles start, as records.
-    pub(crate) table_index: u32,
-    pub(crate) triangles: u32,
-    /// The stream that holds that table, if it is a recording's.
-    pub(crate) retained: Option<RetainedStream>,
+    /// Where in the heap the records and their table start.
+    pub(crate) first_texel: u32,
+    pub(crate) table_start: u32,
+    pub(crate) count: u32,
+    pub(crate) clip: u32,
+    /// The link to a texel for each of the recording's textures, which says where that is now.
+    pub(crate) textures: u32,
 }
 
 impl Log {
+    /// The most texels in a stream: 512 MiB, which is what a typical device can hold.
+    pub(crate) const MAX_TEXELS: u32 = 1 << 25;
+
     /// Keeps the first mistake, for the flush to report.
     #[cold]
     pub(crate) fn fail(&mut self, error: DrawError) {
@@ -91,60 +72,137 @@ impl Log {
         self.records.len() as u32
     }
 
-    /// Makes the records that follow flat quads of this state, all within `visible_px`.
+    #[inline(always)]
+    pub(crate) fn push_record(&mut self, record: Record) {
+        if self.records.len() == self.records.capacity() {
+            self.keep_within_limits();
+        }
+        self.records.push(record);
+    }
+
+    /// Passes if the stream that this log will become has at most `max_texels`.
+    pub(crate) fn check_size(&self, max_texels: u32) -> Result<(), DrawError> {
+        let bytes = |texels: u64| texels * u64::from(STREAM_TEXEL_BYTES);
+        let table = u64::from(self.table.next_index());
+        // A replay takes about as much memory in the log as this many texels.
+        let replays = self.replays.len() as u64 * 8;
+        let all = self.records.len() as u64 * u64::from(Record::TEXELS) + table + replays;
+        let what = "the size in bytes of the vertex data of one flush or recording";
+        DrawError::check_limit(what, bytes(all), bytes(max_texels.min(Self::MAX_TEXELS).into()))?;
+        let what =
+            "the size in bytes of the coordinates, matrices and masks of one flush or recording";
+        DrawError::check_limit(what, bytes(table), bytes(record::INDEX.into()))
+    }
+
+    /// Runs before a list of the log grows. A log that no flush could take is given up at once,
+    /// and what is drawn into it from then on is dropped whenever it fills the same memory again.
+    #[cold]
+    fn keep_within_limits(&mut self) {
+        let has_room = Self::MAX_TEXELS - Record::TEXELS;
+        if self.overflow.is_none() {
+            let runs = self.passes.in_order().map(|pass| pass.runs.len() as u64).sum();
+            let counted =
+                DrawError::check_limit("the number of draws in one flush", runs, (1 << 23) - 1);
+            self.overflow = self.check_size(has_room).and(counted).err();
+        }
+        if self.overflow.is_some() {
+            self.records.clear();
+            self.table.clear();
+            self.models.clear();
+            self.replays.clear();
+            self.passes.drop_runs();
+            self.open.records = 0..0;
+        }
+    }
+
+    /// Whether the open run was started with this ticket. Quads can then go on being pushed.
+    #[inline(always)]
+    pub(crate) fn is_open(&self, ticket: u64) -> bool {
+        self.ticket == ticket
+    }
+
+    #[inline(always)]
+    pub(crate) fn open_run(&mut self) -> &mut Run {
+        debug_assert_ne!(self.ticket, 0, "no run is open");
+        &mut self.open
+    }
+
+    /// Starts a run of quads, which takes all records until the log is used in any other way.
     #[inline]
-    pub(crate) fn begin_flat_run(&mut self, state: StateKey, visible_px: Rect) {
-        let is_open = |state| self.flat_start.is_some() && self.latest == Some(state);
-        if is_open(state) {
+    pub(crate) fn start_run(&mut self, ticket: u64, run: Run) {
+        debug_assert!(ticket != 0 && matches!(run.extent, Extent::Quads));
+        debug_assert_eq!(self.states[run.state].pass, self.passes.current_index());
+        self.end_run();
+        self.open = Run { records: self.record_count()..self.record_count(), ..run };
+        self.ticket = ticket;
+    }
+
+    #[inline]
+    pub(crate) fn end_run(&mut self) {
+        if self.ticket == 0 {
             return;
         }
-        let state = self.states.following(self.latest, state);
-        if !is_open(state) {
-            self.end_flat_run();
-            self.states.include_visible(state, visible_px);
-            (self.latest, self.flat_start) = (Some(state), Some(self.record_count()));
+        self.ticket = 0;
+        self.open.records.end = self.record_count();
+        self.stats.entries += self.open.records.len();
+        let is_continued = self
+            .passes
+            .current()
+            .runs
+            .last_mut()
+            .is_some_and(|last| last.continue_with(&self.open));
+        if !is_continued && !self.open.records.is_empty() {
+            self.push_run(self.open.clone());
         }
     }
 
-    /// Notes that one of the flat quads reaches outside `visible_px`, and carries it as its clip.
-    pub(crate) fn cut_flat_run(&mut self, visible_px: Rect) {
-        if let Some(state) = self.latest {
-            self.states.include(state, Usage { cut_px: visible_px, ..Usage::NONE });
-        }
-    }
-
-    /// Must come before any other change to the records, the passes or the clip.
+    /// Adds a run whose records are complete.
     #[inline]
-    pub(crate) fn end_flat_run(&mut self) {
-        let (Some(start), Some(state)) = (self.flat_start.take(), self.latest) else { return };
-        let end = self.record_count();
-        self.stats.entries += (end - start) as usize;
-        let runs = &mut self.passes.current().runs;
-        match runs.last_mut() {
-            Some(last)
-                if last.state == state && last.records.end == start && last.bounds_px.is_none() =>
-            {
-                last.records.end = end;
-            }
-            _ => runs.push(Run { records: start..end, state, placement: None, bounds_px: None }),
+    pub(crate) fn push_run(&mut self, run: Run) {
+        debug_assert_eq!(
+            self.ticket, 0,
+            "a run of quads is still open, and would take these records"
+        );
+        debug_assert_eq!(self.states[run.state].pass, self.passes.current_index());
+        let runs = &self.passes.current().runs;
+        if runs.len() == runs.capacity() {
+            self.keep_within_limits();
         }
+        self.passes.current().runs.push(run);
     }
 
-    pub(crate) fn push_run(&mut self, run: Run, usage: Usage) {
-        let state = self.states.following(self.latest, run.state);
-        self.states.include(state, usage);
-        self.latest = Some(state);
-        self.passes.current().runs.push(Run { state, ..run });
+    #[inline]
+    pub(crate) fn passes(&self) -> &Passes {
+        &self.passes
+    }
+
+    /// The open run belongs to the current pass, so it ends before that can change.
+    #[inline]
+    pub(crate) fn passes_mut(&mut self) -> &mut Passes {
+        self.end_run();
+        &mut self.passes
+    }
+
+    /// The index of `model`. Only a neighbour can share one, because only neighbours join.
+    pub(crate) fn add_model(&mut self, model: Mat4) -> u32 {
+        if self.models.last() != Some(&model) {
+            self.models.push(model);
+        }
+        self.models.len() as u32 - 1
     }
 
     /// Calls `visit` with the records and the bounds of each draw in the run.
     #[inline(always)]
-    pub(crate) fn for_each_entry(&self, run: &Run, mut visit: impl FnMut(Range<u32>, Rect)) {
-        if let Some(bounds_px) = run.bounds_px {
+    pub(crate) fn for_each_entry(
+        &self,
+        run: &Run,
+        mut visit: impl FnMut(std::ops::Range<u32>, Rect),
+    ) {
+        if let Extent::Within(bounds_px) = run.extent {
             return visit(run.records.clone(), bounds_px);
         }
-        // Flat quads are logged only under projections that keep the axes.
-        let matrix = &self.scenes[self.states[run.state].context.scene as usize].pixels_from_world;
+        // Runs of quads are logged only under projections that keep the axes.
+        let matrix = &self.scenes[self.states[run.state].scene as usize].pixels_from_world;
         let (scale, offset) = ((matrix.x_axis + matrix.y_axis).xyxy(), matrix.w_axis.xyxy());
         for index in run.records.clone() {
             let [top, bottom] = self.records[index as usize].quad_corners();
@@ -152,46 +210,18 @@ impl Log {
         }
     }
 
-    /// The key of `placement`. Only a neighbour can share one, because only neighbours join.
-    pub(crate) fn place(&mut self, placement: Placement) -> u32 {
-        let is_repeat = self.placements.last().is_some_and(|last| {
-            (last.model, last.visible_px) == (placement.model, placement.visible_px)
-                && last.retained.is_none()
-                && placement.retained.is_none()
-        });
-        if !is_repeat {
-            self.placements.push(placement);
-        }
-        self.placements.len() as u32 - 1
-    }
-
-    pub(crate) fn placement(&self, key: Option<u32>) -> Option<&Placement> {
-        key.map(|key| &self.placements[key as usize])
-    }
-
-    pub(crate) fn retained(&self, placement: Option<u32>) -> Option<&RetainedStream> {
-        self.placement(placement)?.retained.as_ref()
-    }
-
-    /// The stencil value inside a shape that is `more` levels below `parent`.
-    pub(crate) fn stencil_depth(&self, parent: Option<u32>, more: u8) -> Result<u8, DrawError> {
-        let above = parent.map_or(0, |parent| self.stencils[parent as usize].depth);
-        let depth = u64::from(above) + u64::from(more);
-        DrawError::check_limit("the nesting of rotated and shaped clips", depth, u8::MAX.into())?;
-        Ok(depth as u8)
-    }
-
-    /// Empties the log, keeping its memory.
+    /// Empties the log, keeping its memory unless that grew past the limits.
     pub(crate) fn clear(&mut self) {
+        if self.overflow.is_some() {
+            *self = Self::default();
+        }
         self.records.clear();
         self.table.clear();
         self.passes.clear();
         self.states.clear();
         self.scenes.clear();
-        self.hook_values.clear();
-        self.placements.clear();
-        self.stencils.clear();
-        self.stats = Stats::default();
-        (self.error, self.latest, self.flat_start) = (None, None, None);
+        self.models.clear();
+        self.replays.clear();
+        (self.stats, self.error, self.ticket) = (Stats::default(), None, 0);
     }
 }

@@ -6,8 +6,8 @@
 use daybook_base::Id;
 use rustc_hash::FxHashMap;
 
-use super::Run;
-use crate::ir::{Revision, Storage};
+use super::{Run, Slots};
+use crate::resource::{Revision, Storage};
 use crate::{BreakReason, DrawError};
 
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub(crate) struct PassLog {
     pub(crate) clear_color: Option<[f32; 4]>,
     pub(crate) clear_depth: bool,
     pub(crate) runs: Vec<Run>,
+    pub(crate) slots: Slots,
     /// Why it was split from the pass that continues it.
     pub(crate) split_by: Option<BreakReason>,
     /// The stamp of the one revision at which each texture is sampled.
@@ -34,6 +35,7 @@ impl PassLog {
 
     fn reset(&mut self, target: Option<Storage>) {
         self.runs.clear();
+        self.slots.clear();
         self.sampled.clear();
         (self.target, self.split_by) = (target, None);
         (self.clear_color, self.clear_depth) = (None, false);
@@ -75,7 +77,7 @@ impl Passes {
     }
 
     /// All passes, in the order in which they are to run.
-    pub(crate) fn in_order(&self) -> impl Iterator<Item = &PassLog> {
+    pub(crate) fn in_order(&self) -> impl Iterator<Item = &PassLog> + Clone {
         let open = std::iter::once(&self.current).chain(self.suspended.iter().rev());
         self.closed.iter().chain(open).map(|&index| &self.all[index as usize])
     }
@@ -90,7 +92,8 @@ impl Passes {
 
     pub(crate) fn pop_target(&mut self) {
         if let Some(outer) = self.suspended.pop() {
-            self.closed.push(std::mem::replace(&mut self.current, outer));
+            self.closed.push(self.current);
+            self.current = outer;
         }
     }
 
@@ -110,12 +113,8 @@ impl Passes {
                 return Err(DrawError::TargetFeedback);
             }
             self.split_suspended(|pass| pass.draws_into(storage));
-            if self
-                .current()
-                .sampled
-                .get(&storage.id())
-                .is_some_and(|&stamp| stamp != texture.stamp())
-            {
+            let sampled_at = self.current().sampled.get(&storage.id());
+            if sampled_at.is_some_and(|&stamp| stamp != texture.stamp()) {
                 self.split(BreakReason::TextureUpdate);
             }
         }
@@ -152,6 +151,10 @@ impl Passes {
         }
         self.all[index as usize].reset(target);
         index
+    }
+
+    pub(super) fn drop_runs(&mut self) {
+        self.all.iter_mut().for_each(|pass| pass.runs.clear());
     }
 
     /// Leaves one empty pass, into the screen.

@@ -41,6 +41,18 @@ impl Blend {
         Self { constant, ..self }
     }
 
+    /// Whether a transparent source changes nothing, so that alpha can stand for coverage.
+    pub(crate) fn fades_out(self) -> bool {
+        use BlendFactor::{One, OneMinusSource, OneMinusSourceAlpha};
+        self.rules.iter().all(|rule| match rule {
+            BlendRule::Add(_, kept) | BlendRule::ReverseSubtract(_, kept) => {
+                matches!(kept, One | OneMinusSource | OneMinusSourceAlpha)
+            }
+            BlendRule::Max => true,
+            BlendRule::Subtract(..) | BlendRule::Min => false,
+        })
+    }
+
     pub(crate) fn replaces(self) -> bool {
         self.rules == Self::REPLACE.rules
     }

@@ -8,7 +8,7 @@ mod style;
 
 use std::sync::Arc;
 
-use daybook_base::Id;
+use daybook_base::{Color, Id};
 
 pub use blend::{Blend, BlendFactor, BlendRule, ColorMask};
 pub use layer::{Combine, Layer, Operand};
@@ -18,8 +18,15 @@ pub(crate) use shading::FogCurve;
 pub use shading::{Fog, Lighting};
 pub(crate) use style::{Style, SurfaceAlpha};
 
-use crate::ir::MAX_LAYERS;
 use crate::{Shader, Texture};
+
+/// The most layers that a material has.
+pub(crate) const MAX_LAYERS: usize = 4;
+
+pub(crate) fn premultiplied(color: Color) -> [f32; 4] {
+    let straight = color.to_vec4();
+    (straight.truncate() * straight.w).extend(straight.w).into()
+}
 
 /// How geometry is coloured: texture layers, blending, depth, culling, fog and lighting.
 ///
@@ -162,6 +169,11 @@ impl Material {
     #[inline]
     pub(crate) fn version(&self) -> u64 {
         self.0.textures.iter().flatten().map(|texture| texture.storage().version()).sum()
+    }
+
+    /// This material with each of its textures replaced.
+    pub(crate) fn with_textures(&self, textures: [Option<Texture>; MAX_LAYERS]) -> Self {
+        self.edited(|parts| parts.textures = textures)
     }
 
     fn edited(&self, edit: impl FnOnce(&mut Parts)) -> Self {

@@ -3,10 +3,10 @@
 use daybook_mesh::{AlphaMode, Surface};
 
 use super::{
-    Blend, ColorMask, Compare, Cull, Depth, Fog, LayerStyle, Lighting, PolygonMode, Winding,
+    Blend, ColorMask, Compare, Cull, Depth, Fog, LayerStyle, Lighting, MAX_LAYERS, PolygonMode,
+    Winding,
 };
 use crate::Shader;
-use crate::ir::MAX_LAYERS;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Style {

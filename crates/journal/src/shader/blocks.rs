@@ -1,19 +1,21 @@
 //! The uniform blocks, laid out as `interface.wgsl` declares them.
 
-use std::hash::{Hash, Hasher};
-
 use bytemuck::{Pod, Zeroable};
-use daybook_base::Color;
+use daybook_base::{Color, Filter, Sampler};
 use glam::{Mat4, Vec2, Vec4};
 
-use super::UniformWords;
-use crate::ir::{MAX_LAYERS, TextureBinding};
-use crate::log::{Addressing, State};
-use crate::{Lights, Projection};
+use super::program::Filtering;
+use crate::hook::UniformWords;
+use crate::log::{Fixed, Scene};
+use crate::material::{MAX_LAYERS, Style, premultiplied};
+use crate::record::{
+    BLENDS_LEVELS, FILTERS_DIFFER, HAS_LEVELS, MAGNIFIES_NEAREST, MAX_SLOTS, ONE_CHANNEL,
+};
+use crate::resource::{Storage, StorageFormat};
 
 pub(crate) const BLOCK_BYTES: [u32; 4] = [
     size_of::<DrawBlock>() as u32,
-    size_of::<SceneBlock>() as u32,
+    size_of::<Scene>() as u32,
     size_of::<MaterialBlock>() as u32,
     size_of::<UniformWords>() as u32,
 ];
@@ -23,62 +25,16 @@ pub(crate) const BLOCK_BYTES: [u32; 4] = [
 #[repr(C)]
 pub(crate) struct DrawBlock {
     pub(crate) model: Mat4,
-    /// Where in the stream the first record is.
+    /// Where the first record is: in the stream, or in the heap if it is a recording's.
     pub(crate) first_texel: u32,
     pub(crate) table_start: u32,
-    /// 1 if clips are in the space of the records, and 0 if they are in pixels.
-    pub(crate) is_recorded: u32,
     pub(crate) tint: Color,
+    /// Where in the table the links of several replays start.
+    pub(crate) replay_links: u32,
+    /// For a lone replay, what the table would have held of it.
+    pub(crate) replay: [u32; 4],
     /// The size of a pixel in clip space, and padding.
-    pub(crate) pixel_size: [Vec2; 2],
-}
-
-/// The camera and the lights.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct SceneBlock {
-    pub(crate) pixels_from_world: Mat4,
-    distance_from_world: Vec4,
-    eye: Vec4,
-    /// The linear colour, and the number of other lights.
-    ambient: Vec4,
-    lights: [[Vec4; 2]; Lights::MAX],
-}
-
-impl SceneBlock {
-    pub(crate) fn new(pixels_from_world: Mat4, projection: &Projection, lights: &Lights) -> Self {
-        let (ambient, lights) = (lights.ambient.to_linear().truncate(), lights.as_slice());
-        Self {
-            pixels_from_world,
-            distance_from_world: -projection.view_from_world().row(2),
-            eye: projection.eye(),
-            ambient: ambient.extend(lights.len() as f32),
-            lights: std::array::from_fn(|at| {
-                lights.get(at).map_or([Vec4::ZERO; 2], |it| it.to_vectors())
-            }),
-        }
-    }
-
-    /// For geometry that is already in pixels, and is drawn at this depth.
-    pub(crate) fn flat(depth: f32) -> Self {
-        let pixels_from_world =
-            Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::ZERO, Vec4::new(0.0, 0.0, depth, 1.0));
-        Self { pixels_from_world, ..Self::zeroed() }
-    }
-}
-
-impl PartialEq for SceneBlock {
-    fn eq(&self, other: &Self) -> bool {
-        bytemuck::bytes_of(self) == bytemuck::bytes_of(other)
-    }
-}
-
-impl Eq for SceneBlock {}
-
-impl Hash for SceneBlock {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write(bytemuck::bytes_of(self));
-    }
+    pub(crate) pixel_size: Vec4,
 }
 
 /// The numbers of a material, which do not change its program.
@@ -86,6 +42,7 @@ impl Hash for SceneBlock {
 #[repr(C)]
 pub(crate) struct MaterialBlock {
     layers: [LayerBlock; MAX_LAYERS],
+    pub(crate) slots: [SlotBlock; MAX_SLOTS as usize],
     array_layers: [f32; MAX_LAYERS],
     fog_color: Vec4,
     fog: [f32; 2],
@@ -97,35 +54,73 @@ pub(crate) struct MaterialBlock {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct LayerBlock {
-    matrix: [f32; 6],
-    texel_size: Vec2,
+    /// The axes, the translation, and padding.
+    matrix: [Vec2; 4],
+    texture: SlotBlock,
     /// Origin and size, in texels.
     region: [Vec2; 2],
     constant: [f32; 4],
 }
 
+/// What the shader has to know of a texture to keep within a region of it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct SlotBlock {
+    texel_size: Vec2,
+    flags: u32,
+    /// Which of the first layer's bindings holds it.
+    binding: u32,
+}
+
+impl SlotBlock {
+    pub(crate) fn new(storage: &Storage, sampler: Sampler, binding: u32) -> Self {
+        let flags = [
+            (ONE_CHANNEL, storage.format() == StorageFormat::R8),
+            (MAGNIFIES_NEAREST, sampler.mag == Filter::Nearest),
+            (FILTERS_DIFFER, sampler.min != sampler.mag),
+            (HAS_LEVELS, sampler.mipmap.is_some()),
+            (BLENDS_LEVELS, sampler.mipmap == Some(Filter::Linear)),
+        ];
+        let flags = flags.into_iter().filter(|&(_, is_set)| is_set).map(|(flag, _)| flag).sum();
+        Self { texel_size: storage.size_px().as_vec2().recip(), flags, binding }
+    }
+
+    pub(crate) fn with_flags_of(self, other: Self) -> Self {
+        Self { flags: self.flags | other.flags, ..self }
+    }
+
+    pub(crate) fn filtering(self) -> Filtering {
+        Filtering {
+            one_channel: self.flags & ONE_CHANNEL != 0,
+            nearest: self.flags & MAGNIFIES_NEAREST != 0,
+            minifies: self.flags & (HAS_LEVELS | FILTERS_DIFFER) != 0,
+        }
+    }
+}
+
 impl MaterialBlock {
-    pub(crate) fn new(state: &State, textures: &[Option<TextureBinding>; MAX_LAYERS]) -> Self {
-        let style = &state.style;
-        let mut block = Self {
+    pub(crate) fn new(style: &Style) -> Self {
+        let layer = |index: usize| {
+            let matrix = style.layers[index].matrix();
+            LayerBlock {
+                matrix: [matrix.x_axis, matrix.y_axis, matrix.translation, Vec2::ZERO],
+                constant: premultiplied(style.layers[index].constant),
+                ..LayerBlock::zeroed()
+            }
+        };
+        Self {
+            layers: std::array::from_fn(layer),
             fog_color: style.fog.map_or(Vec4::ZERO, |fog| fog.color.to_vec4()),
             fog: style.fog.map_or([0.0; 2], |fog| fog.parameters()),
             highlight: style.lighting.map_or([0.0; 2], |lighting| lighting.parameters()),
             alpha_reference: [style.alpha_test.map_or(0.0, |(_, bits)| f32::from_bits(bits)); 4],
             ..Self::zeroed()
-        };
-        for (index, layer) in block.layers.iter_mut().enumerate().take(state.layers()) {
-            layer.matrix = style.layers[index].matrix().to_cols_array();
-            layer.constant = crate::paint::premultiplied(style.layers[index].constant);
-            let (Some(binding), Some(texture)) = (&state.bindings[index], &textures[index]) else {
-                continue;
-            };
-            layer.texel_size = texture.storage.size_px().as_vec2().recip();
-            if let Addressing::Fixed { region, array_layer } = binding.addressing {
-                layer.region = [region.origin.as_vec2(), region.size.as_vec2()];
-                block.array_layers[index] = array_layer.into();
-            }
         }
-        block
+    }
+
+    pub(crate) fn set_fixed(&mut self, layer: usize, storage: &Storage, fixed: &Fixed) {
+        self.layers[layer].texture = SlotBlock::new(storage, fixed.sampler, 0);
+        self.layers[layer].region = [fixed.region.origin.as_vec2(), fixed.region.size.as_vec2()];
+        self.array_layers[layer] = fixed.array_layer.into();
     }
 }

@@ -2,13 +2,10 @@
 //! uniform blocks that they read.
 
 mod blocks;
-mod hook;
 mod program;
 mod source;
 mod template;
 
-pub(crate) use blocks::{BLOCK_BYTES, DrawBlock, MaterialBlock, SceneBlock};
-pub(crate) use hook::{HookAttribute, MAX_HOOK_ATTRIBUTES, UniformWords};
-pub use hook::{Shader, ShaderError, UniformValue};
+pub(crate) use blocks::{BLOCK_BYTES, DrawBlock, MaterialBlock, SlotBlock};
 pub use program::Program;
-pub(crate) use program::{Detail, Primitive};
+pub(crate) use program::{Assembly, MESH_INPUTS, Sampling};

@@ -1,22 +1,39 @@
 //! The key of a shader: all that changes its source, and nothing else.
 
-use daybook_base::{Filter, Id, Wrap};
+use daybook_base::{Id, Wrap};
 
-use crate::ir::{MAX_LAYERS, StorageFormat, TextureBinding, Topology, VertexLayout};
-use crate::log::{Addressing, Binding, Shape, State};
-use crate::material::{FogCurve, SurfaceAlpha};
+use super::SlotBlock;
+use crate::log::{Fixed, Primitive, State};
+use crate::material::{FogCurve, MAX_LAYERS, SurfaceAlpha};
+use crate::record::Needs;
+use crate::resource::Storage;
 use crate::{Combine, Compare, PixelRect, PolygonMode, Shader};
 
+/// The templates' flag for each vertex channel, in the order of their locations.
+pub(crate) const MESH_INPUTS: [&str; 7] = [
+    "MESH_POSITION",
+    "MESH_END_POSITION",
+    "MESH_NORMAL",
+    "MESH_END_NORMAL",
+    "MESH_COLOR",
+    "MESH_UV",
+    "MESH_ARRAY_LAYER",
+];
+
 /// Stands for the source of a shader. Equal keys have equal sources.
+///
+/// Its textures are numbered layer by layer, and the heap comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
-    pub(crate) primitive: Primitive,
-    pub(super) detail: Detail,
+    pub(crate) assembly: Assembly,
+    pub(super) needs: Needs,
+    pub(super) is_replay: bool,
     pub(super) layers: [Option<LayerProgram>; MAX_LAYERS],
     /// One bit for each location that a mesh supplies.
     pub(super) mesh_inputs: u16,
     pub(super) alpha_test: Option<Compare>,
     pub(super) surface_alpha: SurfaceAlpha,
+    pub(super) uncovered: Uncovered,
     pub(super) fog: Option<FogCurve>,
     pub(super) is_lit: bool,
     pub(super) is_tinted: bool,
@@ -25,7 +42,7 @@ pub struct Program {
 
 /// What the vertex shader makes of a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Primitive {
+pub(crate) enum Assembly {
     Face,
     FaceEdges,
     FaceCorners,
@@ -34,15 +51,15 @@ pub(crate) enum Primitive {
     Instance,
 }
 
-/// How much of a record a program looks at. Each level can draw the records of those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Detail {
-    /// Flat, of one colour, and clipped by a scissor at most.
-    Plain,
-    /// With depth, corner colours, a matrix or a clip.
-    Extras,
-    /// With a signed distance field or a radial gradient.
-    Shapes,
+/// What becomes of a fragment that a shape or a clip covers in part, or not at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Uncovered {
+    /// It fades, and a transparent one does no harm.
+    Fades,
+    /// It fades, and a transparent one is discarded, because it would write its depth.
+    Discarded,
+    /// The blend mode cannot fade, so a clip keeps it whole or not at all.
+    Cut,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,73 +70,105 @@ pub(super) struct LayerProgram {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Sampling {
-    pub(super) format: StorageFormat,
-    pub(super) is_array: bool,
-    pub(super) access: Access,
+pub(crate) enum Sampling {
+    /// Each record names one of this many textures, and a region that the shader clamps to.
+    Slots(u8, Filtering),
+    /// Each record names a layer of an array texture, and a region.
+    Array(Filtering),
+    /// The shader wraps coordinates around the region in the material's block.
+    Part { is_array: bool, wraps: [Wrap; 2], filtering: Filtering },
+    /// The sampler does everything.
+    Whole { is_array: bool, one_channel: bool },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Access {
-    /// The sampler does everything.
-    Whole,
-    /// The shader wraps coordinates around the region in the material's block.
-    Part(Filter, [Wrap; 2]),
-    /// The shader clamps coordinates to each record's region.
-    Folded(Filter),
+/// What any of a layer's textures may ask of the shader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Filtering {
+    pub(super) one_channel: bool,
+    pub(super) nearest: bool,
+    /// Whether it matters how small the texture is drawn.
+    pub(super) minifies: bool,
 }
 
 impl Program {
     pub(crate) fn new(
         state: &State,
-        textures: &[Option<TextureBinding>; MAX_LAYERS],
-        vertex_layout: &VertexLayout,
-        detail: Detail,
+        samplings: [Option<Sampling>; MAX_LAYERS],
+        needs: Needs,
+        mesh_inputs: u16,
         is_tinted: bool,
     ) -> Self {
-        let (style, layer_count) = (&state.style, state.layers());
+        let (style, layer_count) =
+            (&state.style, state.layers().max(samplings[0].is_some().into()));
         let layer = |index: usize| LayerProgram {
             combine: style.layers[index].combine,
             has_matrix: style.layers[index].matrix() != glam::Affine2::IDENTITY,
-            sampling: Option::zip(state.bindings[index].as_ref(), textures[index].as_ref())
-                .map(|(binding, texture)| Sampling::new(binding, texture)),
+            sampling: samplings[index],
         };
+        let uncovered = match (style.blend.fades_out(), style.depth.write) {
+            (true, false) => Uncovered::Fades,
+            (true, true) => Uncovered::Discarded,
+            (false, _) => Uncovered::Cut,
+        };
+        let has_coverage = needs.has_any(Needs::FOR_PIXELS | Needs::RECT_CLIP);
         Self {
-            primitive: Primitive::of(state),
-            detail,
+            assembly: Assembly::of(state),
+            needs,
+            is_replay: state.is_replay,
             layers: std::array::from_fn(|index| (index < layer_count).then(|| layer(index))),
-            mesh_inputs: vertex_layout.present(),
+            mesh_inputs,
             alpha_test: style.alpha_test.map(|(compare, _)| compare),
             surface_alpha: style.surface_alpha,
+            uncovered: if has_coverage { uncovered } else { Uncovered::Fades },
             fog: style.fog.map(|fog| fog.curve),
             is_lit: style.lighting.is_some(),
             is_tinted,
             hook: style.shader.as_ref().map(Shader::id),
         }
     }
-}
 
-impl Sampling {
-    fn new(binding: &Binding, TextureBinding { storage, sampler }: &TextureBinding) -> Self {
-        let whole = PixelRect::of_size(storage.size_px());
-        let access = match binding.addressing {
-            Addressing::Folded => Access::Folded(sampler.mag),
-            Addressing::Fixed { region, .. } if region == whole => Access::Whole,
-            Addressing::Fixed { .. } => Access::Part(sampler.mag, [sampler.wrap_u, sampler.wrap_v]),
-        };
-        Self { format: storage.format(), is_array: storage.array_layers().is_some(), access }
+    pub(crate) fn layer_count(&self) -> usize {
+        self.layers.iter().flatten().count()
     }
 }
 
-impl Primitive {
+impl Sampling {
+    pub(crate) fn fixed(storage: &Storage, Fixed { sampler, region, .. }: &Fixed) -> Self {
+        let (is_array, filtering) =
+            (storage.array_layers().is_some(), SlotBlock::new(storage, *sampler, 0).filtering());
+        if *region == PixelRect::of_size(storage.size_px()) {
+            Self::Whole { is_array, one_channel: filtering.one_channel }
+        } else {
+            Self::Part { is_array, wraps: [sampler.wrap_u, sampler.wrap_v], filtering }
+        }
+    }
+
+    pub(super) fn texture_count(self) -> usize {
+        if let Self::Slots(count, _) = self { count.into() } else { 1 }
+    }
+
+    pub(super) fn is_array(self) -> bool {
+        matches!(
+            self,
+            Self::Array(_) | Self::Part { is_array: true, .. } | Self::Whole { is_array: true, .. }
+        )
+    }
+
+    /// Whether the region comes from the record.
+    pub(super) fn is_folded(self) -> bool {
+        matches!(self, Self::Slots(..) | Self::Array(_))
+    }
+}
+
+impl Assembly {
     fn of(state: &State) -> Self {
-        match (&state.shape, state.style.polygon_mode) {
-            (Shape::Face, PolygonMode::Fill) => Self::Face,
-            (Shape::Face, PolygonMode::Wireframe) => Self::FaceEdges,
-            (Shape::Face, PolygonMode::Points) => Self::FaceCorners,
-            (Shape::Line, _) => Self::Line,
-            (Shape::Point, _) => Self::Point,
-            (Shape::Mesh(_), _) => Self::Instance,
+        match (&state.primitive, state.style.polygon_mode) {
+            (Primitive::Face, PolygonMode::Fill) => Self::Face,
+            (Primitive::Face, PolygonMode::Wireframe) => Self::FaceEdges,
+            (Primitive::Face, PolygonMode::Points) => Self::FaceCorners,
+            (Primitive::Line, _) => Self::Line,
+            (Primitive::Point, _) => Self::Point,
+            (Primitive::Mesh(_), _) => Self::Instance,
         }
     }
 
@@ -129,14 +178,6 @@ impl Primitive {
             Self::FaceEdges => 10,
             Self::Line => 2,
             Self::Point | Self::Instance => 1,
-        }
-    }
-
-    pub(crate) fn topology(self, mode: PolygonMode) -> Topology {
-        match (self, mode) {
-            (Self::Point, _) | (_, PolygonMode::Points) => Topology::Points,
-            (Self::Line, _) | (_, PolygonMode::Wireframe) => Topology::Lines,
-            (_, PolygonMode::Fill) => Topology::Triangles,
         }
     }
 }

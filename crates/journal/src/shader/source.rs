@@ -1,44 +1,49 @@
 //! Turns a [`Program`] into WGSL, by telling the templates what it needs.
 
-use daybook_base::{Filter, Wrap};
+use daybook_base::Wrap;
 
-use super::hook::PRELUDE;
-use super::program::{Access, LayerProgram};
+use super::program::{Filtering, LayerProgram, Uncovered};
 use super::template::{Scope, expand};
-use super::{Detail, HookAttribute, Primitive, Program, Shader};
-use crate::ir::{FIRST_HOOK_LOCATION, STREAM_WIDTH, StorageFormat};
+use super::{Assembly, MESH_INPUTS, Program, Sampling};
+use crate::hook::{HookAttribute, PRELUDE};
 use crate::material::{FogCurve, Source, SurfaceAlpha};
-use crate::{Combine, Compare, Operand};
+use crate::record::{Needs, wgsl_constants};
+use crate::{Combine, Compare, Operand, Shader};
 
 const TEMPLATE: &str = concat!(
     include_str!("wgsl/interface.wgsl"),
     include_str!("wgsl/stream.wgsl"),
     include_str!("wgsl/vertex.wgsl"),
+    include_str!("wgsl/regions.wgsl"),
     include_str!("wgsl/layers.wgsl"),
     include_str!("wgsl/lighting.wgsl"),
     include_str!("wgsl/sdf.wgsl"),
+    include_str!("wgsl/coverage.wgsl"),
     include_str!("wgsl/fragment.wgsl"),
 );
 
 impl Program {
     /// The hook's text goes in as it is, and never through the templates.
     pub(crate) fn wgsl(&self, hook: Option<&Shader>) -> String {
-        let attributes = (FIRST_HOOK_LOCATION..).zip(hook.map_or(&[][..], Shader::attributes));
+        let attributes = (MESH_INPUTS.len()..).zip(hook.map_or(&[][..], Shader::attributes));
         let attributes = attributes.filter(|&(location, _)| self.has_input(location));
-        let layers = self.layers.iter().flatten().enumerate();
-        let scope = Scope {
-            flags: self.flags(hook),
-            values: vec![
-                ("STREAM_WIDTH", STREAM_WIDTH.to_string()),
-                ("VERTICES_PER_RECORD", self.primitive.vertices_per_record().to_string()),
-                ("ALPHA_TEST", alpha_test(self.alpha_test.unwrap_or(Compare::Always)).into()),
-            ],
-            lists: vec![
-                ("layers", layers.map(layer_scope).collect()),
-                ("attributes", attributes.map(attribute_scope).collect()),
-            ],
-        };
-        [hook.map_or("", Shader::source), PRELUDE, &expand(TEMPLATE, &scope)].join("\n")
+        let (mut layers, mut textures) = (Vec::new(), 0);
+        for (index, layer) in self.layers.iter().flatten().enumerate() {
+            layers.push(layer_scope(index, layer, textures));
+            textures += layer.sampling.map_or(0, Sampling::texture_count);
+        }
+        let mut values = vec![
+            ("VERTICES_PER_RECORD", self.assembly.vertices_per_record().to_string()),
+            ("ALPHA_TEST", alpha_test(self.alpha_test.unwrap_or(Compare::Always)).into()),
+            ("HEAP_BINDING", (2 * textures).to_string()),
+            ("UNIFORM_LOADS", hook.map(Shader::uniform_loads).unwrap_or_default()),
+        ];
+        values
+            .extend(MESH_INPUTS.into_iter().zip((0..).map(|location: usize| location.to_string())));
+        let lists =
+            vec![("layers", layers), ("attributes", attributes.map(attribute_scope).collect())];
+        let ours = expand(TEMPLATE, &Scope { flags: self.flags(hook), values, lists });
+        [hook.map_or("", Shader::source), PRELUDE, &wgsl_constants(), &ours].join("\n")
     }
 
     fn has_input(&self, location: usize) -> bool {
@@ -46,25 +51,47 @@ impl Program {
     }
 
     fn flags(&self, hook: Option<&Shader>) -> Vec<(&'static str, bool)> {
-        let mut samplings = self.layers.iter().flatten().filter_map(|layer| layer.sampling);
-        let is_folded = samplings.clone().any(|it| matches!(it.access, Access::Folded(_)));
+        let mut flags =
+            Vec::from_iter((0..).zip(MESH_INPUTS).map(|(at, name)| (name, self.has_input(at))));
+        let first = self.layers[0].and_then(|layer| layer.sampling);
+        let samplings = || self.layers.iter().flatten().filter_map(|layer| layer.sampling);
+        let (needs, is_mesh) = (self.needs, self.assembly == Assembly::Instance);
+        let is_folded = first.is_some_and(Sampling::is_folded);
         let is_shaded = self.is_lit || hook.is_some_and(Shader::has_fragment);
-        let is_one_color = self.primitive != Primitive::Instance && self.detail == Detail::Plain;
-        vec![
-            ("MESH", self.primitive == Primitive::Instance),
-            ("FACE_EDGES", self.primitive == Primitive::FaceEdges),
-            ("FACE_CORNERS", self.primitive == Primitive::FaceCorners),
-            ("EXTRAS", self.detail >= Detail::Extras),
-            ("SHAPES", self.detail >= Detail::Shapes),
-            ("MESH_END_POSITION", self.has_input(1)),
-            ("MESH_NORMAL", self.has_input(2)),
-            ("MESH_COLOR", self.has_input(3)),
-            ("MESH_UV", self.has_input(4)),
-            ("MESH_ARRAY_LAYER", self.has_input(5)),
+        let is_one_color = !is_mesh && !needs.has(Needs::PLACING) && hook.is_none();
+        let has_uniforms = hook.is_some_and(Shader::has_uniforms);
+        let streams_uniforms = has_uniforms && needs.has(Needs::UNIFORMS);
+        let clips = needs.has_any(Needs::RECT_CLIP | Needs::SHAPED_CLIP);
+        let has_shapes = needs.has_any(Needs::ROUNDED_RECTS | Needs::SEGMENTS);
+        let has_normal = flags.contains(&("MESH_NORMAL", true));
+        flags.extend([
+            ("MESH", is_mesh),
+            ("FACE_EDGES", self.assembly == Assembly::FaceEdges),
+            ("FACE_CORNERS", self.assembly == Assembly::FaceCorners),
+            ("REPLAY", self.is_replay),
+            ("REPLAYED_SLOTS", self.is_replay && matches!(first, Some(Sampling::Slots(..)))),
+            ("CROP", is_folded && needs.has(Needs::CROP)),
+            ("PLACING", needs.has(Needs::PLACING)),
+            ("CLIPS", clips),
+            ("SHAPED_CLIPS", needs.has(Needs::SHAPED_CLIP)),
+            ("MASKS", needs.has(Needs::MASKS)),
+            ("FILTERED_MASKS", needs.has(Needs::FILTERED_MASKS)),
+            ("ROUNDED_RECTS", needs.has(Needs::ROUNDED_RECTS)),
+            ("ALL_SHAPES", needs.has(Needs::ALL_SHAPES)),
+            ("SEGMENTS", needs.has(Needs::SEGMENTS)),
+            ("RADIAL", needs.has(Needs::RADIAL)),
+            // A mesh has neither, though its clip may.
+            ("OWN_SHAPES", has_shapes && !is_mesh),
+            ("OWN_MASKS", needs.has(Needs::MASKS) && !is_mesh),
+            ("LINKED", clips || streams_uniforms || needs.has(Needs::MASKS)),
+            ("DISCARDS", self.alpha_test.is_some() || self.uncovered != Uncovered::Fades),
+            ("DISCARDS_UNCOVERED", self.uncovered != Uncovered::Fades),
+            ("HARD_CLIPS", self.uncovered == Uncovered::Cut),
             ("ANY_LAYER", self.layers[0].is_some()),
             ("ANY_FOLDED", is_folded),
+            ("ANY_REGION", samplings().any(|it| !matches!(it, Sampling::Whole { .. }))),
             ("VARYING_COLOR", !(is_folded && is_one_color)),
-            ("ANY_ARRAY", samplings.any(|sampling| sampling.is_array)),
+            ("ANY_ARRAY", samplings().any(Sampling::is_array)),
             ("ALPHA_TEST", self.alpha_test.is_some()),
             ("OPAQUE_SURFACE", self.surface_alpha == SurfaceAlpha::Opaque),
             ("MASKED_SURFACE", self.surface_alpha == SurfaceAlpha::Masked),
@@ -73,50 +100,70 @@ impl Program {
             ("EXP2_FOG", self.fog == Some(FogCurve::Exp2)),
             ("LIT", self.is_lit),
             ("SHADED", is_shaded),
-            ("SMOOTH", is_shaded && self.has_input(2)),
+            ("SMOOTH", is_shaded && has_normal),
             ("TINTED", self.is_tinted),
             ("HOOK", hook.is_some()),
             ("VERTEX_HOOK", hook.is_some_and(Shader::has_vertex)),
             ("FRAGMENT_HOOK", hook.is_some_and(Shader::has_fragment)),
-            ("HOOK_UNIFORMS", hook.is_some_and(Shader::has_uniforms)),
+            ("BLOCK_UNIFORMS", has_uniforms && !streams_uniforms),
+            ("STREAMED_UNIFORMS", streams_uniforms),
             ("HOOK_ATTRIBUTES", hook.is_some_and(Shader::has_attributes)),
-        ]
+        ]);
+        flags
     }
 }
 
-fn layer_scope((index, layer): (usize, &LayerProgram)) -> Scope {
-    let access = layer.sampling.map(|sampling| sampling.access);
-    let is_array = layer.sampling.is_some_and(|sampling| sampling.is_array);
-    let is_coverage = layer.sampling.is_some_and(|sampling| sampling.format == StorageFormat::R8);
-    let (filter, wraps) = match access {
-        Some(Access::Part(filter, wraps)) => (filter, wraps),
-        Some(Access::Folded(filter)) => (filter, [Wrap::Clamp; 2]),
-        Some(Access::Whole) | None => (Filter::Linear, [Wrap::Clamp; 2]),
+/// The layer's textures are numbered from `first_texture`.
+fn layer_scope(index: usize, layer: &LayerProgram, first_texture: usize) -> Scope {
+    let sampling = layer.sampling;
+    let (filtering, wraps) = match sampling {
+        Some(Sampling::Slots(_, filtering) | Sampling::Array(filtering)) => {
+            (filtering, [Wrap::Clamp; 2])
+        }
+        Some(Sampling::Part { filtering, wraps, .. }) => (filtering, wraps),
+        Some(Sampling::Whole { one_channel, .. }) => {
+            (Filtering { one_channel, ..Filtering::default() }, [Wrap::Clamp; 2])
+        }
+        None => (Filtering::default(), [Wrap::Clamp; 2]),
     };
+    let (is_array, count) =
+        (sampling.is_some_and(Sampling::is_array), sampling.map_or(0, Sampling::texture_count));
     let axes = |wrap| format!("vec2({}, {})", wraps[0] == wrap, wraps[1] == wrap);
+    let texture = |number: usize| Scope {
+        values: vec![
+            ("T", number.to_string()),
+            (
+                "CASE",
+                if number + 1 == count { "default".into() } else { format!("case {number}u") },
+            ),
+            ("TEXTURE_BINDING", (2 * (first_texture + number)).to_string()),
+            ("SAMPLER_BINDING", (2 * (first_texture + number) + 1).to_string()),
+        ],
+        ..Scope::default()
+    };
     Scope {
         flags: vec![
             ("FIRST", index == 0),
             ("MATRIX", layer.has_matrix),
-            ("TEXTURED", access.is_some()),
+            ("TEXTURED", sampling.is_some()),
             ("ARRAY", is_array),
-            ("FOLDED", matches!(access, Some(Access::Folded(_)))),
-            ("PART", matches!(access, Some(Access::Part(..)))),
-            ("NEAREST", filter == Filter::Nearest),
-            ("SEAMS", filter == Filter::Linear && wraps.contains(&Wrap::Repeat)),
+            ("FOLDED", sampling.is_some_and(Sampling::is_folded)),
+            ("PART", matches!(sampling, Some(Sampling::Part { .. }))),
+            ("SEVERAL", count > 1),
+            ("ONE_CHANNEL", filtering.one_channel),
+            ("NEAREST", filtering.nearest),
+            ("MINIFIES", filtering.minifies),
+            ("SEAMS", !filtering.nearest && wraps.contains(&Wrap::Repeat)),
         ],
         values: vec![
             ("N", index.to_string()),
-            ("TEXTURE_BINDING", (2 * index).to_string()),
-            ("SAMPLER_BINDING", (2 * index + 1).to_string()),
             ("ARRAY_LAYER", if is_array { ", array_layer" } else { "" }.into()),
-            ("CHANNELS", if is_coverage { "rrrr" } else { "rgba" }.into()),
             ("REPEATS", axes(Wrap::Repeat)),
             ("MIRRORS", axes(Wrap::Mirror)),
             ("COLOR_RULE", combine(layer.combine[0])),
             ("ALPHA_RULE", combine(layer.combine[1])),
         ],
-        lists: Vec::new(),
+        lists: vec![("textures", (0..count).map(texture).collect())],
     }
 }
 

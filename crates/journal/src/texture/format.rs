@@ -6,7 +6,7 @@ use daybook_base::Color;
 use glam::UVec2;
 
 use crate::DrawError;
-use crate::ir::StorageFormat;
+use crate::resource::StorageFormat;
 
 /// The layout of the bytes that a texture is made or updated from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

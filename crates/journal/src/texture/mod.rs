@@ -1,28 +1,23 @@
 //! Textures: handles that are made without a device and work with every backend.
 
 mod format;
-mod revision;
-mod store;
 mod target;
 
-use std::sync::Arc;
-
-use daybook_base::{Id, Image, Sampler};
+use daybook_base::{Filter, Image, Sampler};
 use glam::UVec2;
 
 pub use format::PixelFormat;
-pub(crate) use revision::History;
-pub use revision::{Patch, Revision};
-pub(crate) use store::Store;
 pub use target::RenderTarget;
 
-use crate::ir::{Origin, Storage, StorageFormat};
+use crate::resource::{
+    History, KeptStorage, Origin, Patch, Storage, StorageFormat, coverage_to_rgba,
+};
 use crate::{DrawError, PixelRect};
 
 /// A picture to draw with, or a view of part of one, together with its sampler.
 ///
-/// It is cheap to clone. Small textures share atlas pages by themselves, so drawing many different
-/// ones does not end a batch. The pixels stay in memory, so the texture outlives any backend.
+/// It is cheap to clone. Small textures share atlas pages by themselves and large ones share a draw
+/// call, so drawing many different ones does not end a batch. The pixels stay in memory, so the texture outlives any backend.
 ///
 /// ```
 /// use daybook_journal::{PixelFormat, PixelRect, Texture};
@@ -33,10 +28,10 @@ use crate::{DrawError, PixelRect};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Texture {
-    /// Stands for the storage and the view together, so that a draw compares one number.
-    id: Id,
     storage: Storage,
     view: View,
+    /// [`View::packed`], so that a draw compares two numbers.
+    packed_view: [u64; 2],
 }
 
 /// The part of a storage that a texture shows, and how.
@@ -45,6 +40,65 @@ pub(crate) struct View {
     pub(crate) region: PixelRect,
     pub(crate) layer: u16,
     pub(crate) sampler: Sampler,
+}
+
+impl View {
+    /// The bits that the first word of [`View::packed`] takes.
+    const SAMPLER_AND_LAYER_BITS: u32 = 19;
+
+    /// The sampler and the layer in one word, and the region in another.
+    #[inline]
+    fn packed(&self) -> [u64; 2] {
+        let Sampler { min, mag, mipmap, wrap_u, wrap_v, .. } = self.sampler;
+        let mipmap = mipmap.map_or(0, |filter: Filter| filter as u64 + 1);
+        let sampler = min as u64
+            | (mag as u64) << 1
+            | mipmap << 2
+            | (wrap_u as u64) << 4
+            | (wrap_v as u64) << 6;
+        let pair = |point: UVec2| u64::from(point.x | point.y << 16);
+        [
+            sampler | u64::from(self.layer) << 8,
+            pair(self.region.origin) | pair(self.region.size) << 32,
+        ]
+    }
+}
+
+/// Equal for two textures that show the same pixels in the same way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct TextureKey {
+    pub(crate) pixels: u64,
+    pub(crate) region: u64,
+}
+
+impl TextureKey {
+    /// The default key stands for no texture.
+    #[inline(always)]
+    pub(crate) fn of(texture: Option<&Texture>) -> Self {
+        let Some(Texture { storage, packed_view: [sampler_and_layer, region], .. }) = texture
+        else {
+            return Self::default();
+        };
+        let pixels = storage.version() << View::SAMPLER_AND_LAYER_BITS | sampler_and_layer;
+        Self { pixels, region: *region }
+    }
+}
+
+/// A texture with the pixels that it had when it was recorded.
+#[derive(Debug)]
+pub(crate) struct KeptTexture {
+    storage: KeptStorage,
+    view: View,
+}
+
+impl KeptTexture {
+    pub(crate) fn new(texture: &Texture) -> Self {
+        Self { storage: KeptStorage::new(texture.storage.revision()), view: texture.view }
+    }
+
+    pub(crate) fn get(&self) -> Texture {
+        Texture::viewing(self.storage.get().clone(), self.view)
+    }
 }
 
 impl Texture {
@@ -123,11 +177,12 @@ impl Texture {
 
     fn whole(storage: Storage) -> Self {
         let region = PixelRect::of_size(storage.size_px());
-        Self {
-            id: storage.id(),
-            storage,
-            view: View { region, layer: 0, sampler: Sampler::LINEAR },
-        }
+        Self::viewing(storage, View { region, layer: 0, sampler: Sampler::LINEAR })
+    }
+
+    #[inline]
+    fn viewing(storage: Storage, view: View) -> Self {
+        Self { storage, view, packed_view: view.packed() }
     }
 
     /// The size of this view.
@@ -143,7 +198,8 @@ impl Texture {
     }
 
     /// A view of part of this texture. Coordinates from 0 to 1 span the part, wrap around it, and
-    /// never reach its neighbours, except in the smaller mipmaps.
+    /// never reach its neighbours, even in the smaller mipmaps. It is cheap enough for every draw.
+    #[inline]
     pub fn region(&self, region: PixelRect) -> Result<Self, DrawError> {
         Ok(self.with_view(View { region: self.locate(region)?, ..self.view }))
     }
@@ -192,20 +248,17 @@ impl Texture {
     }
 
     #[inline]
-    pub(crate) fn id(&self) -> Id {
-        self.id
-    }
-
-    #[inline]
     pub(crate) fn view(&self) -> &View {
         &self.view
     }
 
+    #[inline]
     fn with_view(&self, view: View) -> Self {
-        Self { id: Id::next(), storage: self.storage.clone(), view }
+        Self::viewing(self.storage.clone(), view)
     }
 
     /// Where in the storage a region of this view is.
+    #[inline]
     fn locate(&self, region: PixelRect) -> Result<PixelRect, DrawError> {
         let end = region.origin.saturating_add(region.size);
         if region.size.min_element() == 0 || end.cmpgt(self.size_px()).any() {
@@ -213,9 +266,4 @@ impl Texture {
         }
         Ok(PixelRect { origin: self.view.region.origin + region.origin, ..region })
     }
-}
-
-/// One-channel pixels as premultiplied white.
-pub(crate) fn coverage_to_rgba(coverage: &[u8]) -> Arc<[u8]> {
-    coverage.iter().flat_map(|&alpha| [alpha; 4]).collect()
 }

@@ -2,8 +2,8 @@
 
 use glam::UVec2;
 
-use super::{History, Texture};
-use crate::ir::{Origin, Storage, StorageFormat};
+use super::Texture;
+use crate::resource::{History, Origin, Storage, StorageFormat};
 use crate::{DrawError, Msaa};
 
 /// A texture that can be drawn into, with [`Journal::push_target`](crate::Journal::push_target).

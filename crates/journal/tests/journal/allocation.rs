@@ -10,7 +10,7 @@ use daybook_journal::{
 use crate::{cell, cube, journal, texture};
 
 fn batch(journal: &mut Journal) {
-    assert!(journal.batch(&Limits::default()).unwrap().error().is_none());
+    journal.batch(&Limits::default()).unwrap();
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_warm_frame_of_every_kind_of_draw_allocates_nothing() {
         }
         journal.push_viewport(Rect::new(0.0, 0.0, 99.0, 99.0));
         journal.clear(Color::RED);
-        journal.push_clip_triangles(&corners, &[0, 1, 2]);
+        journal.push_clip_sdf(Sdf::ellipse(Rect::new(0.0, 0.0, 90.0, 60.0)));
         journal.draw_lines(&corners.map(Vertex::from), Color::RED);
         journal.draw_rect(cell(1), target.texture());
         journal.draw_recording(&recording);

@@ -199,16 +199,6 @@ fn each_change_names_its_reason() {
         (BreakReason::Depth, set(base.with_depth(Depth::READ_ONLY))),
         (BreakReason::Cull, set(base.with_cull(Cull::Back))),
         (BreakReason::Fog, set(base.with_fog(Fog::exp(Color::RED, 1.0)))),
-        (
-            BreakReason::Uniforms,
-            Box::new(|journal| journal.set_uniform(&shader, "a", 1.0).unwrap()),
-        ),
-        (
-            BreakReason::Clip,
-            Box::new(|journal| {
-                journal.push_clip_triangles(&[Vec2::ZERO, Vec2::X, Vec2::Y], &[0, 1, 2]);
-            }),
-        ),
         (BreakReason::Projection, Box::new(|journal| journal.push_viewport(cell(1)))),
         (BreakReason::Recording, Box::new(|journal| journal.draw_recording(&recording))),
         (BreakReason::Pass, Box::new(Journal::clear_depth)),

@@ -3,7 +3,8 @@
 use daybook_base::Color;
 use daybook_journal::glam::{Mat4, Vec2, Vec3};
 use daybook_journal::{
-    Batching, DrawError, Journal, Light, Lights, Projection, Recording, Rect, RenderTarget, Vertex,
+    Batching, DrawError, Journal, Light, Lights, Projection, Recording, Rect, RenderTarget, Sdf,
+    Vertex,
 };
 
 use crate::{Spy, cell, cube, flush, journal, texture};
@@ -19,8 +20,7 @@ fn each_mistake_names_its_cause_and_spares_the_draws_around_it() {
         journal.pop_target();
     };
     let nest = |journal: &mut Journal| {
-        (0..256)
-            .for_each(|_| journal.push_clip_triangles(&[Vec2::ZERO, Vec2::X, Vec2::Y], &[0, 1, 2]));
+        (0..256).for_each(|_| journal.push_clip_sdf(Sdf::ellipse(cell(0))));
         (0..256).for_each(|_| journal.pop_clip());
     };
     let sun = Light::directional(Vec3::X, Color::WHITE);

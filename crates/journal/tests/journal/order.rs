@@ -15,7 +15,7 @@ const SIDE_PX: usize = 48;
 pub(crate) fn colors_in_order(batches: &Batches) -> Vec<Color> {
     let draws = materials(batches).flat_map(|material| batches.draws(material));
     let records = draws.flat_map(|draw| {
-        let block = &batches.uniforms()[draw.uniform_offsets[0] as usize..];
+        let block = &batches.uniforms()[batches.uniform_offsets(draw)[0] as usize..];
         let first_texel = u32::from_ne_bytes(block[64..68].try_into().unwrap());
         let count = match draw.call {
             Call::Quads { count } | Call::Mesh { instances: count, .. } => count,

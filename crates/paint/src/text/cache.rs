@@ -1,46 +1,95 @@
 //! A map with a budget in bytes. A hit only stamps its entry; going over the budget drops the
 //! least recently used quarter at once, so eviction costs little per insertion.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// The size of the table of hints.
+const HINTS: usize = 1 << 10;
 
 pub(super) struct Cache<K, V> {
-    entries: FxHashMap<K, Entry<V>>,
+    entries: Vec<Entry<K, V>>,
+    indices: FxHashMap<K, usize>,
+    /// By the low bits of a key's hash, where the entry was that last had them. This answers most
+    /// look-ups sooner than the map.
+    hints: Box<[u32; HINTS]>,
+    /// The latest value that was too large to keep.
+    passing: Option<V>,
     clock: u64,
     bytes: usize,
     limit_bytes: usize,
 }
 
-struct Entry<V> {
+struct Entry<K, V> {
+    key: K,
+    last_used: u64,
     value: V,
     bytes: usize,
-    last_used: u64,
 }
 
-impl<K: Eq + Hash, V> Cache<K, V> {
+impl<K: Copy + Eq + Hash, V> Cache<K, V> {
     pub(super) fn new(limit_bytes: usize) -> Self {
-        Self { entries: FxHashMap::default(), clock: 0, bytes: 0, limit_bytes }
+        let (entries, indices) = Default::default();
+        Self {
+            entries,
+            indices,
+            hints: Box::new([0; HINTS]),
+            passing: None,
+            clock: 0,
+            bytes: 0,
+            limit_bytes,
+        }
     }
 
     #[inline]
     pub(super) fn get(&mut self, key: &K) -> Option<&V> {
-        let entry = self.entries.get_mut(key)?;
+        self.find(key).map(|index| &self.entries[index].value)
+    }
+
+    /// The value for `key`. If there is none, `make` gives it, and the bytes that it owns.
+    #[inline]
+    pub(super) fn get_or_insert_with(&mut self, key: K, make: impl FnOnce() -> (V, usize)) -> &V {
+        match self.find(&key) {
+            Some(index) => &self.entries[index].value,
+            None => {
+                std::hint::cold_path();
+                let (value, heap_bytes) = make();
+                self.insert(key, value, heap_bytes)
+            }
+        }
+    }
+
+    #[inline]
+    fn find(&mut self, key: &K) -> Option<usize> {
+        let hint = &mut self.hints[FxBuildHasher.hash_one(key) as usize % HINTS];
+        if self.entries.get(*hint as usize).is_none_or(|entry| entry.key != *key) {
+            *hint = *self.indices.get(key)? as u32;
+        }
         self.clock += 1;
-        entry.last_used = self.clock;
-        Some(&entry.value)
+        self.entries[*hint as usize].last_used = self.clock;
+        Some(*hint as usize)
     }
 
     /// Keeps `value`, which owns `heap_bytes`, unless it alone would push out most of the rest.
-    pub(super) fn insert(&mut self, key: K, value: V, heap_bytes: usize) {
-        let bytes = heap_bytes + size_of::<(K, Entry<V>)>();
+    pub(super) fn insert(&mut self, key: K, value: V, heap_bytes: usize) -> &V {
+        let bytes = heap_bytes + size_of::<(K, usize, Entry<K, V>)>();
         if bytes > self.room_after_eviction() {
-            return;
+            return self.passing.insert(value);
         }
         self.clock += 1;
-        let replaced = self.entries.insert(key, Entry { value, bytes, last_used: self.clock });
-        self.bytes = self.bytes + bytes - replaced.map_or(0, |entry| entry.bytes);
+        self.bytes += bytes;
+        let entry = Entry { key, last_used: self.clock, value, bytes };
+        match self.indices.get(&key) {
+            Some(&index) => self.bytes -= std::mem::replace(&mut self.entries[index], entry).bytes,
+            None => {
+                self.indices.insert(key, self.entries.len());
+                self.entries.push(entry);
+            }
+        }
+        // The newest entry fits, so it is never among those that go.
         self.keep_within_limit();
+        &self.entries[self.indices[&key]].value
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -53,8 +102,7 @@ impl<K: Eq + Hash, V> Cache<K, V> {
     }
 
     pub(super) fn clear(&mut self) {
-        self.entries.clear();
-        self.bytes = 0;
+        *self = Self::new(self.limit_bytes);
     }
 
     fn room_after_eviction(&self) -> usize {
@@ -65,17 +113,13 @@ impl<K: Eq + Hash, V> Cache<K, V> {
         if self.bytes <= self.limit_bytes {
             return;
         }
-        let mut ages: Vec<_> = self.entries.values().map(|e| (e.last_used, e.bytes)).collect();
-        ages.sort_unstable();
-        let mut newest_dropped = 0;
-        for (last_used, bytes) in ages {
-            if self.bytes <= self.room_after_eviction() {
-                break;
-            }
-            self.bytes -= bytes;
-            newest_dropped = last_used;
+        self.entries.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.last_used));
+        while self.bytes > self.room_after_eviction() {
+            self.bytes -= self.entries.pop().map_or(self.bytes, |entry| entry.bytes);
         }
-        self.entries.retain(|_, entry| entry.last_used > newest_dropped);
+        self.indices.clear();
+        self.indices
+            .extend(self.entries.iter().enumerate().map(|(index, entry)| (entry.key, index)));
     }
 }
 
@@ -90,10 +134,7 @@ mod tests {
             cache.insert(key, key, 100);
             assert_eq!(cache.get(&0), Some(&0));
             assert!(cache.bytes() <= 10_000);
-            assert_eq!(
-                cache.bytes(),
-                cache.entries.values().map(|entry| entry.bytes).sum::<usize>()
-            );
+            assert_eq!(cache.bytes(), cache.entries.iter().map(|entry| entry.bytes).sum::<usize>());
         }
         assert_eq!(cache.get(&1), None);
     }

@@ -1,13 +1,17 @@
 //! Text is crisp when each texel of a glyph lands on one pixel. So glyphs are made at the size they
 //! have on the target, and placed on a grid that is the target's own pixels whenever it can be.
+//!
+//! Snapping to pixels would make text shake while it is zoomed. So it snaps only at *resting* zooms,
+//! which are the multiples of a quarter, and glides from each to the next.
 
 use daybook_base::Color;
 use daybook_journal::{Journal, Paint, Rect};
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::Text;
 use super::glyph::{GlyphKey, PHASES, Picture};
-use crate::scale::{coarse, round_to_bits};
+use super::scale::{coarse, round_to_bits};
+use crate::Canvas;
 
 /// Above this em, a quarter of a pixel no longer shows in the spacing.
 const MAX_PHASED_EM_PX: f32 = 48.0;
@@ -15,42 +19,79 @@ const MAX_PHASED_EM_PX: f32 = 48.0;
 /// Below this em there is nothing to see.
 const MIN_EM_PX: f32 = 0.25;
 
+const PHASE_BITS: i32 = PHASES.ilog2() as i32;
+
+const RESTING_ZOOMS_PER_UNIT: f32 = 4.0;
+
 /// Square cells over the local plane, one for each texel of a glyph.
 #[derive(Clone, Copy)]
 struct Grid {
     cells_per_unit: f32,
     /// Where the local origin is, in cells.
     origin: Vec2,
+    /// Unless the zoom is a resting one, the cells per unit at those below and above it, and how
+    /// far it is from the one to the other.
+    gliding: Option<([f32; 2], f32)>,
 }
 
 impl Grid {
     fn of(journal: &Journal) -> Self {
-        if let Some(matrix) = journal.pixels_from_local() {
-            let diagonal = Vec2::new(matrix.x_axis.x, matrix.y_axis.y);
-            let scale = diagonal.x.abs();
-            let errors = [matrix.x_axis.y, matrix.y_axis.x, diagonal.y.abs() - scale];
-            if errors.iter().all(|error| error.abs() < scale * 1e-5) {
-                let origin = (matrix.translation * diagonal.signum()).fract_gl();
-                return Self { cells_per_unit: scale, origin };
+        let scale_factor = journal.scale_factor();
+        let (cells_per_unit, origin, zoom) = match Self::on_pixels(journal) {
+            Some((scale, origin)) => (scale, origin, scale / scale_factor),
+            // No grid fits the pixels. This is the one that a recording of the same text has.
+            None => {
+                let zoom = journal.pixel_scale() / scale_factor;
+                (coarse(zoom) * scale_factor, Vec2::ZERO, zoom)
             }
+        };
+        let steps = zoom * RESTING_ZOOMS_PER_UNIT;
+        let below = floor(Vec2::splat(steps + 1e-3)).x;
+        let resting = [below, below + 1.0].map(|step| step / RESTING_ZOOMS_PER_UNIT * scale_factor);
+        Self {
+            cells_per_unit,
+            origin,
+            gliding: (steps - below > 1e-3).then_some((resting, steps - below)),
         }
-        // No grid fits the pixels. This is the one that a recording of the same text has.
-        let zoom = coarse(journal.pixel_scale() / journal.scale_factor());
-        Self { cells_per_unit: zoom * journal.scale_factor(), origin: Vec2::ZERO }
     }
 
-    fn nearest_corner(self, point: Vec2) -> Vec2 {
-        nearest_whole(point * self.cells_per_unit + self.origin)
+    /// The scale and the origin, if the local axes lie along the target's, either way round.
+    fn on_pixels(journal: &Journal) -> Option<(f32, Vec2)> {
+        let matrix = journal.pixels_from_local()?;
+        let scale = matrix.x_axis.abs().max_element();
+        let axes = [matrix.x_axis, matrix.y_axis].map(|axis| axis / scale);
+        let [x, y] = axes.map(nearest_whole);
+        let fits = x.abs_diff_eq(axes[0], 1e-5) && y.abs_diff_eq(axes[1], 1e-5);
+        let is_square = x.abs().element_sum() == 1.0 && y.abs() == x.perp().abs();
+        let origin = Vec2::new(matrix.translation.dot(x), matrix.translation.dot(y));
+        (fits && is_square).then(|| (scale, origin - floor(origin)))
     }
 
-    fn to_local(self, cell: Vec2) -> Vec2 {
-        (cell - self.origin) / self.cells_per_unit
+    /// The cell at which a line starts that is `start` from the text's `corner`.
+    fn line_start(self, corner: Vec2, start: Vec2) -> Vec2 {
+        let snapped = |scale: f32, origin: Vec2| {
+            nearest_whole(corner * scale + origin) + nearest_whole(start * scale)
+        };
+        let Some((resting, share)) = self.gliding else {
+            return snapped(self.cells_per_unit, self.origin);
+        };
+        let [below, above] =
+            resting.map(|scale| snapped(scale, Vec2::ZERO) - (corner + start) * scale);
+        (corner + start) * self.cells_per_unit + self.origin + below.lerp(above, share)
     }
 }
 
+/// Without a call to the system's library, which `f32::floor` is on most processors.
+#[inline]
+fn floor(point: Vec2) -> Vec2 {
+    let towards_zero = point.as_i64vec2().as_vec2();
+    Vec2::select(towards_zero.cmpgt(point), towards_zero - 1.0, towards_zero)
+}
+
 /// Halves, which centred text often lands on, go the same way despite rounding error.
+#[inline]
 fn nearest_whole(point: Vec2) -> Vec2 {
-    (point + 0.504).floor()
+    floor(point + 0.504)
 }
 
 pub(crate) fn draw(journal: &mut Journal, text: &Text, position: Vec2, color: Color) {
@@ -65,46 +106,70 @@ pub(crate) fn draw(journal: &mut Journal, text: &Text, position: Vec2, color: Co
         Rect::new(corner.x, top, layout.size.x, lines.len() as f32 * line_height)
             .expanded(layout.overhang)
     };
+    if !journal.is_visible(ink_of(0..layout.lines.len())) {
+        return;
+    }
     let grid = Grid::of(journal);
     let exact_em_px = layout.format.size * grid.cells_per_unit;
-    if exact_em_px < MIN_EM_PX || !journal.is_visible(ink_of(0..layout.lines.len())) {
+    if exact_em_px < MIN_EM_PX {
         return;
     }
     // Rounded, so that a zoom makes a bounded number of sizes.
     let em_px = round_to_bits(exact_em_px, 6);
-    let phases = if em_px <= MAX_PHASED_EM_PX { f32::from(PHASES) } else { 1.0 };
-    let corner_cell = grid.nearest_corner(corner);
+    // A place is counted in steps of `1 << shift` phases.
+    let shift = match grid.gliding {
+        Some(_) => IVec2::ZERO,
+        None if em_px <= MAX_PHASED_EM_PX => IVec2::new(0, PHASE_BITS),
+        None => IVec2::splat(PHASE_BITS),
+    };
+    let steps_per_cell = (IVec2::splat(PHASES.into()) >> shift).as_vec2();
+    let units_per_cell = grid.cells_per_unit.recip();
 
     let mut fonts = text.fonts.lock();
     for (number, line) in layout.lines.iter().enumerate() {
         if layout.lines.len() > 1 && !journal.is_visible(ink_of(number..number + 1)) {
             continue;
         }
-        let start = Vec2::new(line.left, number as f32 * line_height + layout.baseline);
-        let start_cell = corner_cell + nearest_whole(start * grid.cells_per_unit);
+        let start = grid.line_start(
+            corner,
+            Vec2::new(line.left, number as f32 * line_height + layout.baseline),
+        );
+        let start_cell = floor(start);
+        let (scale, bias) =
+            (steps_per_cell * grid.cells_per_unit, (start - start_cell) * steps_per_cell + 0.504);
         for glyph in &layout.glyphs[line.glyphs.clone()] {
-            let steps = Vec2::new(phases, 1.0);
-            let offset = nearest_whole(glyph.position * grid.cells_per_unit * steps) / steps;
-            let phase = (offset.fract_gl().x * f32::from(PHASES)) as u8;
-            let cell = start_cell + offset.floor();
-            let key =
-                GlyphKey { face: glyph.face, id: glyph.id, phase, em_px_bits: em_px.to_bits() };
-            fonts.with_picture(key, |picture| match picture {
+            let phases = floor_to_int(glyph.position * scale + bias) << shift;
+            let cell = start_cell - grid.origin + (phases >> PHASE_BITS).as_vec2();
+            let phase = (phases & i32::from(PHASES - 1)).to_array().map(|phase| phase as u8);
+            let (is_hinted, em_px_bits) = (grid.gliding.is_none(), em_px.to_bits());
+            let key = GlyphKey { face: glyph.face, id: glyph.id, phase, is_hinted, em_px_bits };
+            match fonts.picture(key) {
                 Picture::Blank => {}
                 Picture::Bitmap { texture, rect_px, has_color } => {
-                    let [min, max] = [rect_px.min, rect_px.max].map(|at| grid.to_local(cell + at));
+                    let [min, max] =
+                        [rect_px.min, rect_px.max].map(|at| (cell + at) * units_per_cell);
                     let tint =
                         if *has_color { Color { a: color.a, ..Color::WHITE } } else { color };
                     journal.draw_rect(Rect { min, max }, Paint::from(texture).with_color(tint));
                 }
-                Picture::Triangles(triangles) => {
+                Picture::Path(path) => {
                     journal.push_matrix();
-                    journal.translate(grid.to_local(cell));
+                    journal.translate(
+                        (cell + Vec2::from(phase.map(f32::from)) / f32::from(PHASES))
+                            * units_per_cell,
+                    );
                     journal.scale(Vec2::splat(layout.format.size / em_px));
-                    journal.draw_indexed(&triangles.vertices, &triangles.indices, color);
+                    journal.fill(&**path, color);
                     journal.pop_matrix();
                 }
-            });
+            }
         }
     }
+}
+
+#[inline]
+fn floor_to_int(point: Vec2) -> IVec2 {
+    let towards_zero = point.as_ivec2();
+    let is_above = towards_zero.as_vec2().cmpgt(point);
+    towards_zero.saturating_sub(IVec2::from(is_above))
 }

@@ -47,7 +47,7 @@ pub(super) struct State {
 pub struct FontStats {
     /// Strings that were not in the cache, and were shaped.
     pub layouts_shaped: u64,
-    /// Glyphs that were not in the cache, and were rasterised or tessellated.
+    /// Glyphs that were not in the cache, and were rasterised.
     pub glyphs_rasterized: u64,
     /// The size of the cache of layouts.
     pub layout_bytes: usize,
@@ -159,15 +159,14 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn with_picture(&mut self, key: GlyphKey, draw: impl FnOnce(&Picture)) {
-        if let Some(picture) = self.glyphs.get(&key) {
-            return draw(picture);
-        }
-        let picture = self.rasterizer.picture(self.faces.get(key.face), key);
-        self.stats.glyphs_rasterized += 1;
-        draw(&picture);
-        let bytes = picture.heap_bytes();
-        self.glyphs.insert(key, picture, bytes);
+    pub(super) fn picture(&mut self, key: GlyphKey) -> &Picture {
+        let Self { faces, rasterizer, glyphs, stats, .. } = self;
+        glyphs.get_or_insert_with(key, || {
+            stats.glyphs_rasterized += 1;
+            let picture = rasterizer.picture(faces.get(key.face), key);
+            let bytes = picture.heap_bytes();
+            (picture, bytes)
+        })
     }
 }
 

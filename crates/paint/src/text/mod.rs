@@ -8,6 +8,7 @@ mod faces;
 mod fonts;
 mod glyph;
 mod layout;
+mod scale;
 mod shaping;
 mod style;
 

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use cosmic_text::{AttrsList, Hinting, LayoutGlyph, ShapeLine, Shaping, Wrap};
+use cosmic_text::{AttrsList, Hinting, LayoutGlyph, LayoutLine, ShapeLine, Shaping, Wrap};
 use glam::Vec2;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -13,6 +13,7 @@ use super::layout::{Cell, Glyph, Layout, Line};
 use super::style::Format;
 
 const SPACES_PER_TAB: u16 = 4;
+const SOFT_HYPHEN: char = '\u{ad}';
 
 pub(super) fn lay_out(faces: &mut Faces, string: &str, format: &Format) -> Layout {
     let (attributes, baseline_em) = faces.resolve(format);
@@ -72,7 +73,19 @@ impl Builder<'_> {
         } else {
             cosmic_text::Align::Left
         };
-        let lines = shaped.layout(size, max_width, wrap, Some(flush), None, Hinting::Disabled);
+        let wrapped =
+            |max_width| shaped.layout(size, max_width, wrap, Some(flush), None, Hinting::Disabled);
+        let mut lines = wrapped(max_width);
+        if let Some(max_width) = max_width.filter(|_| paragraph.contains(SOFT_HYPHEN))
+            && let Some(hyphen) = self.hyphen()
+        {
+            add_hyphens(&mut lines, paragraph, &hyphen);
+            // The wrapping knew of no hyphens, so where one does not fit it has to leave room.
+            if lines.iter().any(|line| overhangs(&line.glyphs, paragraph, max_width)) {
+                lines = wrapped(Some((max_width - hyphen.w).max(0.0)));
+                add_hyphens(&mut lines, paragraph, &hyphen);
+            }
+        }
         let share_to_the_left = match align {
             Align::Start | Align::Justify => f32::from(shaped.rtl),
             Align::End => f32::from(!shaped.rtl),
@@ -85,8 +98,14 @@ impl Builder<'_> {
         starts.push(paragraph.len());
         let mut cells = vec![None; starts.len()];
         let mut previous = Cell { line: self.layout.lines.len(), ..Cell::default() };
-        for mut line in lines {
-            let width = self.add_line(&mut line.glyphs);
+        let last = lines.len().saturating_sub(1);
+        for (number, mut line) in lines.into_iter().enumerate() {
+            let ends = if number == last {
+                extent(&line.glyphs)
+            } else {
+                extent_at_wrap(&line.glyphs, paragraph)
+            };
+            let width = self.add_line(&mut line.glyphs, ends);
             self.placements.push((width, share_to_the_left));
             for cluster in line.glyphs.chunk_by(|a, b| a.start == b.start) {
                 share_out(cluster, self.layout.lines.len() - 1, &starts, &mut cells);
@@ -100,9 +119,21 @@ impl Builder<'_> {
         }
     }
 
-    /// Moves the glyphs to start at zero, adds them, and returns their width.
-    fn add_line(&mut self, glyphs: &mut [LayoutGlyph]) -> f32 {
-        let (left, right) = extent(glyphs);
+    fn hyphen(&mut self) -> Option<LayoutGlyph> {
+        let shaped = ShapeLine::new(
+            &mut self.faces.system,
+            "-",
+            &self.attributes,
+            Shaping::Advanced,
+            SPACES_PER_TAB,
+        );
+        let mut lines =
+            shaped.layout(self.layout.format.size, None, Wrap::None, None, None, Hinting::Disabled);
+        lines.pop()?.glyphs.pop()
+    }
+
+    /// Adds the glyphs, moved so that their left end is at zero, and returns their width.
+    fn add_line(&mut self, glyphs: &mut [LayoutGlyph], (left, right): (f32, f32)) -> f32 {
         let first = self.layout.glyphs.len();
         for glyph in glyphs {
             glyph.x -= left;
@@ -136,6 +167,44 @@ impl Builder<'_> {
 fn extent(glyphs: &[LayoutGlyph]) -> (f32, f32) {
     let spans = glyphs.iter().map(|glyph| (glyph.x, glyph.x + glyph.w));
     spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+}
+
+/// The same for a line that wraps. The spaces at which it does so hang outside it.
+fn extent_at_wrap(glyphs: &[LayoutGlyph], paragraph: &str) -> (f32, f32) {
+    let end = glyphs.iter().map(|glyph| glyph.end).max().unwrap_or(0);
+    let inked_end = paragraph[..end].trim_end().len();
+    let inked = glyphs.iter().filter(|glyph| glyph.start < inked_end);
+    let spans = inked.map(|glyph| (glyph.x, glyph.x + glyph.w));
+    let start = glyphs.first().map_or(0.0, |glyph| glyph.x);
+    spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((start, start))
+}
+
+fn overhangs(glyphs: &[LayoutGlyph], paragraph: &str, max_width: f32) -> bool {
+    let (left, right) = extent_at_wrap(glyphs, paragraph);
+    right - left > max_width
+}
+
+/// Shows `hyphen` at the end of each line that wraps at a soft one.
+fn add_hyphens(lines: &mut [LayoutLine], paragraph: &str, hyphen: &LayoutGlyph) {
+    let Some((_, wrapped)) = lines.split_last_mut() else { return };
+    for LayoutLine { glyphs, .. } in wrapped {
+        let Some((index, last)) = glyphs.iter().enumerate().max_by_key(|(_, glyph)| glyph.end)
+        else {
+            continue;
+        };
+        if paragraph[..last.end].ends_with(SOFT_HYPHEN) {
+            let (left, right) = extent(glyphs);
+            let x = if last.level.is_rtl() { left - hyphen.w } else { right };
+            let shown = LayoutGlyph {
+                start: last.start,
+                end: last.end,
+                level: last.level,
+                x,
+                ..hyphen.clone()
+            };
+            glyphs.insert(index + 1, shown);
+        }
+    }
 }
 
 /// Gives the characters of a cluster equal parts of its width: a ligature has carets within it.

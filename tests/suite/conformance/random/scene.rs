@@ -1,28 +1,44 @@
-//! A scene as plain data, so that a failing one can be shrunk and printed.
+//! A scene as plain data, so that a failing one can be shrunk and printed. Scenes are crowded and
+//! mostly of few states, so that there is much to merge and move.
 
-use daybook::glam::{Affine2, Mat4, Vec2, Vec3};
-use daybook::{
-    Blend, Color, Depth, Filter, Journal, Layer, Material, Mesh, Paint, PixelFormat, Recording,
-    Rect, RenderTarget, Sampler, Sdf, Shader, Texture, Vertex, VertexArray,
-};
+use daybook::glam::{Affine2, Mat2, Vec2};
+use daybook::{Color, Rect};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
 
-use crate::conformance::props::{area, corners, noise, panel, panel_buffers, shift, under};
+use super::props::{MATERIALS, TEXTURES};
 
 pub(super) const SIZE_PX: [u32; 2] = [128, 96];
-pub(super) const MATERIALS: usize = 9;
-pub(super) const TEXTURES: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(super) struct Scene {
+    pub(super) scale_factor: f32,
+    pub(super) items: Vec<Item>,
+}
 
 #[derive(Clone, Debug)]
 pub(super) enum Item {
     Draw(Draw),
-    Transformed(Affine2, Vec<Item>),
-    Clipped(Rect, Vec<Item>),
-    /// Clips to half of the rectangle.
-    ClippedToTriangle(Rect, Vec<Item>),
-    /// Draws into a new target, and then draws that.
-    Offscreen(Vec2, Vec<Item>),
-    Recorded(Vec<Draw>),
-    UpdateTexture(Color),
+    /// A small rectangle of every texture, in a row from this point.
+    AllTextures(Vec2),
+    UpdateTexture(usize, Color),
+    Within(Scope, Vec<Item>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Scope {
+    Matrix(Affine2),
+    Clip(Rect),
+    RoundClip(Rect),
+    /// Half of the rectangle.
+    PathClip(Rect),
+    Recording,
+    Viewport(Rect),
+    /// A new target, which is then drawn at this point.
+    Target(Vec2),
+    /// A camera that sees the plane lean away by this much along x and y.
+    Perspective(Vec2),
 }
 
 #[derive(Clone, Debug)]
@@ -34,163 +50,131 @@ pub(super) struct Draw {
     pub(super) texture: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
     Quad,
+    /// A quad that shows a quarter of its texture.
+    Tile,
     Triangle,
     Hairline,
     Smooth,
     Mesh,
     Morph,
+    Fill,
+    Stroke,
+    /// A polyline that is long enough to be drawn segment by segment.
+    Chart,
+    Text,
 }
 
-/// What all scenes share, so that each shader is compiled once.
-#[derive(Clone)]
-pub(super) struct Props {
-    sampler: Sampler,
-    materials: [Material; MATERIALS],
-    ripple: Shader,
-    square: VertexArray,
-    morph: VertexArray,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Placement {
+    /// Whole positions, quarter turns, mirrors and whole zooms.
+    OnPixels,
+    /// Any position, turn, zoom and perspective.
+    Anywhere,
 }
 
-impl Props {
-    pub(super) fn new() -> Self {
-        let ripple = "struct Uniforms { phase: f32 }
-            fn fragment(f: Fragment) -> vec4f {
-                return f.color * (0.7 + 0.3 * sin(f.position.x * 0.2 + f.uv.y + uniforms.phase));
-            }";
-        let slide =
-            "fn vertex(v: Vertex) -> Vertex { var out = v; out.position.x += 4.0; return out; }";
-        let [ripple, slide] = [ripple, slide].map(|source| Shader::new(source).unwrap());
-        let plain = Material::new();
-        let materials = [
-            plain.clone(),
-            plain.with_blend(Blend::ADD),
-            plain.with_blend(Blend::MULTIPLY),
-            plain.with_blend(Blend::REPLACE).with_depth(Depth::READ_WRITE),
-            plain.with_depth(Depth::READ_ONLY),
-            plain.with_layers([Layer::default(), Layer::new(&noise([1, 1], 9))]),
-            plain.with_shader(&ripple),
-            plain.with_shader(&slide),
-            plain.with_shader(&slide.with_margin(4.0)),
-        ];
-        let mut morph = panel_buffers(Rect::UNIT);
-        morph.vertices.end_positions =
-            corners(area(2, -2, 1, 1)).map(|end| end.extend(0.0)).to_vec();
-        let [square, morph] = [panel(Rect::UNIT), Mesh::from_buffers(morph).unwrap()]
-            .map(|mesh| mesh.bake().unwrap());
-        Self { sampler: Sampler::LINEAR, materials, ripple, square, morph }
-    }
-
-    pub(super) fn with_filtering(&self, is_filtered: bool) -> Self {
-        let filter = if is_filtered { Filter::Linear } else { Filter::Nearest };
-        Self { sampler: self.sampler.with_filters(filter, filter), ..self.clone() }
-    }
+pub(super) fn any_scene(placement: Placement) -> impl Strategy<Value = Scene> {
+    let recordable = leaf(placement)
+        .prop_recursive(2, 8, 4, move |item| within(recordable_scope(placement), item));
+    let leaf = prop_oneof![12 => leaf(placement), 1 => within(Just(Scope::Recording), recordable)];
+    let item = leaf.prop_recursive(3, 24, 8, move |item| within(scope(placement), item));
+    let scale_factors = match placement {
+        Placement::OnPixels => vec![1.0, 1.0, 2.0],
+        Placement::Anywhere => vec![1.0, 1.25, 1.5],
+    };
+    (select(scale_factors), vec(item, 1..24))
+        .prop_map(|(scale_factor, items)| Scene { scale_factor, items })
 }
 
-/// Draws one scene once.
-pub(super) struct Painter<'a> {
-    props: &'a Props,
-    /// Of 4x4 texels, so that in a rectangle on the grid no pixel's centre is between two.
-    textures: [Texture; TEXTURES],
-    draws: u32,
+fn within(
+    scope: impl Strategy<Value = Scope>,
+    item: impl Strategy<Value = Item>,
+) -> impl Strategy<Value = Item> {
+    (scope, vec(item, 1..8)).prop_map(|(scope, items)| Item::Within(scope, items))
 }
 
-impl<'a> Painter<'a> {
-    pub(super) fn new(props: &'a Props) -> Self {
-        let coverage =
-            Texture::new([4, 4], PixelFormat::Alpha8, &[255, 0, 90, 200, 30].repeat(4)[..16]);
-        let textures = [noise([4, 4], 0), noise([4, 4], 1), noise([4, 4], 2), coverage.unwrap()];
-        Self {
-            props,
-            textures: textures.map(|texture| texture.with_sampler(props.sampler)),
-            draws: 0,
-        }
-    }
+fn leaf(placement: Placement) -> impl Strategy<Value = Item> {
+    prop_oneof![
+        120 => draw(placement).prop_map(Item::Draw),
+        4 => (texture(), color()).prop_map(|(texture, color)| Item::UpdateTexture(texture, color)),
+        1 => point(placement).prop_map(Item::AllTextures),
+    ]
+}
 
-    pub(super) fn draw_all(&mut self, journal: &mut Journal, items: &[Item]) {
-        for item in items {
-            self.draw_item(journal, item);
-        }
-    }
+fn recordable_scope(placement: Placement) -> impl Strategy<Value = Scope> {
+    prop_oneof![
+        4 => transform(placement).prop_map(Scope::Matrix),
+        4 => rect(placement, 24).prop_map(Scope::Clip),
+        1 => rect(placement, 24).prop_map(Scope::RoundClip),
+        1 => rect(placement, 24).prop_map(Scope::PathClip),
+    ]
+}
 
-    fn draw_item(&mut self, journal: &mut Journal, item: &Item) {
-        match item {
-            Item::Draw(draw) => self.draw(journal, draw),
-            Item::Transformed(matrix, items) => {
-                let [x, y, origin] =
-                    matrix.to_cols_array_2d().map(|column| Vec2::from(column).extend(0.0));
-                let matrix = Mat4::from_cols(
-                    x.extend(0.0),
-                    y.extend(0.0),
-                    Vec3::Z.extend(0.0),
-                    origin.extend(1.0),
-                );
-                under(journal, matrix, |journal| self.draw_all(journal, items));
-            }
-            Item::Clipped(rect, items) => {
-                journal.push_clip(*rect);
-                self.draw_all(journal, items);
-                journal.pop_clip();
-            }
-            Item::ClippedToTriangle(rect, items) => {
-                journal.push_clip_triangles(&corners(*rect), &[0, 1, 2]);
-                self.draw_all(journal, items);
-                journal.pop_clip();
-            }
-            Item::Offscreen(at, items) => {
-                let target = RenderTarget::new([64, 48]).unwrap();
-                journal.push_target(&target);
-                self.draw_all(journal, items);
-                journal.pop_target();
-                journal.set_material(&self.props.materials[0]);
-                journal.draw_rect(
-                    area(0, 0, 64, 48).translated(*at),
-                    &target.texture().with_sampler(self.props.sampler),
-                );
-            }
-            Item::Recorded(draws) => {
-                let recording = Recording::new(|recorder| {
-                    draws.iter().for_each(|draw| self.draw(recorder, draw));
-                });
-                journal.draw_recording(&recording.unwrap());
-            }
-            Item::UpdateTexture(color) => {
-                self.textures[0].update(PixelFormat::Rgba8, &color.to_array().repeat(16)).unwrap();
-            }
-        }
-    }
+fn scope(placement: Placement) -> impl Strategy<Value = Scope> {
+    let lean = (-0.25..0.25_f32, -0.25..0.25_f32).prop_map(Vec2::from);
+    let seen_askew = match placement {
+        Placement::OnPixels => transform(placement).prop_map(Scope::Matrix).boxed(),
+        Placement::Anywhere => lean.prop_map(Scope::Perspective).boxed(),
+    };
+    prop_oneof![
+        10 => recordable_scope(placement),
+        1 => point(placement).prop_map(Scope::Target),
+        1 => rect(placement, 24).prop_map(Scope::Viewport),
+        1 => seen_askew,
+    ]
+}
 
-    fn draw(
-        &mut self,
-        journal: &mut Journal,
-        &Draw { shape, rect, color, material, texture }: &Draw,
-    ) {
-        let Props { materials, ripple, square, morph, .. } = self.props;
-        journal.set_material(&materials[material]);
-        journal.set_uniform(ripple, "phase", f32::from(color.r % 2)).unwrap();
-        let paint =
-            texture.map_or(color.into(), |at| Paint::from(&self.textures[at]).with_color(color));
+fn draw(placement: Placement) -> impl Strategy<Value = Draw> {
+    use Shape::*;
+    let others = vec![Tile, Triangle, Hairline, Smooth, Mesh, Morph, Fill, Stroke, Chart, Text];
+    let shape = prop_oneof![1 => Just(Quad), 3 => select(others)];
+    let material = prop_oneof![3 => 0..2_usize, 2 => 0..MATERIALS];
+    (shape, rect(placement, 10), color(), material, prop::option::of(texture())).prop_map(
+        |(shape, rect, color, material, texture)| Draw { shape, rect, color, material, texture },
+    )
+}
 
-        // No two draws that use depth share one. The rest stay flat, as in most programs.
-        self.draws += 1;
-        let z = if materials[material].depth() == Depth::OFF { 0 } else { self.draws * 389 % 1009 };
-        let (positions, uvs) = (corners(rect), corners(Rect::UNIT));
-        let vertices = [0, 1, 2].map(|at| Vertex::from(positions[at]).with_uv(uvs[at]));
-        let fill = Mat4::from_translation(rect.min.extend(0.0))
-            * Mat4::from_scale(rect.size().extend(1.0));
-        under(journal, shift(0.0, 0.0, z as f32), |journal| match shape {
-            Shape::Quad => journal.draw_rect(rect, paint),
-            Shape::Triangle => journal.draw_triangles(&vertices, paint),
-            Shape::Hairline => {
-                journal.draw_lines(&[0, 1, 1, 2, 2, 0].map(|at| vertices[at]), color);
-            }
-            Shape::Smooth => journal.draw_sdf(Sdf::rounded_rect(rect, 3.0).stroked(2.0), color),
-            Shape::Mesh => under(journal, fill, |journal| journal.draw_mesh(square, paint)),
-            Shape::Morph => under(journal, fill, |journal| {
-                journal.draw_morph(morph, f32::from(color.g % 3) / 2.0, paint);
-            }),
-        });
-    }
+fn texture() -> impl Strategy<Value = usize> {
+    prop_oneof![3 => 0..6_usize, 1 => 0..TEXTURES]
+}
+
+fn color() -> impl Strategy<Value = Color> {
+    (any::<[u8; 3]>(), prop_oneof![Just(255), 60..255_u8])
+        .prop_map(|([r, g, b], a)| Color::rgba(r, g, b, a))
+}
+
+/// Positions and zooms are binary fractions, so that where nothing is turned the products are exact,
+/// and a whole row of pixels cannot hang on the order in which matrices are multiplied.
+fn point(placement: Placement) -> impl Strategy<Value = Vec2> {
+    let steps = if placement == Placement::OnPixels { 1.0 } else { 16.0 };
+    (-16.0..112.0_f32, -16.0..80.0_f32)
+        .prop_map(move |point| (Vec2::from(point) * steps).round() / steps)
+}
+
+/// With sides of up to `steps` times 4.
+fn rect(placement: Placement, steps: u8) -> impl Strategy<Value = Rect> {
+    (point(placement), 1..=steps, 1..=steps)
+        .prop_map(|(min, x, y)| Rect::from_min_size(min, Vec2::new(x.into(), y.into()) * 4.0))
+}
+
+/// About the middle of the screen, so that most of a scene stays in view.
+fn transform(placement: Placement) -> impl Strategy<Value = Affine2> {
+    let zoom = || (5..14_u8).prop_map(|eighths| f32::from(eighths) / 8.0);
+    let linear = match placement {
+        Placement::OnPixels => select(vec![
+            Mat2::IDENTITY,
+            Mat2::from_cols(Vec2::Y, Vec2::NEG_X),
+            Mat2::from_diagonal(Vec2::new(-1.0, 1.0)),
+            Mat2::from_diagonal(Vec2::new(2.0, 1.0)),
+        ])
+        .boxed(),
+        Placement::Anywhere => (zoom(), zoom(), prop_oneof![Just(0.0), -3.2..3.2_f32])
+            .prop_map(|(x, y, angle)| Mat2::from_scale_angle(Vec2::new(x, y), angle))
+            .boxed(),
+    };
+    let middle = Vec2::new(48.0, 32.0);
+    (linear, point(placement))
+        .prop_map(move |(linear, to)| Affine2::from_mat2_translation(linear, to - linear * middle))
 }

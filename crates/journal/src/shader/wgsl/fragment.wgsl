@@ -9,14 +9,20 @@ fn db_fragment(
 ) -> @location(0) vec4f {
     var is_kept = true;
     var color = db_layers(in);
-#if SHAPES
-    let coverage = db_coverage(in);
+#if OWN_SHAPES || OWN_MASKS
+    var coverage = db_own_coverage(in);
+#else
+    var coverage = 1.0;
 #end
 #if SHADED
     let normal = db_normal(in, is_front);
 #end
 #if FRAGMENT_HOOK
-    color = fragment(Fragment(color, in.local_position, in.world_position, normal, in.hook_uv, in.custom));
+#if STREAMED_UNIFORMS
+    db_load_uniforms(in.links.y);
+#end
+    let uv = vec2f(in.world_position.w, in.local_position.w);
+    color = fragment(Fragment(color, in.local_position.xyz, in.world_position.xyz, normal, uv, in.custom));
 #end
 #if ALPHA_TEST
 #if MASKED_SURFACE
@@ -30,28 +36,24 @@ fn db_fragment(
     is_kept = $ALPHA_TEST;
 #end
 #if LIT
-    color = db_light(color, in.world_position, normal);
+    color = db_light(color, in.world_position.xyz, normal);
 #end
 #if FOG
-    color = db_fog(color, in.world_position);
+    color = db_fog(color, in.world_position.xyz);
 #end
 #if TINTED
     color = vec4f(mix(color.rgb, db_unpack_color(db_draw.tint).rgb * color.a, 0.7), color.a);
 #end
-#if SHAPES
-    color *= coverage;
+#if CLIPS
+    coverage *= db_clip_coverage(in.links.x, in.clip_position.xy);
+#end
+#if DISCARDS_UNCOVERED
     is_kept = is_kept && coverage > 0.0;
 #end
-#if EXTRAS
-    // A recorded clip can pass through a pixel's centre. Testing just right of it, and less far
-    // below, settles that by the top-left rule.
-    let nudge = dpdx(in.clip_distances) / 256.0 + dpdy(in.clip_distances) / 1024.0;
-    is_kept = is_kept && all(in.clip_distances + nudge >= vec4f());
-#end
-#if ALPHA_TEST || EXTRAS
+#if DISCARDS
     if !is_kept {
         discard;
     }
 #end
-    return color;
+    return color * coverage;
 }

@@ -4,8 +4,9 @@ struct DbDraw {
     model: mat4x4f,
     first_texel: u32,
     table_start: u32,
-    is_recorded: u32,
     tint: u32,
+    replay_links: u32,
+    replay: vec4u,
     pixel_size: vec2f,
 }
 
@@ -24,17 +25,23 @@ struct DbScene {
     lights: array<DbLight, 8>,
 }
 
-struct DbLayer {
-    u_axis: vec2f,
-    v_axis: vec2f,
-    translation: vec2f,
+struct DbSlot {
     texel_size: vec2f,
+    flags: u32,
+    binding: u32,
+}
+
+struct DbLayer {
+    axes: vec4f,
+    translation: vec4f,
+    texture: DbSlot,
     region: vec4f,
     constant: vec4f,
 }
 
 struct DbMaterial {
     layers: array<DbLayer, 4>,
+    slots: array<DbSlot, DB_MAX_SLOTS>,
     array_layers: vec4f,
     fog_color: vec4f,
     fog: vec2f,
@@ -42,11 +49,14 @@ struct DbMaterial {
     alpha_reference: f32,
 }
 
-@group(0) @binding(0) var<uniform> db_draw: DbDraw;
-@group(0) @binding(1) var<uniform> db_scene: DbScene;
-@group(0) @binding(2) var<uniform> db_material: DbMaterial;
-#if HOOK_UNIFORMS
-@group(0) @binding(3) var<uniform> uniforms: Uniforms;
+@group(0) @binding(1) var<uniform> db_draw: DbDraw;
+@group(0) @binding(2) var<uniform> db_scene: DbScene;
+@group(0) @binding(3) var<uniform> db_material: DbMaterial;
+#if BLOCK_UNIFORMS
+@group(0) @binding(4) var<uniform> uniforms: Uniforms;
+#end
+#if STREAMED_UNIFORMS
+var<private> uniforms: Uniforms;
 #end
 #if HOOK_ATTRIBUTES
 var<private> attributes: Attributes;
@@ -55,33 +65,37 @@ var<private> attributes: Attributes;
 struct DbInput {
 #if MESH
     @builtin(instance_index) instance: u32,
-    @location(0) position: vec3f,
+    @location($MESH_POSITION) position: vec3f,
 #else
     @builtin(vertex_index) index: u32,
 #end
 #if MESH_END_POSITION
-    @location(1) end_position: vec3f,
+    @location($MESH_END_POSITION) end_position: vec3f,
 #end
 #if MESH_NORMAL
-    @location(2) normal: vec3f,
+    @location($MESH_NORMAL) normal: vec3f,
+#end
+#if MESH_END_NORMAL
+    @location($MESH_END_NORMAL) end_normal: vec3f,
 #end
 #if MESH_COLOR
-    @location(3) color: vec4f,
+    @location($MESH_COLOR) color: vec4f,
 #end
 #if MESH_UV
-    @location(4) uv: vec2f,
+    @location($MESH_UV) uv: vec2f,
 #end
 #if MESH_ARRAY_LAYER
-    @location(5) array_layer: f32,
+    @location($MESH_ARRAY_LAYER) array_layer: f32,
 #end
 #for attributes
     @location($N) attribute_$N: $TYPE,
 #end
 }
 
-// At most the 15 that every device has, because a hook's layers are never folded.
+// At most 14, which every device has.
 struct DbVaryings {
-    @builtin(position) clip_position: vec4f,
+    // Two programs then give one vertex the same depth.
+    @builtin(position) @invariant clip_position: vec4f,
 #if VARYING_COLOR
     @location($LOCATION) color: vec4f,
 #end
@@ -91,33 +105,38 @@ struct DbVaryings {
 #end
 #end
 #if ANY_FOLDED
-    // The first layer's region and the record's colour, still packed: for small quads, setting up
-    // a varying costs more than unpacking.
-    @location($LOCATION) @interpolate(flat, either) packed: vec3u,
+    // The first layer's region, still packed: for small quads, setting up a varying costs more than
+    // unpacking. Then the record's colour, or under a hook the region before it was cropped.
+    @location($LOCATION) @interpolate(flat, either) packed: vec4u,
 #end
-#if ANY_ARRAY || MASKED_SURFACE || SHAPES
+#if ANY_ARRAY || MASKED_SURFACE || RADIAL
     // The vertex's array layer, the draw's alpha, and 1 for a radial gradient.
     @location($LOCATION) scalars: vec3f,
 #end
-#if EXTRAS
-    // How far inside each side of the clip this is.
-    @location($LOCATION) clip_distances: vec4f,
+#if LINKED
+    // The clip, the hook's uniforms, and the mask's address and size.
+    @location($LOCATION) @interpolate(flat, either) links: vec4u,
 #end
-#if SHAPES
-    // The point within the shape, and half the shape's size.
-    @location($LOCATION) sdf_point: vec4f,
-    @location($LOCATION) @interpolate(flat, either) sdf_style: vec4f,
-    @location($LOCATION) @interpolate(flat, either) sdf_angles: vec4f,
+#if OWN_SHAPES || OWN_MASKS
+    // The point within the shape or the mask, and half the shape's size.
+    @location($LOCATION) point: vec4f,
+#end
+#if OWN_SHAPES
+    @location($LOCATION) @interpolate(flat, either) shape_style: vec4f,
+#if ALL_SHAPES || SEGMENTS
+    @location($LOCATION) @interpolate(flat, either) shape_angles: vec4f,
+#end
 #end
 #if SHADED || FOG
-    @location($LOCATION) world_position: vec3f,
+    // With the hook's u in w.
+    @location($LOCATION) world_position: vec4f,
 #end
 #if SMOOTH
     @location($LOCATION) normal: vec3f,
 #end
 #if FRAGMENT_HOOK
-    @location($LOCATION) local_position: vec3f,
-    @location($LOCATION) hook_uv: vec2f,
+    // With the hook's v in w.
+    @location($LOCATION) local_position: vec4f,
     @location($LOCATION) custom: vec4f,
 #end
 }

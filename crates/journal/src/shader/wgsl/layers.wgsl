@@ -1,73 +1,115 @@
 // Samples and combines the texture layers.
 
-// The fragment's own array layer, and its record's packed region.
+// The fragment's own array layer, and the packed region of the first layer.
 var<private> db_array_layer: f32;
 var<private> db_region: vec2u;
 
-// Keeps a filter from reaching outside a region, so that atlas tiles need no border.
-fn db_confine(texel: vec2f, region: vec4f, layer: DbLayer) -> vec2f {
-    return (min(max(texel, vec2f(0.5)), region.zw - 0.5) + region.xy) * layer.texel_size;
-}
-
-// Where a pixel's centre is on a border between texels, the choice must not hang on rounding.
-fn db_nearest(texel: vec2f, texels_per_pixel: vec2f) -> vec2f {
-    return floor(texel + min(texels_per_pixel, vec2f(1.0)) / 64.0) + 0.5;
-}
-
 #for layers
 #if TEXTURED
+#for textures
 #if ARRAY
-@group(1) @binding($TEXTURE_BINDING) var db_texture_$N: texture_2d_array<f32>;
+@group(1) @binding($TEXTURE_BINDING) var db_texture_$Nx$T: texture_2d_array<f32>;
 #else
-@group(1) @binding($TEXTURE_BINDING) var db_texture_$N: texture_2d<f32>;
+@group(1) @binding($TEXTURE_BINDING) var db_texture_$Nx$T: texture_2d<f32>;
 #end
-@group(1) @binding($SAMPLER_BINDING) var db_sampler_$N: sampler;
+@group(1) @binding($SAMPLER_BINDING) var db_sampler_$Nx$T: sampler;
+#end
 
-#if PART
-fn db_tap_$N(texel: vec2f, array_layer: i32, dx: vec2f, dy: vec2f) -> vec4f {
-    let layer = db_material.layers[$N];
-    let at = db_confine(texel, layer.region, layer);
-    return textureSampleGrad(db_texture_$N, db_sampler_$N, at$ARRAY_LAYER, dx, dy);
-}
+#if FOLDED || PART
+fn db_fetch_$N(at: vec2f, region: DbRegion, array_layer: i32, level: f32) -> vec4f {
+#if SEVERAL
+    var color: vec4f;
+    switch region.slot.binding {
+#for textures
+        $CASE: {
+            color = textureSampleLevel(db_texture_$Nx$T, db_sampler_$Nx$T, at, level);
+        }
 #end
+    }
+    return color;
+#else
+    return textureSampleLevel(db_texture_$Nx0, db_sampler_$Nx0, at$ARRAY_LAYER, level);
+#end
+}
+
+// Each of the two levels is kept within the region by itself.
+fn db_tap_$N(texel: vec2f, region: DbRegion, array_layer: i32, level: f32) -> vec4f {
+#if MINIFIES
+    let finer = max(floor(level), 0.0);
+    // Exactly 0 would call for the filter that magnifies.
+    let least = select(0.0, 1.0 / 256.0, level >= 0.0 && db_flag(region, DB_FILTERS_DIFFER));
+    let color = db_fetch_$N(db_confine_to_level(texel, region, finer), region, array_layer, max(finer, least));
+    if level <= finer {
+        return color;
+    }
+    let coarser = db_fetch_$N(db_confine_to_level(texel, region, finer + 1.0), region, array_layer, finer + 1.0);
+    return mix(color, coarser, level - finer);
+#else
+    return db_fetch_$N(db_confine(texel, region), region, array_layer, 0.0);
+#end
+}
 
 fn db_sample_$N(uv: vec2f) -> vec4f {
-    let layer = db_material.layers[$N];
 #if FOLDED
-    let array_layer = i32(round(db_array_layer + db_region_array_layer(db_region)));
-    let region = db_region_texels(db_region);
-    var texel = uv * region.zw;
-#if NEAREST
-    texel = db_nearest(texel, fwidth(texel));
-#end
-    let at = db_confine(texel, region, layer);
-    let color = textureSampleLevel(db_texture_$N, db_sampler_$N, at$ARRAY_LAYER, 0.0);
-    return select(color.$CHANNELS, vec4f(1.0), db_region.x == DB_NONE);
+    let texels = db_region_texels(db_region);
+    let number = db_region_number(db_region);
+#if SEVERAL
+    let region = DbRegion(texels.xy, texels.zw, db_material.slots[min(number, DB_MAX_SLOTS - 1u)]);
 #else
+    let region = DbRegion(texels.xy, texels.zw, db_material.slots[0]);
+#end
+    let array_layer = i32(round(db_array_layer + f32(number)));
+#else
+    let layer = db_material.layers[$N];
+    let region = DbRegion(layer.region.xy, layer.region.zw, layer.texture);
     let array_layer = i32(round(db_array_layer + db_material.array_layers[$N]));
-#if PART
+#end
+    var texel = uv * region.size;
     // The gradients come from before the wrap, which would make them jump.
-    let size = layer.region.zw;
-    let dx = dpdx(uv) * size * layer.texel_size;
-    let dy = dpdy(uv) * size * layer.texel_size;
+#if MINIFIES
+    let level = db_choose_level(region, dpdx(texel), dpdy(texel));
+#else
+    let level = -1.0;
+#end
+#if NEAREST
+    let texels_per_pixel = fwidth(texel);
+#end
+#if PART
     let mirrored = 1.0 - abs(1.0 - 2.0 * fract(uv / 2.0));
-    let texel = select(select(uv, fract(uv), $REPEATS), mirrored, $MIRRORS) * size;
-    var color = db_tap_$N(texel, array_layer, dx, dy);
+    texel = select(select(uv, fract(uv), $REPEATS), mirrored, $MIRRORS) * region.size;
+#end
+#if NEAREST
+    texel = select(texel, db_nearest(texel, texels_per_pixel), level < 0.0 && db_flag(region, DB_MAGNIFIES_NEAREST));
+#end
+    var color = db_tap_$N(texel, region, array_layer, level);
 #if SEAMS
     // Within half a texel of a repeating side, the opposite side has a share.
-    let share = select(vec2f(), max(0.5 - min(texel, size - texel), vec2f()), $REPEATS);
-    let across = size - texel;
-    let beside = db_tap_$N(vec2f(across.x, texel.y), array_layer, dx, dy);
-    let below = db_tap_$N(vec2f(texel.x, across.y), array_layer, dx, dy);
-    let opposite = db_tap_$N(across, array_layer, dx, dy);
+    let across = region.size - texel;
+    let share = select(vec2f(), max(0.5 - min(texel, across) * exp2(-max(level, 0.0)), vec2f()), $REPEATS);
+    let beside = db_tap_$N(vec2f(across.x, texel.y), region, array_layer, level);
+    let below = db_tap_$N(vec2f(texel.x, across.y), region, array_layer, level);
+    let opposite = db_tap_$N(across, region, array_layer, level);
     color = mix(mix(color, beside, share.x), mix(below, opposite, share.x), share.y);
 #end
-    return color.$CHANNELS;
-#else
-    return textureSample(db_texture_$N, db_sampler_$N, uv$ARRAY_LAYER).$CHANNELS;
+#if ONE_CHANNEL
+    color = select(color, color.rrrr, db_flag(region, DB_ONE_CHANNEL));
 #end
+#if FOLDED
+    color = select(color, vec4f(1.0), db_is_white(db_region));
+#end
+    return color;
+}
+#else
+fn db_sample_$N(uv: vec2f) -> vec4f {
+    let array_layer = i32(round(db_array_layer + db_material.array_layers[$N]));
+    let color = textureSample(db_texture_$Nx0, db_sampler_$Nx0, uv$ARRAY_LAYER);
+#if ONE_CHANNEL
+    return color.rrrr;
+#else
+    return color;
 #end
 }
+#end
 #end
 
 fn db_combine_$N(texel: vec4f, previous: vec4f, draw_color: vec4f) -> vec4f {
@@ -91,7 +133,7 @@ fn db_layers(in: DbVaryings) -> vec4f {
     var color = draw_color;
 #for layers
 #if TEXTURED
-#if SHAPES
+#if RADIAL
     let uv_$N = select(in.uv_$N, vec2f(length(in.uv_$N), 0.5), in.scalars.z > 0.5);
 #else
     let uv_$N = in.uv_$N;
@@ -99,6 +141,12 @@ fn db_layers(in: DbVaryings) -> vec4f {
     color = db_combine_$N(db_sample_$N(uv_$N), color, draw_color);
 #else
     color = db_combine_$N(vec4f(1.0), color, draw_color);
+#end
+#end
+#if HOOK
+#if ANY_FOLDED
+    // The hook's own coordinates span the whole texture.
+    db_region = in.packed.zw;
 #end
 #end
     return color;

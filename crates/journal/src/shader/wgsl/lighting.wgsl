@@ -12,8 +12,8 @@ fn db_towards_eye(position: vec3f) -> vec3f {
 
 // The unit normal, in world space, of the side that is seen.
 fn db_normal(in: DbVaryings, is_front: bool) -> vec3f {
-    let eye = db_towards_eye(in.world_position);
-    let facet = db_unit(cross(dpdx(in.world_position), dpdy(in.world_position)), eye);
+    let eye = db_towards_eye(in.world_position.xyz);
+    let facet = db_unit(cross(dpdx(in.world_position.xyz), dpdy(in.world_position.xyz)), eye);
     let seen = select(-facet, facet, dot(facet, eye) >= 0.0);
 #if SMOOTH
     return db_unit(select(-in.normal, in.normal, is_front), seen);

@@ -4,13 +4,7 @@
 // A distance alone would cover half a pixel however thin the shape is. So an edge also says how far
 // behind it the opposite one lies, and no shape covers more of a pixel than its box does.
 
-#if SHAPES
-const DB_ROUNDED_RECT = 1;
-const DB_LINE = 2;
-const DB_ELLIPSE = 3;
-const DB_PIE = 4;
-const DB_ARC = 5;
-
+#if ROUNDED_RECTS || SEGMENTS
 const DB_THICK = 1e30;
 
 struct DbEdge {
@@ -51,6 +45,7 @@ fn db_rounded_rect(point: vec2f, half_size: vec2f, radius: f32) -> DbEdge {
     return DbEdge(direction * db_signs(point), dot(direction, past) - radius, DB_THICK);
 }
 
+#if ALL_SHAPES
 // Finds the nearest point by taking the edge for a circle around its centre of curvature, again
 // and again. The usual first-order distance is far off in a wide stroke around a flat ellipse.
 fn db_ellipse(point: vec2f, half_size: vec2f) -> DbEdge {
@@ -74,7 +69,7 @@ fn db_ellipse(point: vec2f, half_size: vec2f) -> DbEdge {
 
 // The curved and the straight edge of a pie or an arc, worked out where it is symmetric about the
 // x axis. Without a straight edge, both are the curved one.
-fn db_sector(point: vec2f, outer: f32, half_width: f32, angles: vec4f, kind: i32) -> DbEdges {
+fn db_sector(point: vec2f, outer: f32, half_width: f32, angles: vec4f, kind: u32) -> DbEdges {
     let axis = angles.xy;
     let opening = angles.zw;
     var across = vec2f(-axis.y, axis.x);
@@ -106,6 +101,7 @@ fn db_sector(point: vec2f, outer: f32, half_width: f32, angles: vec4f, kind: i32
     side.direction = axis * side.direction.x + across * side.direction.y;
     return DbEdges(rim, side);
 }
+#end
 
 // The share of a pixel between an edge and its opposite, once both have moved out by `growth`.
 fn db_between(edge: DbEdge, growth: f32, soft: DbFilter) -> f32 {
@@ -125,33 +121,46 @@ fn db_inside(edges: DbEdges, place: vec4f, growth: f32, soft: DbFilter) -> f32 {
     return min(in_box, min(db_between(edges.first, growth, soft), db_between(edges.second, growth, soft)));
 }
 
-fn db_coverage(in: DbVaryings) -> f32 {
-    let point = in.sdf_point.xy;
-    let half_size = in.sdf_point.zw;
-    let soft = DbFilter(dpdx(point), dpdy(point), in.sdf_style.w);
-    let kind = i32(in.sdf_style.x);
-    let radius = in.sdf_style.y;
-    let half_stroke = in.sdf_style.z;
+// `place` is the point and half the shape's size. `style` is the kind, the radius, half the width
+// of the stroke, and the blur.
+fn db_shape_coverage(place: vec4f, style: vec4f, angles: vec4f, dx: vec2f, dy: vec2f) -> f32 {
+    let soft = DbFilter(dx, dy, style.w);
+    let kind = u32(style.x);
+    let half_stroke = style.z;
 
-    var edges: DbEdges;
-    if kind == 0 {
-        return 1.0;
-    } else if kind == DB_ROUNDED_RECT || kind == DB_LINE {
-        let edge = db_rounded_rect(point, half_size, radius);
-        edges = DbEdges(edge, edge);
-    } else if kind == DB_ELLIPSE {
-        var edge = db_ellipse(point, half_size);
+    let edge = db_rounded_rect(place.xy, place.zw, style.y);
+    var edges = DbEdges(edge, edge);
+#if ALL_SHAPES
+    if kind == DB_ELLIPSE {
+        var rim = db_ellipse(place.xy, place.zw);
         // A blur reaches the body behind a thin tip.
-        edge.thickness = select(edge.thickness, DB_THICK, soft.blur > 0.0);
-        edges = DbEdges(edge, edge);
-    } else {
-        edges = db_sector(point, half_size.x, radius, in.sdf_angles, kind);
+        rim.thickness = select(rim.thickness, DB_THICK, soft.blur > 0.0);
+        edges = DbEdges(rim, rim);
+    } else if kind != DB_ROUNDED_RECT {
+        edges = db_sector(place.xy, place.z, style.y, angles, kind);
     }
-    let outer = db_inside(edges, in.sdf_point, max(half_stroke, 0.0), soft);
+#end
+    let outer = db_inside(edges, place, max(half_stroke, 0.0), soft);
     if half_stroke < 0.0 {
         return outer;
     }
     // As a difference, so that a line thinner than a pixel fades.
-    return max(outer - db_inside(edges, in.sdf_point, -half_stroke, soft), 0.0);
+    return max(outer - db_inside(edges, place, -half_stroke, soft), 0.0);
 }
 #end
+
+#if SEGMENTS
+// The share of a pixel within `half_width` of the segment from the origin to `end`.
+fn db_near_segment(point: vec2f, end: vec2f, half_width: f32, dx: vec2f, dy: vec2f) -> f32 {
+    let edge = db_away_from(point, end * saturate(dot(point, end) / max(dot(end, end), 1e-30)));
+    return db_between(DbEdge(edge.direction, edge.offset - half_width, 2.0 * half_width), 0.0, DbFilter(dx, dy, 0.0));
+}
+
+// Blended over what the segment before has drawn, this gives the greater of the two coverages.
+fn db_segment_coverage(place: vec4f, half_width: f32, before: vec2f, dx: vec2f, dy: vec2f) -> f32 {
+    let own = db_near_segment(place.xy, place.zw, half_width, dx, dy);
+    let drawn = select(db_near_segment(place.xy, before, half_width, dx, dy), 0.0, all(before == vec2f()));
+    return saturate((own - drawn) / max(1.0 - drawn, 1e-4));
+}
+#end
+

@@ -10,13 +10,19 @@ struct DbSource {
 }
 
 #if MESH
-fn db_source(input: DbInput, record: DbRecord, extras: DbExtras) -> DbSource {
+fn db_source(input: DbInput, record: DbRecord, links: vec4u) -> DbSource {
     var vertex = Vertex(input.position, vec3f(0.0, 0.0, 1.0), db_unpack_color(record.color), vec2f(), vec4f());
+    let morph = bitcast<f32>(record.head.y);
 #if MESH_END_POSITION
-    vertex.position = mix(input.position, input.end_position, bitcast<f32>(record.head.y));
+    vertex.position = mix(input.position, input.end_position, morph);
 #end
+#if MESH_END_NORMAL
+    let turned = mix(input.normal, input.end_normal, morph);
+    vertex.normal = turned * inverseSqrt(max(dot(turned, turned), 1e-36));
+#else
 #if MESH_NORMAL
     vertex.normal = input.normal;
+#end
 #end
 #if MESH_COLOR
 #if OPAQUE_SURFACE
@@ -32,7 +38,7 @@ fn db_source(input: DbInput, record: DbRecord, extras: DbExtras) -> DbSource {
     return DbSource(vertex, record.head.x, at, false);
 }
 #else
-fn db_source(input: DbInput, record: DbRecord, extras: DbExtras) -> DbSource {
+fn db_source(input: DbInput, record: DbRecord, links: vec4u) -> DbSource {
     let is_triangle = db_has(record, DB_TRIANGLE);
     let turn = input.index % $VERTICES_PER_RECORDu;
 #if FACE_EDGES
@@ -46,16 +52,26 @@ fn db_source(input: DbInput, record: DbRecord, extras: DbExtras) -> DbSource {
     let is_right = (corner & 1u) != 0u;
     let is_below = corner >= 2u;
 
+    var depths = vec3f();
+    var colors = vec2u(record.color);
+#if PLACING
+    if db_has(record, DB_DEPTHS) {
+        depths = db_vector(db_section(record, DB_DEPTHS)).xyz;
+    }
+    if db_has(record, DB_COLORS) {
+        colors = db_texel(db_section(record, DB_COLORS)).xy;
+    }
+#end
     let head = bitcast<vec4f>(record.head);
-    let a = vec3f(head.xy, extras.z.x);
-    let b = vec3f(head.zw, extras.z.y);
-    let c = vec3f(record.third_corner, extras.z.z);
+    let a = vec3f(head.xy, depths.x);
+    let b = vec3f(head.zw, depths.y);
+    let c = vec3f(record.third_corner, depths.z);
     // Copied where it can be, so that rounding opens no gap between neighbours.
     let d = select(select(b + c - a, c, b == a), b, c == a);
     let position = select(select(a, b, is_right), select(c, d, is_right), is_below);
-    let color = select(select(record.color, extras.colors.x, is_right), extras.colors.y, is_below);
+    let color = select(select(record.color, colors.x, is_right), colors.y, is_below);
     let vertex = Vertex(position, vec3f(0.0, 0.0, 1.0), db_unpack_color(color), vec2f(), vec4f());
-    return DbSource(vertex, extras.matrix, vec2f(f32(is_right), f32(is_below)), is_spare);
+    return DbSource(vertex, links.x, vec2f(f32(is_right), f32(is_below)), is_spare);
 }
 #end
 
@@ -77,86 +93,129 @@ fn db_vertex(input: DbInput) -> DbVaryings {
 #else
     let record = db_record(input.index / $VERTICES_PER_RECORDu);
 #end
-    let extras = db_extras(record);
-    let source = db_source(input, record, extras);
+    let links = db_links(record);
+    let source = db_source(input, record, links);
     var point = source.vertex;
     point.color = db_premultiply(point.color);
+    var out: DbVaryings;
+
+#if OWN_SHAPES
+    if db_has(record, DB_SHAPE) {
+        let last = db_section(record, DB_SHAPE);
+        let sizes = db_vector(last - 2u);
+        out.point = vec4f((2.0 * source.at - 1.0) * sizes.zw, sizes.xy);
+        out.shape_style = db_vector(last - 1u);
+#if ALL_SHAPES
+        out.shape_angles = db_vector(last);
+#end
+#if SEGMENTS
+        if out.shape_style.x == f32(DB_SEGMENT) {
+            // The quad lies along the segment, with room for the line's width and its soft edge.
+            let head = bitcast<vec4f>(record.head);
+            let along = record.third_corner - head.zw;
+            let reach = normalize(along) * (out.shape_style.y + out.shape_style.z);
+            let sides = 2.0 * source.at - 1.0;
+            let offset = along * source.at.x + reach * sides.x + vec2f(-reach.y, reach.x) * sides.y;
+            point.position = vec3f(head.zw + offset, 0.0);
+            out.point = vec4f(offset, along);
+            out.shape_angles = vec4f(head.xy - head.zw, 0.0, 0.0);
+        }
+#end
+    }
+#end
+#if LINKED
+    out.links = vec4u(links.y, record.table + links.z, 0u, 0u);
+#end
+#if OWN_MASKS
+    if db_has(record, DB_MASK) {
+        let mask = db_texel(db_section(record, DB_MASK)).xy;
+        out.links = vec4u(out.links.xy, mask);
+        out.point = vec4f(source.at * vec2f(db_mask_size(mask)), 0.0, 0.0);
+    }
+#end
+
 #if ANY_LAYER
-    let entry = db_layer_entry(record, 0u, source.at);
+    var entry = db_layer_entry(record, 0u, source.at);
     point.uv = entry.uv;
 #end
 #for attributes
     attributes.$NAME = input.attribute_$N;
 #end
 #if VERTEX_HOOK
+#if STREAMED_UNIFORMS
+    db_load_uniforms(record.table + links.z);
+#end
     point = vertex(point);
 #end
 
-#if MESH || EXTRAS
-    let matrix = db_matrix(source.matrix);
-    let placed = matrix * vec4f(point.position, 1.0);
+#if PLACING
+    let matrix = db_matrix(record, source.matrix);
+    let world = record.model * (matrix * vec4f(point.position, 1.0));
 #else
-    let placed = vec4f(point.position, 1.0);
+    let world = record.model * vec4f(point.position, 1.0);
 #end
-    let world = db_draw.model * placed;
     let pixel = db_scene.pixels_from_world * world;
-
-    var out: DbVaryings;
     let from_corner = pixel.xy * db_draw.pixel_size - pixel.w;
     out.clip_position = vec4f(from_corner.x, -from_corner.y, pixel.zw);
+    let out_of_view = vec4f(2.0, 2.0, 2.0, 1.0);
 #if FACE_EDGES || FACE_CORNERS
-    out.clip_position = select(out.clip_position, vec4f(2.0, 2.0, 2.0, 1.0), source.is_spare);
+    out.clip_position = select(out.clip_position, out_of_view, source.is_spare);
 #end
+#if REPLAY
+    out.clip_position = select(out.clip_position, out_of_view, record.is_missing);
+#end
+
 #if VARYING_COLOR
     out.color = point.color;
+#end
+#if ANY_LAYER
+    entry.uv = point.uv;
+#end
+#if ANY_FOLDED
+#if REPLAYED_SLOTS
+    entry.region = db_relocate(record, entry.region);
+#end
+    let uncropped = entry.region;
+#if CROP
+    entry = db_crop(record, entry);
+#end
+#if HOOK
+    out.packed = vec4u(entry.region, uncropped);
+#else
+    out.packed = vec4u(entry.region, record.color, 0u);
+#end
 #end
 #for layers
 #if TEXTURED
 #if FIRST
-    out.uv_$N = point.uv;
+    out.uv_$N = entry.uv;
 #else
     out.uv_$N = db_layer_entry(record, $Nu, source.at).uv;
 #end
 #if MATRIX
     let layer_$N = db_material.layers[$N];
-    out.uv_$N = layer_$N.u_axis * out.uv_$N.x + layer_$N.v_axis * out.uv_$N.y + layer_$N.translation;
+    out.uv_$N = layer_$N.axes.xy * out.uv_$N.x + layer_$N.axes.zw * out.uv_$N.y + layer_$N.translation.xy;
 #end
 #end
 #end
-#if ANY_FOLDED
-    out.packed = vec3u(entry.region, record.color);
-#end
-#if ANY_ARRAY || MASKED_SURFACE || SHAPES
-    out.scalars = vec3f(0.0, db_unpack_color(record.color).a, f32(db_has(record, DB_RADIAL)));
+#if ANY_ARRAY || MASKED_SURFACE || RADIAL
+    out.scalars = vec3f(0.0, db_unpack_color(record.color).a, f32(links.w));
 #if MESH_ARRAY_LAYER
     out.scalars.x = input.array_layer;
 #end
 #end
-#if EXTRAS
-    out.clip_distances = vec4f(1.0);
-    if extras.clip != DB_NONE {
-        let clipped = select(pixel, placed, db_draw.is_recorded != 0u);
-        let sides = db_vector(extras.clip) * clipped.w;
-        out.clip_distances = vec4f(clipped.xy - sides.xy, sides.zw - clipped.xy);
-    }
-#end
-#if SHAPES
-    if extras.sdf != DB_NONE {
-        let sizes = db_vector(extras.sdf);
-        out.sdf_point = vec4f((2.0 * source.at - 1.0) * sizes.zw, sizes.xy);
-        out.sdf_style = db_vector(extras.sdf + 1u);
-        out.sdf_angles = db_vector(extras.sdf + 2u);
-    }
-#end
 #if SHADED || FOG
-    out.world_position = world.xyz / world.w;
+    out.world_position = vec4f(world.xyz / world.w, point.uv.x);
 #end
 #if SMOOTH
-    out.normal = db_transform_normal(db_draw.model * matrix, point.normal);
+#if PLACING
+    out.normal = db_transform_normal(record.model * matrix, point.normal);
+#else
+    out.normal = db_transform_normal(record.model, point.normal);
+#end
 #end
 #if FRAGMENT_HOOK
-    out.local_position = point.position;
-    out.hook_uv = point.uv;
+    out.local_position = vec4f(point.position, point.uv.y);
     out.custom = point.custom;
 #end
     return out;

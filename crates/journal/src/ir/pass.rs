@@ -1,0 +1,57 @@
+//! A pass, and what it draws into.
+
+use std::ops::Range;
+
+use glam::UVec2;
+
+use super::{Storage, StorageFormat};
+use crate::{DrawError, PixelRect};
+
+/// A sequence of draws into one target. Viewports are already folded into matrices and scissors.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pass {
+    /// The render target, or `None` for the screen.
+    pub target: Option<Storage>,
+    /// The size of the target.
+    pub size_px: UVec2,
+    /// The samples in each of its pixels.
+    pub samples: u32,
+    /// Its colour, premultiplied. The resolved pixels are always kept.
+    pub color: Attachment,
+    /// Its depths.
+    pub depth: Attachment,
+    /// A rectangle outside which no pixel changes. It is the whole target unless
+    /// [`Limits::wants_drawn_area`](crate::Limits::wants_drawn_area) is set.
+    pub drawn_px: PixelRect,
+    pub(crate) layouts: Range<usize>,
+}
+
+/// What a pass does with one of its target's buffers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Attachment {
+    /// What each sample holds.
+    pub format: StorageFormat,
+    /// What to clear it to first. A depth is in every component.
+    pub clear: Option<[f32; 4]>,
+    /// Whether any draw reads or writes it.
+    pub is_used: bool,
+    /// Whether a later pass may rely on its samples. If not, they need not be stored.
+    pub is_kept: bool,
+}
+
+impl Pass {
+    /// A backend calls this as it begins the pass, and says whether it has a copy of the target. It
+    /// draws the pass whatever the answer.
+    ///
+    /// # Errors
+    /// [`DrawError::ContentsLost`] if the pass builds on pixels that another backend drew.
+    pub fn begin(&self, has_copy: bool) -> Result<(), DrawError> {
+        let Some(target) = &self.target else { return Ok(()) };
+        let outcome =
+            if has_copy || self.color.clear.is_some() { Ok(()) } else { target.check_missing() };
+        target.mark_drawn();
+        outcome
+    }
+}

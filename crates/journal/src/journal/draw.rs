@@ -1,0 +1,113 @@
+//! The calls that draw.
+
+use daybook_mesh::VertexArray;
+
+use super::Journal;
+use crate::record::Record;
+use crate::recorder::ListOf;
+use crate::{Coverage, DrawError, Paint, Rect, Sdf, Vertex};
+
+impl Journal {
+    /// Draws a rectangle in a colour, a texture or any other [`Paint`].
+    #[inline]
+    pub fn draw_rect<'a>(&mut self, rect: Rect, paint: impl Into<Paint<'a>>) {
+        self.recorder.rect(&self.state, rect, &paint.into());
+    }
+
+    /// Draws many rectangles, each given as its place and its part of the paint's texture.
+    pub fn draw_rects<'a>(
+        &mut self,
+        rects: impl IntoIterator<Item = (Rect, Rect)>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let paint = paint.into();
+        for (rect, uv) in rects {
+            self.recorder.rect(&self.state, rect, &paint.with_uv(uv));
+        }
+    }
+
+    /// Draws an anti-aliased shape. A texture spans the shape's rectangle.
+    #[inline]
+    pub fn draw_sdf<'a>(&mut self, shape: Sdf, paint: impl Into<Paint<'a>>) {
+        self.recorder.sdf(&self.state, &shape, &paint.into());
+    }
+
+    /// Draws a shape of any form, by the share of each pixel that it covers.
+    pub fn draw_coverage<'a>(&mut self, shape: &dyn Coverage, paint: impl Into<Paint<'a>>) {
+        match self.tape {
+            Some(_) => self.record_coverage(shape, &paint.into()),
+            None => self.recorder.coverage(&self.state, shape, &paint.into()),
+        }
+    }
+
+    /// Draws a triangle for each three vertices.
+    pub fn draw_triangles<'a>(&mut self, vertices: &[Vertex], paint: impl Into<Paint<'a>>) {
+        let triangles = vertices.as_chunks().0.iter().map(|&corners| Record::wind(corners));
+        self.recorder.list(&self.state, ListOf::Triangles, triangles, &paint.into());
+    }
+
+    /// Draws a triangle for each three indices.
+    pub fn draw_indexed<'a>(
+        &mut self,
+        vertices: &[Vertex],
+        indices: &[u32],
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let count = vertices.len();
+        if let Some(index) = indices.iter().copied().max().filter(|&index| index as usize >= count)
+        {
+            return self.recorder.log.fail(DrawError::IndexOutOfRange {
+                what: "vertices",
+                index,
+                count,
+            });
+        }
+        let corners =
+            |&indices: &[u32; 3]| Record::wind(indices).map(|index| vertices[index as usize]);
+        let triangles = indices.as_chunks().0.iter().map(corners);
+        self.recorder.list(&self.state, ListOf::Triangles, triangles, &paint.into());
+    }
+
+    /// Draws a line, one pixel wide at any scale, for each two vertices.
+    pub fn draw_lines<'a>(&mut self, vertices: &[Vertex], paint: impl Into<Paint<'a>>) {
+        let lines = vertices.as_chunks().0.iter().map(|&[start, end]| [start, end, start]);
+        self.recorder.list(&self.state, ListOf::Lines, lines, &paint.into());
+    }
+
+    /// Draws one pixel for each vertex.
+    pub fn draw_points<'a>(&mut self, vertices: &[Vertex], paint: impl Into<Paint<'a>>) {
+        let points = vertices.iter().map(|&vertex| [vertex; 3]);
+        self.recorder.list(&self.state, ListOf::Points, points, &paint.into());
+    }
+
+    /// Draws a baked mesh with its own colours and surfaces, times the paint's colour.
+    #[doc(alias = "render_vertex_array")]
+    pub fn draw_mesh<'a>(&mut self, mesh: &VertexArray, paint: impl Into<Paint<'a>>) {
+        self.draw_morph(mesh, 0.0, paint);
+    }
+
+    /// Draws a mesh this far from its positions (0) towards its end positions (1).
+    pub fn draw_morph<'a>(&mut self, mesh: &VertexArray, weight: f32, paint: impl Into<Paint<'a>>) {
+        self.recorder.mesh(&self.state, mesh, 0..mesh.parts().len(), weight, &paint.into());
+    }
+
+    /// Draws one of a mesh's [parts](VertexArray::parts), so that translucent ones can be sorted.
+    pub fn draw_mesh_part<'a>(
+        &mut self,
+        mesh: &VertexArray,
+        part: usize,
+        weight: f32,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let count = mesh.parts().len();
+        if part >= count {
+            let index = u32::try_from(part).unwrap_or(u32::MAX);
+            return self.recorder.log.fail(DrawError::IndexOutOfRange {
+                what: "parts",
+                index,
+                count,
+            });
+        }
+        self.recorder.mesh(&self.state, mesh, part..part + 1, weight, &paint.into());
+    }
+}

@@ -1,0 +1,233 @@
+//! Where a draw lands: whether it can be dropped, what it may overlap, and whether the clip cuts it.
+
+use daybook_mesh::Bounds;
+use glam::{BVec4A, Mat4, Vec3, Vec4, Vec4Swizzles};
+
+use super::Recorder;
+use super::clips::ClipLink;
+use super::states::Prepared;
+use crate::log::{Extent, Run, Tie, Usage};
+use crate::record::{Links, NONE, Needs};
+use crate::state::DrawState;
+use crate::{PolygonMode, Rect, Shader};
+
+/// How far past its bounds a draw can reach.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Overhang {
+    None,
+    /// Lines, points and soft edges are a pixel wide at any scale.
+    OnePixel,
+    Anywhere,
+}
+
+pub(crate) enum Outcome {
+    NotFinite,
+    Outside,
+    Within(Rect),
+}
+
+/// What all records of one draw on the general path share.
+pub(super) struct Footprint {
+    pub(super) bounds_px: Rect,
+    /// The clip and the hook's uniforms, where the records have to carry them.
+    pub(super) links: Links,
+    /// The matrix, if the draw call has to carry that.
+    pub(super) model: Option<u32>,
+    pub(super) usage: Usage,
+    pub(super) tie: Tie,
+}
+
+impl Recorder {
+    /// Places a draw of the current material, whose `bounds` are under `matrix`. `None` drops it.
+    #[inline]
+    pub(super) fn footprint(
+        &mut self,
+        state: &DrawState,
+        matrix: &Mat4,
+        bounds: Bounds,
+        overhang: Overhang,
+    ) -> Option<Footprint> {
+        let style = state.materials.current().style();
+        let margin = style.shader.as_ref().map_or(Some(0.0), Shader::margin);
+        let (margin, material_overhang) = match (margin, style.polygon_mode) {
+            (None, _) => (0.0, Overhang::Anywhere),
+            (Some(margin), PolygonMode::Fill) => (margin, Overhang::None),
+            (Some(margin), _) => (margin, Overhang::OnePixel),
+        };
+        let reach = Bounds { min: bounds.min - margin, max: bounds.max + margin };
+        let (bounds_px, clip) =
+            self.cull_and_clip(state, matrix, reach, overhang.max(material_overhang))?;
+
+        let uniforms = self.uniforms_link(state, style.shader.as_ref());
+        let is_order_free = state.materials.traits().is_order_free;
+        Some(Footprint {
+            bounds_px,
+            links: Links { clip: clip.link, uniforms, ..Links::EMPTY },
+            model: (!state.merges()).then(|| self.log.add_model(*matrix)),
+            usage: Usage { needs: clip.needs, uniforms, ..Usage::under(state.clips.visible_px()) },
+            tie: is_order_free.then(|| plane_of(bounds, matrix)).flatten().unwrap_or_default(),
+        })
+    }
+
+    /// The pixels that a draw may touch, and its clip if that cuts it. `None` if the draw is
+    /// dropped, which is counted.
+    #[inline]
+    pub(super) fn cull_and_clip(
+        &mut self,
+        state: &DrawState,
+        matrix: &Mat4,
+        bounds: Bounds,
+        overhang: Overhang,
+    ) -> Option<(Rect, ClipLink)> {
+        let visible_px = state.clips.visible_px();
+        let bounds_px = match project_in(state, matrix, bounds, overhang) {
+            Outcome::Within(bounds_px) => bounds_px,
+            Outcome::NotFinite => {
+                self.log.stats.skipped += 1;
+                return None;
+            }
+            // The other strategies leave it to the device, which makes them a check on this one.
+            Outcome::Outside if !state.merges() && !visible_px.is_empty() => visible_px,
+            Outcome::Outside => {
+                self.log.stats.culled += 1;
+                return None;
+            }
+        };
+        if state.view.is_recording {
+            // It can be replayed at any angle, from which only flat things keep their overlaps.
+            let row = matrix.row(2).with_z(0.0);
+            let is_flat = (row, matrix.row(3).with_z(0.0)) == (Vec4::ZERO, Vec4::W)
+                && [bounds.min.z, bounds.max.z] == [0.0; 2];
+            let is_known = is_flat && overhang == Overhang::None;
+            return Some((if is_known { bounds_px } else { Rect::EVERYTHING }, ClipLink::NONE));
+        }
+        let is_cut = match state.merges() {
+            true => !state.clips.clear_px().encloses(bounds_px.intersection(state.view.target_px)),
+            // A scissor does the rest.
+            false => !state.clips.shapes().is_empty(),
+        };
+        let clip = if is_cut { self.clip_link(state) } else { ClipLink::NONE };
+        Some((bounds_px.intersection(visible_px), clip))
+    }
+
+    /// Makes a run of the records from `start` on.
+    #[inline]
+    pub(super) fn finish_draw(
+        &mut self,
+        state: &DrawState,
+        start: u32,
+        prepared: &Prepared,
+        footprint: &Footprint,
+    ) {
+        let end = self.log.record_count();
+        if start < end {
+            self.log.push_run(Run {
+                records: start..end,
+                state: prepared.state,
+                set: prepared.set.unwrap_or_else(|| self.set_for_solid(state)),
+                model: footprint.model,
+                usage: Usage { slots: prepared.slots, ..footprint.usage },
+                extent: Extent::Within(footprint.bounds_px),
+                tie: footprint.tie,
+            });
+        }
+    }
+
+    /// Has the records carry `matrix`, unless the draw call does.
+    #[inline]
+    pub(super) fn link_matrix(&mut self, footprint: &mut Footprint, matrix: &Mat4) -> u32 {
+        if footprint.model.is_some() {
+            return NONE;
+        }
+        footprint.usage.needs |= Needs::PLACING;
+        self.log.table.push_matrix(matrix)
+    }
+}
+
+/// The plane of a box that has no thickness along one of its axes.
+#[inline]
+fn plane_of(bounds: Bounds, matrix: &Mat4) -> Option<Tie> {
+    let is_thin = bounds.min.cmpeq(bounds.max);
+    if !is_thin.any() {
+        return None;
+    }
+    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(Vec4::truncate);
+    let normal: Vec3 = match <[bool; 3]>::from(is_thin) {
+        [_, _, true] => x.cross(y),
+        [_, true, _] => z.cross(x),
+        _ => y.cross(z),
+    };
+    Some(Tie::in_plane(normal, matrix.transform_point3(bounds.min)))
+}
+
+/// Where `bounds` under `matrix` land in the current view and clip.
+#[inline]
+pub(crate) fn project_in(
+    state: &DrawState,
+    matrix: &Mat4,
+    bounds: Bounds,
+    overhang: Overhang,
+) -> Outcome {
+    let (visible_px, is_recording) = (state.clips.visible_px(), state.view.is_recording);
+    let (matrix, tests_depth) = (state.view.pixels_from_world * *matrix, !is_recording);
+    let outcome = match overhang {
+        Overhang::None => project(bounds, &matrix, visible_px, tests_depth),
+        Overhang::OnePixel if !is_recording => {
+            match project(bounds, &matrix, visible_px.expanded(1.0), tests_depth) {
+                Outcome::Within(bounds_px) => Outcome::Within(bounds_px.expanded(1.0)),
+                dropped => dropped,
+            }
+        }
+        Overhang::OnePixel | Overhang::Anywhere => {
+            match project(bounds, &matrix, visible_px, false) {
+                Outcome::NotFinite => Outcome::NotFinite,
+                _ => Outcome::Within(Rect::EVERYTHING),
+            }
+        }
+    };
+    match outcome {
+        Outcome::Within(_) if visible_px.is_empty() => Outcome::Outside,
+        outcome => outcome,
+    }
+}
+
+/// A box is outside if all its corners are beyond the same side, which also holds behind the eye.
+pub(crate) fn project(
+    bounds: Bounds,
+    matrix: &Mat4,
+    visible_px: Rect,
+    tests_depth: bool,
+) -> Outcome {
+    let (near, far) = if tests_depth { (0.0, 1.0) } else { (-1e30, 1e30) };
+    let (low, high) =
+        (Vec4::from((visible_px.min, near, 1.0)), Vec4::from((visible_px.max, far, 1.0)));
+    let (mut all_below, mut all_above) = (BVec4A::TRUE, BVec4A::TRUE);
+    let (mut min, mut max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+    let (mut least_w, mut poison) = (f32::INFINITY, Vec4::ZERO);
+
+    let depths = [bounds.min.z, bounds.max.z];
+    for z in &depths[..if depths[0] == depths[1] { 1 } else { 2 }] {
+        let plane = matrix.z_axis * *z + matrix.w_axis;
+        for y in [bounds.min.y, bounds.max.y] {
+            for x in [bounds.min.x, bounds.max.x] {
+                let corner = matrix.x_axis * x + matrix.y_axis * y + plane;
+                let w = corner.wwww();
+                all_below &= corner.cmplt(low * w);
+                all_above &= corner.cmpgt(high * w);
+                (min, max) = (min.min(corner / w), max.max(corner / w));
+                least_w = least_w.min(corner.w);
+                // Zero times anything is zero, except for NaN and infinity.
+                poison += corner * 0.0;
+            }
+        }
+    }
+    if poison.is_nan() {
+        Outcome::NotFinite
+    } else if (all_below | all_above).any() {
+        Outcome::Outside
+    } else if least_w > 0.0 {
+        Outcome::Within(Rect { min: min.xy(), max: max.xy() })
+    } else {
+        Outcome::Within(Rect::EVERYTHING)
+    }
+}

@@ -1,0 +1,274 @@
+//! Finds the state for a material, a texture and a kind of geometry.
+//!
+//! Building a [`State`] is slow, so it happens once a flush for each combination. After that a draw
+//! compares a few integers and touches no reference count. A texture that has a slot is no part of
+//! the combination.
+
+use daybook_base::Id;
+use daybook_mesh::{AlphaMode, Part, VertexArray};
+use rustc_hash::FxHashMap;
+
+use super::Recorder;
+use super::recent::Recent;
+use super::textures::{Scope, can_fold, can_slot, set_size, slot_bit};
+use crate::log::{Binding, Fixed, MeshPart, Primitive, Scene, Slots, State, StateKey};
+use crate::material::MAX_LAYERS;
+use crate::record::{Region, SOLID};
+use crate::resource::Cache;
+use crate::state::DrawState;
+use crate::texture::TextureKey;
+use crate::{DrawError, Rect, Texture};
+
+/// All that a draw needs to write its records.
+#[derive(Clone, Copy)]
+pub(super) struct Prepared {
+    pub(super) state: StateKey,
+    /// The set of slots, unless the draw samples none.
+    pub(super) set: Option<u32>,
+    pub(super) slots: u16,
+    /// Where the first layer's texels are. It is white unless the shader keeps to a region.
+    pub(super) region: Region,
+    /// The reference of a record that shows the whole of each texture.
+    pub(super) whole: u32,
+    /// The layers in each record's entry.
+    pub(super) layers: u8,
+}
+
+/// A [`Primitive`] that is only borrowed.
+#[derive(Clone, Copy)]
+pub(super) enum Geometry<'a> {
+    Face,
+    Line,
+    Point,
+    Mesh { array: &'a VertexArray, part: usize, is_mirrored: bool },
+}
+
+/// What a [`Prepared`] was made from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    scope: Scope,
+    scene: u32,
+    material: u32,
+    material_version: u64,
+    mesh: u64,
+    part: u64,
+    texture: TextureKey,
+}
+
+/// In a key, stands for any texture that has a slot. No real texture has an empty region.
+const SLOTTED: TextureKey = TextureKey { pixels: 1, region: 0 };
+
+#[derive(Default)]
+pub(super) struct StateCache {
+    recent: Recent<Key, Prepared, 6>,
+    all: FxHashMap<Key, Prepared>,
+    /// The stamp of the latest scene, and its index in the log.
+    scene: (u64, u32),
+    /// The textures of meshes' images, by whether their alpha is ignored.
+    surfaces: Cache<(Id, bool), Texture>,
+}
+
+impl StateCache {
+    pub(super) fn clear(&mut self) {
+        self.all.clear();
+        self.scene = (0, 0);
+        self.surfaces.sweep(|_, _| {});
+    }
+
+    fn surface_texture(
+        &mut self,
+        array: &VertexArray,
+        part: &Part,
+    ) -> Result<Option<Texture>, DrawError> {
+        let (Some(image), Some(surface)) = (&part.image, part.surface) else { return Ok(None) };
+        let is_opaque = surface.alpha_mode == AlphaMode::Opaque;
+        let convert =
+            if is_opaque { Texture::from_image_without_alpha } else { Texture::from_image };
+        let create = || convert(image).map(|texture| (array.into(), texture));
+        let texture = self.surfaces.get_or_create((image.id(), is_opaque), create)?;
+        Ok(Some(texture.with_sampler(surface.sampler)))
+    }
+}
+
+impl Key {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let small = u64::from(self.material) * 5 + self.part * 3 + u64::from(self.scene) * 11;
+        small.wrapping_add(self.mesh << 2).wrapping_add(self.texture.pixels.rotate_right(19))
+    }
+}
+
+impl Recorder {
+    /// `None` drops the draw, and leaves the reason for the flush to report. This can start a new
+    /// pass.
+    #[inline(always)]
+    pub(super) fn prepare(
+        &mut self,
+        state: &DrawState,
+        geometry: Geometry<'_>,
+        texture: Option<&Texture>,
+    ) -> Option<Prepared> {
+        match texture.filter(|texture| state.materials.traits().has_one_layer && can_slot(texture))
+        {
+            Some(texture) => {
+                let slotted = self.slot(state, texture)?;
+                let state = self.look_up(state, geometry, None, SLOTTED)?.state;
+                let (set, slots) = (Some(slotted.set), slotted.bit);
+                Some(Prepared {
+                    state,
+                    set,
+                    slots,
+                    region: slotted.region,
+                    whole: slotted.whole,
+                    layers: 1,
+                })
+            }
+            None => self.look_up(state, geometry, texture, TextureKey::of(texture)),
+        }
+    }
+
+    #[inline(always)]
+    fn look_up(
+        &mut self,
+        state: &DrawState,
+        geometry: Geometry<'_>,
+        texture: Option<&Texture>,
+        texture_key: TextureKey,
+    ) -> Option<Prepared> {
+        let (mesh, part) = match geometry {
+            Geometry::Face => (0, 0),
+            Geometry::Line => (0, 1),
+            Geometry::Point => (0, 2),
+            Geometry::Mesh { array, part, is_mirrored } => {
+                (array.id().get() << 1 | u64::from(is_mirrored), part as u64)
+            }
+        };
+        let traits = state.materials.traits();
+        let key = Key {
+            scope: self.scope(state),
+            scene: self.scene(state),
+            material: traits.index,
+            material_version: if traits.has_textures {
+                state.materials.current().version()
+            } else {
+                0
+            },
+            mesh,
+            part,
+            texture: texture_key,
+        };
+        match self.states.recent.get(key.hash(), key) {
+            Some(&prepared) => Some(prepared),
+            None => self.look_further(state, geometry, texture, key),
+        }
+    }
+
+    #[cold]
+    fn look_further(
+        &mut self,
+        state: &DrawState,
+        geometry: Geometry<'_>,
+        texture: Option<&Texture>,
+        mut key: Key,
+    ) -> Option<Prepared> {
+        let prepared = match self.states.all.get(&key) {
+            Some(&prepared) => prepared,
+            None => {
+                let textures = state.materials.current().textures();
+                let prepared =
+                    self.build(state, geometry, texture, textures, key.texture == SLOTTED);
+                let prepared = self.log.accept(prepared)?;
+                key.scope = self.scope(state);
+                self.states.all.insert(key, prepared);
+                prepared
+            }
+        };
+        self.states.recent.insert(key.hash(), key, prepared);
+        Some(prepared)
+    }
+
+    /// The same, with these textures in place of the material's. Nothing is remembered.
+    pub(super) fn prepare_with(
+        &mut self,
+        state: &DrawState,
+        geometry: Geometry<'_>,
+        textures: &[Option<Texture>; MAX_LAYERS],
+    ) -> Option<Prepared> {
+        let prepared = self.build(state, geometry, None, textures, false);
+        self.log.accept(prepared)
+    }
+
+    /// The index in the log of the current view and lights.
+    #[inline]
+    pub(super) fn scene(&mut self, state: &DrawState) -> u32 {
+        if self.states.scene.0 != state.scene_stamp {
+            std::hint::cold_path();
+            let scene =
+                Scene::new(state.view.pixels_from_world, &state.view.projection, &state.lights);
+            self.states.scene = (state.scene_stamp, self.log.scenes.insert_full(scene).0 as u32);
+        }
+        self.states.scene.1
+    }
+
+    fn build(
+        &mut self,
+        state: &DrawState,
+        geometry: Geometry<'_>,
+        texture: Option<&Texture>,
+        [own, later @ ..]: &[Option<Texture>; MAX_LAYERS],
+        is_slotted: bool,
+    ) -> Result<Prepared, DrawError> {
+        let mut style = state.materials.current().style().clone();
+        let mut surface_texture = None;
+        let primitive = match geometry {
+            Geometry::Face => Primitive::Face,
+            Geometry::Line => Primitive::Line,
+            Geometry::Point => Primitive::Point,
+            Geometry::Mesh { array, part: index, is_mirrored } => {
+                let part = &array.parts()[index];
+                style = part.surface.map(|surface| style.for_surface(surface)).unwrap_or(style);
+                surface_texture = self.states.surface_texture(array, part)?;
+                Primitive::Mesh(MeshPart { array: array.clone(), part: index, is_mirrored })
+            }
+        };
+        let first = texture.or(surface_texture.as_ref()).or(own.as_ref()).filter(|_| !is_slotted);
+
+        // Sampling can start a new pass, so the slot and the state come after all of it.
+        let later_layers = later.each_ref().map(|texture| texture.as_ref().map(Fixed::new));
+        let first_revision = first.map(|texture| texture.storage().revision());
+        let revisions = later_layers.iter().flatten().map(|fixed| &fixed.revision);
+        self.log.passes_mut().sample(revisions.chain(&first_revision))?;
+
+        // Further layers leave no room for a whole set, and a recording cannot promise a small one.
+        let has_one_layer = state.materials.traits().has_one_layer;
+        let (mut set, mut slots, mut region) = (None, 0, Region::WHITE);
+        let first_layer = match first {
+            None => Binding::Slots,
+            Some(texture) if can_slot(texture) && (has_one_layer || !state.view.is_recording) => {
+                let (view, set_size) =
+                    (texture.view(), if has_one_layer { set_size(state) } else { Slots::ALONE });
+                let (place, origin) =
+                    self.place(state, texture.storage(), view.sampler, set_size)?;
+                (set, slots) = (Some(place.set), slot_bit(place));
+                region = Region::new(origin + view.region.origin, view.region.size, place.number);
+                Binding::Slots
+            }
+            Some(texture) if can_fold(texture) && texture.storage().array_layers().is_some() => {
+                let view = texture.view();
+                region = Region::new(view.region.origin, view.region.size, view.layer.into());
+                Binding::Array(texture.storage().revision(), view.sampler)
+            }
+            Some(texture) => Binding::Fixed(Fixed::new(texture)),
+        };
+
+        let (pass, scene) = (self.log.passes().current_index(), self.scene(state));
+        let state =
+            State { pass, scene, primitive, style, first_layer, later_layers, is_replay: false };
+        let layers = state.layers().max(first.is_some().into()) as u8;
+        let whole = if layers == 0 { SOLID } else { self.log.table.next_index() };
+        for _ in 0..layers {
+            self.log.table.push_layer(Rect::UNIT.corners(), region);
+        }
+        Ok(Prepared { state: self.log.states.intern(state), set, slots, region, whole, layers })
+    }
+}

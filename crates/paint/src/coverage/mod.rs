@@ -1,0 +1,140 @@
+//! From a path to the exact share of each pixel that it covers.
+//!
+//! Curves become lines (`flatten`), a stroke becomes the edges of its ink (`pen`), and the edges are
+//! added up pixel by pixel (`raster`). No step looks for crossings, so the time is linear in the
+//! points and in the pixels that the edges pass through. The result is kept with the path (`kept`).
+
+mod edges;
+mod flatten;
+mod kept;
+mod pen;
+mod raster;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use daybook_journal::{Coverage, Mask, MaskRequest, Polyline, Rect};
+use glam::{DAffine2, DVec2, IVec2};
+
+use self::edges::Edges;
+use self::flatten::Flattener;
+pub(crate) use self::kept::KeptMasks;
+use crate::path::Segment;
+use crate::{Cap, FillRule, Join, Path, Stroke};
+
+/// How far a line may be from the curve that it stands for, before it is moved to split the error.
+const TOLERANCE_PX: f64 = 0.1;
+
+/// A shorter polyline is cheap enough as a mask, which has its exact joins.
+const MIN_POLYLINE_POINTS: usize = 256;
+/// In a thinner line, a round join passes for any other.
+const MAX_WIDTH_OF_ANY_JOIN_PX: f32 = 3.0;
+/// In a wider line, segments would draw each pixel too many times.
+const MAX_POLYLINE_WIDTH_PX: f32 = 16.0;
+
+/// A path, filled or stroked.
+pub(crate) struct Ink<'a> {
+    pub(crate) path: Cow<'a, Path>,
+    pub(crate) stroke: Option<Stroke>,
+}
+
+impl Coverage for Ink<'_> {
+    fn bounds(&self) -> Option<Rect> {
+        Some(self.path.bounds()?.expanded(self.stroke.map_or(0.0, Stroke::reach)))
+    }
+
+    fn texture_bounds(&self) -> Rect {
+        self.path
+            .bounds()
+            .unwrap_or_default()
+            .expanded(self.stroke.map_or(0.0, |stroke| stroke.width / 2.0))
+    }
+
+    fn rasterize(&self, request: &MaskRequest) -> (Mask, IVec2) {
+        let bounds = self.bounds().unwrap_or_default();
+        self.path.masks().get(self.stroke, bounds, request, |matrix, window| {
+            self.mask(matrix, window, request.is_dense)
+        })
+    }
+
+    fn as_polyline(&self, pixels_per_unit: f32) -> Option<Polyline<'_>> {
+        let Stroke { width, cap, join, .. } = self.stroke?;
+        let points =
+            self.path.as_polyline().filter(|points| points.len() >= MIN_POLYLINE_POINTS)?;
+        let max_width_px =
+            if join == Join::Round { MAX_POLYLINE_WIDTH_PX } else { MAX_WIDTH_OF_ANY_JOIN_PX };
+        let is_thin = width * pixels_per_unit <= MAX_WIDTH_OF_ANY_JOIN_PX;
+        let inset = match cap {
+            Cap::Round => 0.0,
+            // A round end that is drawn back this far has the area of a flat one.
+            Cap::Butt if is_thin => width * std::f32::consts::FRAC_PI_8,
+            _ => return None,
+        };
+        (width * pixels_per_unit <= max_width_px).then_some(Polyline { points, width, inset })
+    }
+
+    fn to_shared(&self) -> Arc<dyn Coverage> {
+        Arc::new(Ink { path: Cow::Owned(Path::clone(&self.path)), stroke: self.stroke })
+    }
+}
+
+impl Ink<'_> {
+    /// The mask of what lies within `window`.
+    fn mask(&self, pixels_from_local: DAffine2, window: [IVec2; 2], is_dense: bool) -> Mask {
+        let corners_px = window.map(|corner| corner.as_dvec2());
+        let reach = f64::from(self.stroke.map_or(0.0, Stroke::reach));
+        let seen = transformed_box(pixels_from_local.inverse(), corners_px);
+        let scale = pixels_from_local.x_axis.length().max(pixels_from_local.y_axis.length());
+        let flattener = Flattener::new([seen[0] - reach, seen[1] + reach], TOLERANCE_PX / scale);
+        let rule = if self.stroke.is_some() { FillRule::NonZero } else { self.path.fill_rule };
+        raster::with_scratch(|scratch| {
+            let mut edges = Edges::new(&mut scratch.lines, pixels_from_local, window);
+            match self.stroke {
+                Some(stroke) => pen::trace(&self.path, stroke, &flattener, &mut edges),
+                None => trace_inside(&self.path, &flattener, &mut edges),
+            }
+            let touched = edges.touched(is_dense);
+            scratch.rasterize(window[0], touched, rule, is_dense)
+        })
+    }
+}
+
+fn trace_inside(path: &Path, flattener: &Flattener, edges: &mut Edges<'_>) {
+    let (mut start, mut at) = (DVec2::ZERO, DVec2::ZERO);
+    for segment in path.segments() {
+        match segment {
+            Segment::Move(point) => {
+                edges.add(at, start);
+                (start, at) = (point.as_dvec2(), point.as_dvec2());
+            }
+            Segment::Line(end) => {
+                edges.add(at, end.as_dvec2());
+                at = end.as_dvec2();
+            }
+            Segment::Cubic([a, b, end]) => {
+                flattener.cubic(
+                    [at, a.as_dvec2(), b.as_dvec2(), end.as_dvec2()],
+                    0.0,
+                    &mut |point, _| {
+                        edges.add(at, point);
+                        at = point;
+                    },
+                );
+            }
+            // The next move closes the contour, and so does the end of the path.
+            Segment::Close => {}
+        }
+    }
+    edges.add(at, start);
+}
+
+/// The least and the greatest corner of a box around a transformed one.
+fn transformed_box(matrix: DAffine2, [min, max]: [DVec2; 2]) -> [DVec2; 2] {
+    let corners = [min, min.with_x(max.x), max.with_x(min.x), max]
+        .map(|corner| matrix.transform_point2(corner));
+    corners.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[min, max], corner| {
+        [min.min(corner), max.max(corner)]
+    })
+}
