@@ -55,7 +55,7 @@ fn program(name: &str) -> Result<PathBuf> {
 fn build_as_a_user_debugs() -> Result {
     let mut build = cargo("build --profile user-dev --package bench --bin contestant");
     build.args(["--features", "daybook", "--config", r#"profile.user-dev.inherits="dev""#]);
-    for package in [r#""*""#, "daybook-journal", "daybook-mesh"] {
+    for package in [r#""*""#, "daybook-base", "daybook-journal", "daybook-mesh"] {
         build.args(["--config", &format!("profile.user-dev.package.{package}.opt-level=3")]);
     }
     // Cargo builds no dependency incrementally.
@@ -71,6 +71,7 @@ fn build_peer(peer: &str) -> Result {
         _ if !cfg!(target_os = "linux") => return Err("it is set up for Linux only".into()),
         "cogl" => install::system(&[COGL])?,
         "sdl3" => provide_sdl3(&mut build)?,
+        "skia" => install::python_package("skia", "skia-python==144.*")?,
         "macroquad" => install::system(&[X11, XVFB])?,
         _ => {}
     }

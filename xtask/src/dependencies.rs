@@ -4,7 +4,7 @@ use crate::Result;
 use crate::shell::{Run, cargo};
 
 /// A build, as flags for `cargo tree`, and the families of crates that it must leave out.
-const RULES: [(&str, &[&str]); 7] = [
+const RULES: [(&str, &[&str]); 8] = [
     ("--package daybook", &["wgpu"]),
     ("--package daybook --no-default-features --features gl", &["wgpu", "winit"]),
     // wgpu may have a GL backend of its own; only what we add counts.
@@ -14,6 +14,7 @@ const RULES: [(&str, &[&str]); 7] = [
     ),
     ("--package daybook --no-default-features --features glow-0-18", &["wgpu", "winit"]),
     ("--package daybook --no-default-features --features wgpu-31", &["glutin", "winit"]),
+    ("--package daybook-base --all-features", &["daybook-mesh", "daybook-journal", "naga"]),
     ("--package daybook-mesh --all-features", &["glow", "glutin", "wgpu", "winit"]),
     ("--package daybook-journal --all-features", &["glow", "glutin", "wgpu", "winit"]),
 ];

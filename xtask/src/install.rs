@@ -1,6 +1,7 @@
-//! Getting what a fresh machine lacks. Debian and Ubuntu get it installed, with notice; other
-//! systems are told what to install.
+//! Getting what a fresh machine lacks. Debian and Ubuntu get it installed, and a person at the
+//! terminal is asked before `sudo`. Other systems are told what to install.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -25,6 +26,8 @@ pub(crate) const X11: Need = Need {
 };
 pub(crate) const XVFB: Need = Need { what: "Xvfb", packages: "xvfb xauth" };
 pub(crate) const CXX: Need = Need { what: "a C++ compiler, for libFuzzer", packages: "g++" };
+const PYTHON: Need =
+    Need { what: "Python and Fontconfig", packages: "python3-venv libfontconfig1" };
 pub(crate) const XDOTOOL: Need = Need { what: "xdotool", packages: "xdotool" };
 
 /// Installs the packages that are missing. Windows and macOS bring their own drivers.
@@ -41,13 +44,17 @@ pub(crate) fn system(needs: &[Need]) -> Result {
     for need in needs {
         let absent: Vec<_> = need.packages.split(' ').filter(|name| !is_installed(name)).collect();
         if !absent.is_empty() {
-            eprintln!("Installing {} with apt-get: {}", need.what, absent.join(" "));
+            eprintln!("This needs {}: {}", need.what, absent.join(" "));
             missing.extend(absent);
         }
     }
     if missing.is_empty() {
         return Ok(());
     }
+    if !is_root()? && io::stdin().is_terminal() && !agrees("Install them with `sudo apt-get`?")? {
+        return Err(format!("install these, then try again: {}", missing.join(" ")).into());
+    }
+
     // One unreachable source fails the update, though the others may have all that we need.
     if let Err(error) = apt_get("update")?.run() {
         eprintln!("warning: {error}");
@@ -64,8 +71,23 @@ fn is_installed(package: &str) -> bool {
     })
 }
 
+fn is_root() -> Result<bool> {
+    Ok(command("id -u").read()?.trim() == "0")
+}
+
+fn agrees(question: &str) -> Result<bool> {
+    eprint!("{question} [y/N] ");
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(is_yes(&answer))
+}
+
+fn is_yes(answer: &str) -> bool {
+    ["y", "yes"].contains(&&*answer.trim().to_lowercase())
+}
+
 fn apt_get(line: &str) -> Result<Command> {
-    let sudo = if command("id -u").read()?.trim() == "0" { "" } else { "sudo" };
+    let sudo = if is_root()? { "" } else { "sudo" };
     Ok(command(&format!("{sudo} env DEBIAN_FRONTEND=noninteractive apt-get --quiet {line}")))
 }
 
@@ -85,6 +107,20 @@ pub(crate) fn lint_tools() -> Result {
             eprintln!("Installing {component} with rustup");
             command("rustup component add").arg(component).run()?;
         }
+    }
+    Ok(())
+}
+
+/// Installs a Python package once, in an environment of its own under `target`.
+pub(crate) fn python_package(name: &str, requirement: &str) -> Result {
+    let prefix = target_dir()?.join(name);
+    let receipt = prefix.join("packages.txt");
+    if !std::fs::read_to_string(&receipt).is_ok_and(|installed| installed == requirement) {
+        system(&[PYTHON])?;
+        eprintln!("Installing {requirement} with pip into {}", prefix.display());
+        command("python3 -m venv").arg(&prefix).run()?;
+        Command::new(prefix.join("bin/pip")).args(["install", "--quiet", requirement]).run()?;
+        std::fs::write(receipt, requirement)?;
     }
     Ok(())
 }
@@ -109,4 +145,15 @@ pub(crate) fn conda(name: &str, packages: &[String]) -> Result<PathBuf> {
         std::fs::write(receipt, wanted)?;
     }
     Ok(prefix)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_plain_yes_is_consent() {
+        assert_eq!(
+            ["y\n", " Yes\r\n", "\n", "no\n", ""].map(super::is_yes),
+            [true, true, false, false, false]
+        );
+    }
 }

@@ -95,7 +95,7 @@ fn pipelines_and_bindings_do_not_grow_with_the_number_of_quads() {
                     canvas.journal.set_matrix(shift(index as f32 / 500.0, 0.0, 0.0));
                     canvas.journal.draw_rect(Rect::UNIT, texture);
                 }
-                canvas.flush();
+                canvas.journal.finish_frame(canvas.backend).unwrap();
             }
             (canvas.backend.stats().pipelines, canvas.backend.stats().bindings)
         });

@@ -56,7 +56,7 @@ fn a_uniform_lasts_across_flushes_and_animates_without_new_objects() {
         let created = Vec::from_iter((0..100).map(|level| {
             canvas.journal.draw_rect(Rect::UNIT, Color::WHITE);
             canvas.journal.set_uniform(&shader, "tint", Color::rgb(0, level, 0)).unwrap();
-            canvas.flush();
+            canvas.journal.finish_frame(canvas.backend).unwrap();
             canvas.backend.stats().objects_created
         }));
         assert_eq!(created[9], created[99]);

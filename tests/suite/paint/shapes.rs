@@ -151,10 +151,10 @@ fn a_wide_round_stroke_on_short_lines_stays_within_half_its_width() {
     pictures.assert_where(|x, y| {
         let lines = points.array_windows();
         let distances = lines.map(|&line| distance_to_line(center_of(x, y) - shift, line));
-        // A pixel whose centre is half a pixel from the edge is wholly on one side.
+        // A pixel whose centre is half its diagonal from the edge is wholly on one side.
         match distances.fold(f32::MAX, f32::min) {
-            ..49.4 => Some(WHITE),
-            50.5.. => Some(0),
+            ..49.25 => Some(WHITE),
+            50.75.. => Some(0),
             _ => None,
         }
     });
@@ -194,17 +194,36 @@ fn a_path_fills_and_clips_by_its_rule() {
 }
 
 #[test]
-fn a_round_clip_keeps_the_pixels_whose_centres_are_inside() {
-    let center = vec2(14.0, 17.0);
-    let pictures = Rig::new().render([32, 32], |journal| {
-        journal.push_clip_shape(Shape::circle(center, 12.0));
-        journal.draw_rect(Rect::new(0.0, 0.0, 32.0, 32.0), Color::WHITE);
-        journal.pop_clip();
-    });
-    pictures.assert_where(|x, y| {
-        let depth = 12.0 - center_of(x, y).distance(center);
-        (depth.abs() > 0.06).then_some(u32::from(depth > 0.0) * WHITE)
-    });
+fn the_alpha_of_a_filled_path_adds_up_to_its_area_however_thin_or_far_it_is() {
+    let far = Vec2::splat(1e6);
+    let triangle = |corners: [Vec2; 3]| {
+        (
+            Path::from_iter(corners),
+            (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]).abs() / 2.0,
+        )
+    };
+    let disc = |center| {
+        (Path::new().arc(center, 30.0, 0.0, std::f32::consts::TAU), std::f32::consts::PI * 900.0)
+    };
+    let cases = [
+        (Vec2::ZERO, triangle([vec2(3.2, 4.0), vec2(90.0, 20.5), vec2(40.0, 77.7)])),
+        (Vec2::ZERO, triangle([vec2(2.0, 3.0), vec2(92.0, 61.0), vec2(92.0, 61.4)])),
+        (Vec2::ZERO, disc(vec2(40.3, 40.0))),
+        (far, disc(far + 40.0)),
+        (far, triangle([far + 2.0, far + vec2(92.0, 61.0), far + vec2(92.0, 61.5)])),
+    ];
+    let mut rig = Rig::new();
+    for (origin, (path, area)) in cases {
+        let pictures = rig.render([96, 80], |journal| {
+            journal.translate(-origin);
+            journal.fill(&path, Color::WHITE);
+        });
+        for picture in pictures.iter() {
+            let alphas = picture.positions().map(|(x, y)| picture.pixel(x, y) & 0xff);
+            let ink = alphas.sum::<u32>() as f32 / 255.0;
+            assert!((ink / area - 1.0).abs() < 0.01, "{picture}: {ink} is not {area}");
+        }
+    }
 }
 
 #[test]

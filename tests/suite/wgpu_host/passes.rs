@@ -181,7 +181,7 @@ fn a_frame_is_direct_only_if_the_pass_has_what_it_uses() {
         });
         String::from_iter(letters)
     });
-    assert_eq!(direct, ["DDD", "---", "D--", "DD-", "D-D", "DDD", "---", "---"]);
+    assert_eq!(direct, ["DDD", "---", "D-D", "DDD", "D-D", "DDD", "---", "---"]);
 }
 
 #[test]

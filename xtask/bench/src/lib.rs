@@ -5,16 +5,18 @@
 
 #![forbid(unsafe_code)]
 
+mod figure;
 mod memory;
 mod scene;
 mod sphere;
 mod worker;
 mod workload;
 
+pub use figure::{FONT_PX, Figure, Form, Mark, Outline, Step};
 pub use glam;
 pub use scene::{
-    Blend, Content, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene, Shape, Sprite, TEXTURE_PX,
-    TILE_PX, Tile, Widget,
+    Blend, CHUNK_TILES, Chunk, Content, Cut, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene,
+    Shape, Sprite, SpriteCall, TEXTURE_PX, TILE_PX, Tile, Widget,
 };
 pub use sphere::{MeshSummary, SphereSize, sphere_transforms};
 pub use worker::{Contestant, Counts, Facts, Job, Reply, SetUp, median, serve};

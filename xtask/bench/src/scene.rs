@@ -4,9 +4,13 @@
 mod generate;
 mod textures;
 
+pub(crate) use generate::grid;
 use glam::{Mat4, UVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
-/// The side of every texture.
+use crate::Figure;
+
+/// The side of a texture that is no sprite sheet.
 pub const TEXTURE_PX: u32 = 32;
 /// The side of a [`Sprite`].
 pub const SPRITE_PX: f32 = 4.0;
@@ -14,6 +18,9 @@ pub const SPRITE_PX: f32 = 4.0;
 pub const TILE_PX: f32 = 5.0;
 /// Which of the textures holds a [`Widget`]'s glyphs.
 pub const GLYPH_SHEET: usize = 15;
+
+/// The tiles along each side of a [`Chunk`].
+pub const CHUNK_TILES: u32 = 16;
 
 /// Everything that one frame draws.
 #[derive(Debug, PartialEq)]
@@ -24,6 +31,8 @@ pub struct Scene {
     pub background: [u8; 4],
     /// The RGBA pixels of each texture, and how it is blended. Each makes one material.
     pub materials: Vec<(Vec<u8>, Blend)>,
+    /// The side of every texture.
+    pub texture_px: u32,
     /// The draws, in order.
     pub content: Content,
 }
@@ -33,6 +42,21 @@ pub struct Scene {
 pub enum Content {
     /// Upright sprites, whose position is their top left corner.
     Sprites(Vec<Sprite>),
+    /// The same, drawn in another way.
+    Respelled(SpriteCall, Vec<Sprite>),
+    /// Lines of text, each with its top left corner.
+    Lines(Vec<(String, Vec2)>),
+    /// Parts of sprite sheets.
+    Cuts(Vec<Cut>),
+    /// A tile map.
+    Map {
+        /// Its chunks.
+        chunks: Vec<Chunk>,
+        /// Whether each is recorded once.
+        is_recorded: bool,
+    },
+    /// Vector drawing.
+    Figure(Figure),
     /// Sprites that are centred on their position and turned.
     Rotated(Vec<Sprite>),
     /// Widgets, drawn anew each frame.
@@ -60,10 +84,19 @@ pub enum Content {
 }
 
 impl Scene {
-    /// The number of quads or meshes in a frame.
+    /// The size of every target but that of Cogl's own benchmark.
+    pub const SIZE_PX: UVec2 = UVec2::new(1280, 720);
+
+    /// The number of quads, meshes or marks in a frame.
     pub fn count(&self) -> usize {
         match &self.content {
-            Content::Sprites(sprites) | Content::Rotated(sprites) => sprites.len(),
+            Content::Sprites(sprites)
+            | Content::Rotated(sprites)
+            | Content::Respelled(_, sprites) => sprites.len(),
+            Content::Lines(lines) => lines.iter().map(|(line, _)| line.len()).sum(),
+            Content::Cuts(cuts) => cuts.len(),
+            Content::Map { chunks, .. } => chunks.iter().map(|chunk| chunk.tiles.len()).sum(),
+            Content::Figure(figure) => figure.marks.len(),
             Content::Widgets(widgets) | Content::Recorded(widgets) => widgets.len() * 10,
             Content::Quads(quads) => quads.len(),
             Content::Tiles { tiles, .. } => tiles.len(),
@@ -72,8 +105,39 @@ impl Scene {
     }
 }
 
-/// A rectangle in pixels.
+/// Daybook's other ways to draw a sprite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SpriteCall {
+    /// Under a matrix that gives it a z.
+    Lifted,
+    /// As a solid shape, on whole pixels.
+    Filled,
+    /// As a region of its texture.
+    Region,
+}
+
+/// A part of a sprite sheet, and where it goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    /// Where it goes.
+    pub rect: Rect,
+    /// Where it is in the sheet.
+    pub texels: Rect,
+    /// An index into the scene's materials.
+    pub material: u32,
+}
+
+/// A square of a tile map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chunk {
+    /// Its top left corner.
+    pub position: Vec2,
+    /// Its tiles, placed from that corner.
+    pub tiles: Vec<Cut>,
+}
+
+/// A rectangle in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     /// The left edge.
     pub x: f32,

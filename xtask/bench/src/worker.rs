@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::{MeshSummary, Workload, memory};
+use crate::{Figure, MeshSummary, Workload, memory};
 
 /// What a contestant is asked to do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,6 +22,15 @@ pub struct Job {
     pub scale: usize,
     /// Where to write the pixels of a warm frame, if they are wanted.
     pub picture: Option<PathBuf>,
+    /// What `drawing` and `drawing-zoom` show in place of their own figure.
+    pub drawing: Option<Figure>,
+}
+
+impl Job {
+    /// A job that keeps no picture.
+    pub fn new(workload: Workload, scale: usize) -> Self {
+        Self { workload, scale, picture: None, drawing: None }
+    }
 }
 
 /// What a contestant tells of a warm frame.
@@ -33,7 +42,8 @@ pub struct Facts {
     pub counts: Counts,
     /// The mesh that was made.
     pub mesh: Option<MeshSummary>,
-    /// How far resident memory rose during the first frame. [`serve`] fills it in.
+    /// How far resident memory rose during the first frame. [`serve`] fills it in, unless the
+    /// work is done by another process.
     pub peak_bytes: Option<u64>,
 }
 
@@ -92,7 +102,7 @@ fn run_alone(set_up: SetUp, args: &[String]) -> Result<()> {
     let [_, workload, frames] = args else { bail!("`--alone` takes WORKLOAD FRAMES") };
     let workload = serde_json::from_value(workload.as_str().into())?;
     let frames: NonZeroU32 = frames.parse().context("FRAMES is a number from 1 up")?;
-    let mut contestant = set_up(&Job { workload, scale: 1, picture: None })?;
+    let mut contestant = set_up(&Job::new(workload, 1))?;
     let facts = warm_up(contestant.as_mut())?;
     let times = (0..frames.get()).map(|_| time_frame(contestant.as_mut()));
     let frames_ms = times.collect::<Result<Vec<_>>>()?;
@@ -129,7 +139,8 @@ fn warm_up(contestant: &mut dyn Contestant) -> Result<Facts> {
     let (first_frame, peak_bytes) = memory::peak_bytes(|| contestant.frame());
     first_frame?;
     time_frame(contestant)?;
-    Ok(Facts { peak_bytes, ..contestant.facts()? })
+    let facts = contestant.facts()?;
+    Ok(Facts { peak_bytes: facts.peak_bytes.or(peak_bytes), ..facts })
 }
 
 fn time_frame(contestant: &mut dyn Contestant) -> Result<f64> {

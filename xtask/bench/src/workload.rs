@@ -25,6 +25,42 @@ pub enum Workload {
     Static,
     /// 100,000 quads that defeat reordering: all overlap, and every tenth covers the target.
     Overlap,
+    /// `sprites`, each moved to a z of its own.
+    Lifted,
+    /// `sprites` as solid shapes, drawn by `fill`.
+    Filled,
+    /// `sprites`, each a `region` that is made in the loop.
+    Regions,
+    /// 100,000 glyphs, in kept lines of 100.
+    Glyphs,
+    /// 320 cards: a rounded fill; under a clip a bar, a circle and two labels; a rounded border.
+    Cards,
+    /// `cards` with a rounded clip.
+    CardsRound,
+    /// 1,100 cells, each a rectangle and a number.
+    Table,
+    /// 50,000 translucent circles of radius 2.5.
+    Scatter,
+    /// 8 noisy opaque polylines of 2,000 points, made anew each frame.
+    Chart,
+    /// `chart-dense` with a tenth of the points.
+    ChartTenth,
+    /// One translucent noisy polyline of 100,000 points, made anew each frame.
+    ChartDense,
+    /// 200 large, overlapping, curved paths, filled and stroked, and kept.
+    Drawing,
+    /// `drawing`, 1.2% larger each frame.
+    DrawingZoom,
+    /// 1,008 kept paths of 24 px.
+    Icons,
+    /// `icons`, 1.2% larger each frame.
+    IconsZoom,
+    /// 10,000 y-sorted sprites of 32 px from four sheets of 2048 px.
+    Sheets,
+    /// The tiles of `chunks`, drawn one by one.
+    Tiles,
+    /// A tile map of 1,000 recordings, each of 16x16 tiles from one sheet.
+    Chunks,
     /// A 1000x1000 sphere under 8 transforms, baked with normals and texture coordinates.
     Bake,
     /// A million faces under varied nodes and a user's wrapper, baked.
@@ -34,6 +70,30 @@ pub enum Workload {
 }
 
 impl Workload {
+    /// Whether it is a [`Figure`](crate::Figure), which the vector libraries draw too.
+    pub fn is_figure(self) -> bool {
+        use Workload::*;
+        matches!(
+            self,
+            Cards
+                | CardsRound
+                | Table
+                | Scatter
+                | Chart
+                | ChartTenth
+                | ChartDense
+                | Drawing
+                | DrawingZoom
+                | Icons
+                | IconsZoom
+        )
+    }
+
+    /// Whether it is one of the ways to draw quads that are compared with `sprites`.
+    pub fn is_like_sprites(self) -> bool {
+        matches!(self, Self::Lifted | Self::Filled | Self::Regions | Self::Glyphs)
+    }
+
     /// Whether the workload draws a [`Scene`](crate::Scene). The others make a mesh.
     pub fn draws(self) -> bool {
         !matches!(self, Self::Bake | Self::BakeMixed | Self::Load)

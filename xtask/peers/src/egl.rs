@@ -11,6 +11,7 @@ use glutin::display::GlDisplay;
 /// A context that is current on this thread for as long as it lives.
 pub struct Headless {
     pub gl: glow::Context,
+    display: Display,
     _context: PossiblyCurrentContext,
 }
 
@@ -23,6 +24,11 @@ impl Headless {
     /// A context that has the old entry points too.
     pub fn compatibility() -> Result<Self> {
         Self::new(GlProfile::Compatibility, Version::new(2, 1))
+    }
+
+    /// The address of one of the context's functions.
+    pub fn function(&self, name: &std::ffi::CStr) -> *const std::ffi::c_void {
+        self.display.get_proc_address(name)
     }
 
     fn new(profile: GlProfile, version: Version) -> Result<Self> {
@@ -48,7 +54,7 @@ impl Headless {
             let _context = context.make_current_surfaceless()?;
             let gl =
                 glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
-            Ok(Self { gl, _context })
+            Ok(Self { gl, display, _context })
         }
     }
 }

@@ -157,6 +157,7 @@ impl Recorder {
         let flags = self.log.table.push_sections(sections);
         let reference = match self.quick.whole {
             SOLID => flags | SOLID | self.log.table.next_index(),
+            whole if flags == 0 && uv == Rect::UNIT => whole,
             _ => flags | self.log.table.push_layer(uv.corners(), self.quick.region),
         };
         if sections.crop.is_some() {

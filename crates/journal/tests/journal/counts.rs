@@ -153,6 +153,7 @@ fn interleaved_opaque_meshes_are_instanced_unless_ties_must_be_exact() {
         journal.transform(shift(50.0) * Mat4::from_scale(Vec3::splat(20.0)));
         for index in 0..60 {
             journal.set_material(&looks[index % 2]);
+            journal.translate(Vec2::X * 0.01);
             journal.draw_mesh(&meshes[index % 3], Color::WHITE);
         }
         assert_eq!(flush(&mut journal).draw_calls, draw_calls);

@@ -101,6 +101,29 @@ impl Ink<'_> {
     }
 }
 
+/// How much of each pixel of `window` a filled path covers, row by row.
+#[cfg(feature = "text")]
+pub(crate) fn fill_pixels(path: &Path, [first, end]: [IVec2; 2]) -> Vec<u8> {
+    let mask = Ink { path: Cow::Borrowed(path), stroke: None }.mask(
+        DAffine2::IDENTITY,
+        [first, end],
+        true,
+    );
+    let size = (end - first).as_usizevec2();
+    let mut pixels = vec![0; size.element_product()];
+    if let Some(piece) = mask.pieces().first() {
+        let (corner, [width, height]) =
+            ((piece.origin - first).as_usizevec2(), piece.size.map(usize::from));
+        for (x, column) in
+            (corner.x..).zip(mask.coverage().chunks(height.next_multiple_of(8)).take(width))
+        {
+            let places = pixels[corner.y * size.x + x..].iter_mut().step_by(size.x);
+            places.zip(&column[..height]).for_each(|(pixel, &level)| *pixel = level);
+        }
+    }
+    pixels
+}
+
 fn trace_inside(path: &Path, flattener: &Flattener, edges: &mut Edges<'_>) {
     let (mut start, mut at) = (DVec2::ZERO, DVec2::ZERO);
     for segment in path.segments() {

@@ -99,10 +99,12 @@ impl Pen<'_, '_> {
             return;
         };
         self.turn_to(Heading { at: a, along, room: 0.0 }, Corner::Of(self.stroke.join));
+        // The outer edge of a step falls short of its arc by a quarter of the radius times the versine.
+        let smooth_cosine = MIN_SMOOTH_COSINE.max(1.0 - 6.0 * self.tolerance / self.radius);
         let mut before = along;
         flattener.cubic([a, b, c, d], self.radius, &mut |at, direction| {
             let heading = Heading { at, along: direction.normalize_or(before), room: 0.0 };
-            if before.dot(heading.along) >= MIN_SMOOTH_COSINE {
+            if before.dot(heading.along) >= smooth_cosine {
                 self.advance(heading);
             } else {
                 self.line_to(at, Corner::Swept);

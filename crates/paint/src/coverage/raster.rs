@@ -129,6 +129,9 @@ impl Scratch {
             }
         }
         self.active.clear();
+        if is_dense && self.coverage.iter().all(|&column| column == [0; BAND]) {
+            return Mask::new(Vec::new(), Vec::new());
+        }
 
         let mut texels = vec![[0; 4]; self.coverage.len().div_ceil(2)];
         let bytes = self.coverage.as_flattened();

@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cosmic_text::fontdb::{self, Database, Query, Source};
+use cosmic_text::skrifa::instance::Location;
+use cosmic_text::skrifa::raw::TableProvider;
+use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
 use cosmic_text::{
     Attrs, AttrsList, CacheKeyFlags, Family, Font, FontSystem, LayoutGlyph, Style, Weight,
 };
 use rustc_hash::FxHashMap;
-use swash::{CacheKey, FontRef};
 
 use super::FontError;
 use super::style::Format;
 
-pub(super) const WEIGHT_AXIS: swash::Tag = swash::tag_from_bytes(b"wght");
+const WEIGHT_AXIS: Tag = Tag::new(b"wght");
 
 pub(super) struct Faces {
     pub(super) system: FontSystem,
@@ -30,16 +32,19 @@ pub(super) struct FaceNumber(u32);
 /// A font at one weight and slant.
 pub(super) struct Face {
     font: Arc<Font>,
-    /// Where in its file the font is, and swash's name for it.
-    location: (u32, CacheKey),
-    pub(super) weight: u16,
+    /// Which font of its file it is.
+    index: u32,
+    /// Where a variable font has this weight.
+    pub(super) location: Location,
+    pub(super) units_per_em: f32,
     /// Whether italic was asked of an upright font.
     pub(super) is_slanted: bool,
 }
 
 impl Face {
-    pub(super) fn as_swash(&self) -> FontRef<'_> {
-        FontRef { data: self.font.data(), offset: self.location.0, key: self.location.1 }
+    pub(super) fn tables(&self) -> FontRef<'_> {
+        FontRef::from_index(self.font.data(), self.index)
+            .expect("it was read when the face was made")
     }
 }
 
@@ -133,9 +138,11 @@ impl Faces {
         }
         let font = self.system.get_font(glyph.font_id, glyph.font_weight)?;
         let index = self.system.db().face(glyph.font_id)?.index;
-        let FontRef { offset, key: name, .. } = FontRef::from_index(font.data(), index as usize)?;
+        let tables = FontRef::from_index(font.data(), index).ok()?;
+        let location = tables.axes().location([(WEIGHT_AXIS, f32::from(key.1.0))]);
+        let units_per_em = tables.head().ok()?.units_per_em().max(1).into();
         let number = FaceNumber(self.used.len() as u32);
-        self.used.push(Face { font, location: (offset, name), weight: key.1.0, is_slanted });
+        self.used.push(Face { font, index, location, units_per_em, is_slanted });
         self.numbers.insert(key, number);
         Some(number)
     }
@@ -147,16 +154,16 @@ impl Faces {
 
 /// fontdb accepts whatever has a name, but drawing needs metrics, a character map and pictures.
 fn is_usable(file: &[u8], index: u32) -> bool {
-    FontRef::from_index(file, index as usize).is_some_and(|font| {
-        let has = |tag: &[u8; 4]| font.table(swash::tag_from_bytes(tag)).is_some();
+    FontRef::from_index(file, index).is_ok_and(|font| {
+        let has = |tag: &[u8; 4]| font.table_data(Tag::new(tag)).is_some();
         [b"head", b"hhea", b"hmtx", b"maxp", b"cmap"].into_iter().all(has)
             && [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"].into_iter().any(has)
-            && font.metrics(&[]).units_per_em > 0
+            && font.head().is_ok_and(|head| head.units_per_em() > 0)
     })
 }
 
 /// The least and greatest weight of a variable font.
 fn weight_range(file: &[u8], index: u32) -> Option<[u16; 2]> {
-    let axis = FontRef::from_index(file, index as usize)?.variations().find_by_tag(WEIGHT_AXIS)?;
+    let axis = FontRef::from_index(file, index).ok()?.axes().get_by_tag(WEIGHT_AXIS)?;
     Some([axis.min_value().ceil() as u16, axis.max_value() as u16])
 }

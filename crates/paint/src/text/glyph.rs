@@ -3,15 +3,32 @@
 
 use std::hash::{Hash, Hasher};
 
+use cosmic_text::skrifa::instance::Size;
+use cosmic_text::skrifa::outline::{DrawSettings, HintingInstance, OutlinePen, SmoothMode, Target};
+use cosmic_text::skrifa::{GlyphId, MetadataProvider};
 use daybook_journal::{PixelFormat, Rect, Texture};
-use glam::{UVec2, Vec2};
-use swash::scale::image::{Content, Image};
-use swash::scale::outline::Outline;
-use swash::scale::{Render, ScaleContext, Scaler, Source, StrikeWith};
-use swash::zeno::{Angle, Command, PathData, Point, Transform, Vector};
+use glam::{Affine2, IVec2, Vec2};
 
-use super::faces::{Face, FaceNumber, WEIGHT_AXIS};
+use super::color_glyph;
+use super::faces::{Face, FaceNumber};
 use crate::Path;
+use crate::coverage::fill_pixels;
+
+/// How far an upright font leans when italic is asked of it: the tangent of 12 degrees.
+const SLANT: f32 = 0.2126;
+
+/// No glyph's bitmap reaches further from its origin than this many ems.
+const MAX_REACH_EM: f32 = 8.0;
+
+/// Hinting only moves points up and down, which sharpens stems and keeps the advances.
+const HINTING: Target = Target::Smooth {
+    mode: SmoothMode::Lcd,
+    symmetric_rendering: true,
+    preserve_linear_metrics: true,
+};
+
+/// The faces and sizes whose hinting is kept ready.
+const MAX_HINTERS: usize = 8;
 
 /// The places within a pixel, on each axis, that a glyph can start at.
 pub(super) const PHASES: u8 = 4;
@@ -69,81 +86,140 @@ impl Picture {
     }
 }
 
+/// The hinters that were used last, each with its face and its size.
 #[derive(Default)]
-pub(super) struct Rasterizer(ScaleContext);
+pub(super) struct Rasterizer(Vec<((FaceNumber, u32), Option<HintingInstance>)>);
 
 impl Rasterizer {
     pub(super) fn picture(&mut self, face: &Face, key: GlyphKey) -> Picture {
-        let em_px = f32::from_bits(key.em_px_bits);
-        let slant =
-            face.is_slanted.then(|| Transform::skew(Angle::from_degrees(12.0), Angle::ZERO));
-        let render = |sources: &[Source], scaler: &mut Scaler<'_>| {
-            let [right, down] = key.phase.map(|phase| f32::from(phase) / f32::from(PHASES));
-            let offset = Vector::new(right, -down);
-            Render::new(sources).offset(offset).transform(slant).render(scaler, key.id)
-        };
+        let (em_px, id) = (f32::from_bits(key.em_px_bits), GlyphId::from(key.id));
+        let upright = pixels_from_outline(face);
+        let shifted =
+            Affine2::from_translation(Vec2::from(key.phase.map(f32::from)) / f32::from(PHASES))
+                * upright;
 
         let color_em_px = em_px.min(MAX_COLOR_EM_PX);
-        let in_color = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit)];
-        let picture = if let Some(image) =
-            render(&in_color, &mut self.scaler(face, color_em_px, key.is_hinted))
-        {
-            bitmap(&image, em_px / color_em_px)
-        } else if em_px <= MAX_BITMAP_EM_PX {
-            let image = render(&[Source::Outline], &mut self.scaler(face, em_px, key.is_hinted));
-            image.and_then(|image| bitmap(&image, 1.0))
-        } else {
-            let outline = self.scaler(face, 0.0, false).scale_outline(key.id);
-            let px_per_unit = em_px / f32::from(face.as_swash().metrics(&[]).units_per_em);
-            let transform =
-                slant.unwrap_or(Transform::IDENTITY).then_scale(px_per_unit, -px_per_unit);
-            outline.map(|outline| Picture::Path(Box::new(path(&outline, transform))))
-        };
-        picture.unwrap_or(Picture::Blank)
+        if let Some((window, rgba)) = color_glyph::draw(face, id, color_em_px, shifted) {
+            return bitmap(window, PixelFormat::Rgba8Premultiplied, &rgba, em_px / color_em_px);
+        }
+        if em_px > MAX_BITMAP_EM_PX {
+            let to_pixels = upright * Affine2::from_scale(Vec2::splat(em_px / face.units_per_em));
+            return Picture::Path(Box::new(unscaled_outline(face, id, to_pixels)));
+        }
+        let hinter = key.is_hinted.then(|| self.hinter(face, key)).flatten();
+        let unhinted = || DrawSettings::unhinted(Size::new(em_px), &face.location);
+        let path = outline(
+            face,
+            id,
+            hinter.map_or_else(unhinted, |hinter| DrawSettings::hinted(hinter, false)),
+            shifted,
+        );
+        match path.bounds().and_then(|bounds| window_around(bounds, em_px)) {
+            Some(window) => bitmap(window, PixelFormat::Alpha8, &fill_pixels(&path, window), 1.0),
+            None => Picture::Blank,
+        }
     }
 
-    /// A size of zero gives the font's own units.
-    fn scaler<'a>(&'a mut self, face: &'a Face, em_px: f32, is_hinted: bool) -> Scaler<'a> {
-        let font = face.as_swash();
-        let weight = font.variations().normalized_coords([(WEIGHT_AXIS, f32::from(face.weight))]);
-        // swash hints only vertically, which sharpens stems and keeps the advances.
-        self.0.builder(font).size(em_px).hint(is_hinted).normalized_coords(weight).build()
+    fn hinter(&mut self, face: &Face, key: GlyphKey) -> Option<&HintingInstance> {
+        let wanted = (key.face, key.em_px_bits);
+        let index = self.0.iter().position(|(known, _)| *known == wanted).unwrap_or_else(|| {
+            let size = Size::new(f32::from_bits(key.em_px_bits));
+            let hinter = HintingInstance::new(
+                &face.tables().outline_glyphs(),
+                size,
+                &face.location,
+                HINTING,
+            );
+            self.0.truncate(MAX_HINTERS - 1);
+            self.0.insert(0, (wanted, hinter.ok()));
+            0
+        });
+        self.0[..=index].rotate_right(1);
+        self.0[0].1.as_ref()
     }
 }
 
-fn bitmap(image: &Image, enlargement: f32) -> Option<Picture> {
-    let (format, pixel_bytes) = match (image.content, image.source) {
-        (Content::Mask, _) => (PixelFormat::Alpha8, 1),
-        (_, Source::ColorOutline(_)) => (PixelFormat::Rgba8Premultiplied, 4),
-        _ => (PixelFormat::Rgba8, 4),
-    };
-    let place = image.placement;
-    if place.width == 0 || place.height == 0 {
-        return None;
-    }
-    // A clear border lets the ink fade out, not end with the quad, when the text is turned.
-    let size_px = UVec2::new(place.width, place.height) + 2;
-    let stride = size_px.x as usize * pixel_bytes;
-    let mut bytes = vec![0; stride * size_px.y as usize];
-    let rows = image.data.chunks_exact(stride - 2 * pixel_bytes);
-    for (padded, row) in bytes.chunks_exact_mut(stride).skip(1).zip(rows) {
-        padded[pixel_bytes..stride - pixel_bytes].copy_from_slice(row);
-    }
-    let corner = Vec2::new(place.left as f32, -place.top as f32) - 1.0;
-    Some(Picture::Bitmap {
-        texture: Texture::new(size_px, format, &bytes).ok()?,
-        rect_px: Rect::from_min_size(corner * enlargement, size_px.as_vec2() * enlargement),
-        has_color: pixel_bytes == 4,
-    })
+/// Turns a font's y, which is up, to ours, and leans a face that has to pass for italic.
+pub(super) fn pixels_from_outline(face: &Face) -> Affine2 {
+    Affine2::from_cols(
+        Vec2::X,
+        Vec2::new(if face.is_slanted { SLANT } else { 0.0 }, -1.0),
+        Vec2::ZERO,
+    )
 }
 
-fn path(outline: &Outline, transform: Transform) -> Path {
-    let at = |point: Point| Vec2::from(<[f32; 2]>::from(transform.transform_point(point)));
-    outline.path().commands().fold(Path::new(), |path, command| match command {
-        Command::MoveTo(point) => path.move_to(at(point)),
-        Command::LineTo(end) => path.line_to(at(end)),
-        Command::QuadTo(control, end) => path.quad_to(at(control), at(end)),
-        Command::CurveTo(a, b, end) => path.cubic_to(at(a), at(b), at(end)),
-        Command::Close => path.close(),
-    })
+/// The first pixel of a bitmap and the first past its last. A clear border lets the ink fade out,
+/// and not end with the quad, when the text is turned.
+pub(super) fn window_around(bounds: Rect, em_px: f32) -> Option<[IVec2; 2]> {
+    let bounds = bounds.intersection(Rect::default().expanded(MAX_REACH_EM * em_px));
+    (!bounds.is_empty())
+        .then(|| [bounds.min.floor().as_ivec2() - 1, bounds.max.ceil().as_ivec2() + 1])
+}
+
+fn bitmap(
+    [first, end]: [IVec2; 2],
+    format: PixelFormat,
+    bytes: &[u8],
+    enlargement: f32,
+) -> Picture {
+    let rect_px = Rect { min: first.as_vec2() * enlargement, max: end.as_vec2() * enlargement };
+    let has_color = format != PixelFormat::Alpha8;
+    let texture = Texture::new((end - first).as_uvec2(), format, bytes);
+    texture.map_or(Picture::Blank, |texture| Picture::Bitmap { texture, rect_px, has_color })
+}
+
+/// A glyph's outline in the font's own units, under `matrix`.
+pub(super) fn unscaled_outline(face: &Face, id: GlyphId, matrix: Affine2) -> Path {
+    outline(face, id, DrawSettings::unhinted(Size::unscaled(), &face.location), matrix)
+}
+
+/// It is empty if the glyph has no outline, or a damaged one.
+fn outline(face: &Face, id: GlyphId, settings: DrawSettings<'_>, matrix: Affine2) -> Path {
+    let mut pen = Pen { path: Path::new(), matrix };
+    let drawn = face
+        .tables()
+        .outline_glyphs()
+        .get(id)
+        .and_then(|glyph| glyph.draw(settings, &mut pen).ok());
+    if drawn.is_some() { pen.path } else { Path::new() }
+}
+
+struct Pen {
+    path: Path,
+    matrix: Affine2,
+}
+
+impl Pen {
+    fn add<const N: usize>(
+        &mut self,
+        points: [[f32; 2]; N],
+        step: impl FnOnce(Path, [Vec2; N]) -> Path,
+    ) {
+        let points = points.map(|point| self.matrix.transform_point2(point.into()));
+        self.path = step(std::mem::take(&mut self.path), points);
+    }
+}
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.add([[x, y]], |path, [point]| path.move_to(point));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.add([[x, y]], |path, [end]| path.line_to(end));
+    }
+
+    fn quad_to(&mut self, control_x: f32, control_y: f32, x: f32, y: f32) {
+        self.add([[control_x, control_y], [x, y]], |path, [control, end]| {
+            path.quad_to(control, end)
+        });
+    }
+
+    fn curve_to(&mut self, ax: f32, ay: f32, bx: f32, by: f32, x: f32, y: f32) {
+        self.add([[ax, ay], [bx, by], [x, y]], |path, [a, b, end]| path.cubic_to(a, b, end));
+    }
+
+    fn close(&mut self) {
+        self.add([], |path, []| path.close());
+    }
 }

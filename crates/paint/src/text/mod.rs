@@ -1,8 +1,10 @@
-//! Text: cosmic-text shapes and wraps it, swash rasterises it, and each glyph is a small texture
+//! Text: cosmic-text shapes and wraps it, skrifa reads its outlines, and each glyph is a small texture
 //! that the journal's atlas batches like any other.
 
 mod cache;
 mod caret;
+mod color_glyph;
+mod color_paint;
 mod draw;
 mod faces;
 mod fonts;

@@ -114,7 +114,11 @@ impl Builder<'_> {
         // A line break, and a space that wrapping swallowed, sit at the end of what came before.
         for (start, cell) in starts.into_iter().zip(cells) {
             let cell = cell.unwrap_or(Cell { leading: previous.trailing, ..previous });
-            previous = Cell { index: offset + start, line: cell.line.max(previous.line), ..cell };
+            let line = cell.line.max(previous.line);
+            // The carets of spaces that hang outside their line stay at its end.
+            let width = self.placements.get(line).map_or(0.0, |&(width, _)| width);
+            let [leading, trailing] = [cell.leading, cell.trailing].map(|x| x.min(width).max(0.0));
+            previous = Cell { index: offset + start, line, leading, trailing };
             self.layout.cells.push(previous);
         }
     }

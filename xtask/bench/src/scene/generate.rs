@@ -7,24 +7,31 @@ use fastrand::Rng;
 use glam::{EulerRot, Mat4, Quat, UVec2, Vec2, Vec3};
 
 use super::{
-    Blend, Content, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene, Shape, Sprite, TILE_PX,
-    Tile, Widget, textures,
+    Blend, CHUNK_TILES, Chunk, Content, Cut, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene,
+    Shape, Sprite, SpriteCall, TEXTURE_PX, TILE_PX, Tile, Widget, textures,
 };
-use crate::Workload;
+use crate::{Figure, Job, Workload};
 
 const SEED: u64 = 0xDA7B_00C5;
-const SIZE_PX: UVec2 = UVec2::new(1280, 720);
+const SIZE_PX: UVec2 = Scene::SIZE_PX;
+const SHEET_PX: u32 = 2048;
 const QUADS: u32 = 100_000;
 const LAYERS: [Blend; 4] = [Blend::Over, Blend::Add, Blend::Multiply, Blend::Screen];
 
 impl Scene {
-    /// The scene of a workload, repeated `scale` times in place.
-    pub fn new(workload: Workload, scale: usize) -> Result<Self> {
+    /// The scene of a job's workload, repeated `scale` times in place.
+    pub fn new(&Job { workload, scale, ref drawing, .. }: &Job) -> Result<Self> {
         let rng = &mut Rng::with_seed(SEED);
         let discs = |count| (0..count).map(|index| (textures::disc(index), Blend::Over));
         let icons = || discs(GLYPH_SHEET).chain([(textures::glyph_sheet(), Blend::Over)]).collect();
         let layers = || (0..).map(textures::disc).zip(LAYERS).collect();
-        let (materials, content) = match workload {
+        let sheets = |count| {
+            (0..count).map(|index| (textures::sheet(index, SHEET_PX), Blend::Over)).collect()
+        };
+        let respelled = |call, rng| (discs(1).collect(), Content::Respelled(call, sprites(rng, 1)));
+        let zooms = matches!(workload, Workload::DrawingZoom | Workload::IconsZoom);
+        let figure = |figure| (Vec::new(), Content::Figure(Figure { zooms, ..figure }));
+        let (materials, content): (Vec<_>, _) = match workload {
             Workload::Sprites => (discs(1).collect(), Content::Sprites(sprites(rng, 1))),
             Workload::Rotated => (discs(1).collect(), Content::Rotated(sprites(rng, 1))),
             Workload::Mixed => (discs(16).collect(), Content::Sprites(sprites(rng, 16))),
@@ -35,16 +42,46 @@ impl Scene {
             Workload::Meshes => {
                 ((0..4).map(|i| (textures::opaque(i), Blend::Replace)).collect(), meshes(rng))
             }
+            Workload::Lifted => respelled(SpriteCall::Lifted, rng),
+            Workload::Filled => respelled(SpriteCall::Filled, rng),
+            Workload::Regions => respelled(SpriteCall::Region, rng),
+            Workload::Glyphs => (Vec::new(), Content::Lines(lines(rng))),
+            Workload::Cards => figure(Figure::cards(rng, 0.0)),
+            Workload::CardsRound => figure(Figure::cards(rng, 6.0)),
+            Workload::Table => figure(Figure::table(rng)),
+            Workload::Scatter => figure(Figure::scatter(rng)),
+            Workload::Chart => figure(Figure::chart(rng, 8, 2000, 255)),
+            Workload::ChartTenth => figure(Figure::chart(rng, 1, 10_000, 128)),
+            Workload::ChartDense => figure(Figure::chart(rng, 1, 100_000, 128)),
+            Workload::Drawing | Workload::DrawingZoom => {
+                figure(drawing.clone().unwrap_or_else(|| Figure::drawing(rng)))
+            }
+            Workload::Icons | Workload::IconsZoom => figure(Figure::icons(rng)),
+            Workload::Sheets => (sheets(4), Content::Cuts(sorted_cuts(rng))),
+            Workload::Tiles => {
+                (sheets(1), Content::Map { chunks: chunks(rng), is_recorded: false })
+            }
+            Workload::Chunks => {
+                (sheets(1), Content::Map { chunks: chunks(rng), is_recorded: true })
+            }
             Workload::CoglJournal => return Ok(cogl_journal().repeated(scale)),
             Workload::Bake | Workload::BakeMixed | Workload::Load => bail!("that is no scene"),
         };
-        Ok(Self { size_px: SIZE_PX, background: [24, 32, 48, 255], materials, content }
+        let texture_px =
+            materials.first().map_or(TEXTURE_PX, |(pixels, _)| (pixels.len() as u32 / 4).isqrt());
+        Ok(Self { size_px: SIZE_PX, background: [24, 32, 48, 255], materials, texture_px, content }
             .repeated(scale))
     }
 
     fn repeated(mut self, times: usize) -> Self {
         match &mut self.content {
-            Content::Sprites(all) | Content::Rotated(all) => *all = all.repeat(times),
+            Content::Sprites(all) | Content::Rotated(all) | Content::Respelled(_, all) => {
+                *all = all.repeat(times)
+            }
+            Content::Lines(all) => *all = vec![all.clone(); times].concat(),
+            Content::Cuts(all) => *all = all.repeat(times),
+            Content::Map { chunks: all, .. } => *all = vec![all.clone(); times].concat(),
+            Content::Figure(Figure { marks: all, .. }) => *all = vec![all.clone(); times].concat(),
             Content::Widgets(all) | Content::Recorded(all) => *all = all.repeat(times),
             Content::Quads(all) => *all = all.repeat(times),
             Content::Tiles { tiles: all, .. } => *all = all.repeat(times),
@@ -55,7 +92,7 @@ impl Scene {
 }
 
 /// The top left corner of each cell of a grid, row by row.
-fn grid(columns: u32, rows: u32, pitch: Vec2) -> impl Iterator<Item = Vec2> {
+pub(crate) fn grid(columns: u32, rows: u32, pitch: Vec2) -> impl Iterator<Item = Vec2> {
     (0..columns * rows).map(move |i| UVec2::new(i % columns, i / columns).as_vec2() * pitch)
 }
 
@@ -72,6 +109,41 @@ fn sprites(rng: &mut Rng, materials: u32) -> Vec<Sprite> {
         material: index % materials,
     };
     (0..QUADS).map(sprite).collect()
+}
+
+fn lines(rng: &mut Rng) -> Vec<(String, Vec2)> {
+    let line =
+        |_| ((0..100).map(|_| rng.lowercase()).collect(), point(rng, Vec2::new(500.0, 700.0)));
+    (0..QUADS / 100).map(line).collect()
+}
+
+/// A square of this side, on the grid of a sheet.
+fn texels(rng: &mut Rng, side: u32, cells: u32) -> Rect {
+    let [x, y] = [(); 2].map(|()| (rng.u32(..cells) * side) as f32);
+    Rect { x, y, w: side as f32, h: side as f32 }
+}
+
+fn sorted_cuts(rng: &mut Rng) -> Vec<Cut> {
+    let cut = |_| {
+        let at = point(rng, SIZE_PX.as_vec2() - 32.0).floor();
+        let rect = Rect { x: at.x, y: at.y, w: 32.0, h: 32.0 };
+        Cut { rect, texels: texels(rng, 32, SHEET_PX / 32), material: rng.u32(..4) }
+    };
+    let mut cuts: Vec<_> = (0..10_000).map(cut).collect();
+    cuts.sort_by(|a, b| a.rect.y.total_cmp(&b.rect.y));
+    cuts
+}
+
+fn chunks(rng: &mut Rng) -> Vec<Chunk> {
+    let size = Vec2::new(2.0, 1.75);
+    let chunk = |position| {
+        let tile = |at: Vec2| {
+            let rect = Rect { x: at.x, y: at.y, w: size.x, h: size.y };
+            Cut { rect, texels: texels(rng, 32, 8), material: 0 }
+        };
+        Chunk { position, tiles: grid(CHUNK_TILES, CHUNK_TILES, size).map(tile).collect() }
+    };
+    grid(40, 25, size * CHUNK_TILES as f32).map(|corner| corner + 0.125).map(chunk).collect()
 }
 
 fn widgets(rng: &mut Rng) -> Vec<Widget> {
@@ -117,7 +189,7 @@ fn cogl_journal() -> Scene {
         clip: Rect { x: 10.0, y: 10.0, w: 780.0, h: 580.0 },
         tiles: layer(true).chain(layer(false)).collect(),
     };
-    Scene { size_px, background: [255; 4], materials: Vec::new(), content }
+    Scene { size_px, background: [255; 4], materials: Vec::new(), texture_px: TEXTURE_PX, content }
 }
 
 fn meshes(rng: &mut Rng) -> Content {
@@ -160,16 +232,22 @@ mod tests {
     #[test]
     fn scenes_have_their_stated_sizes_and_scale_repeats_them() {
         use Workload::*;
-        let of_quads = [Sprites, Rotated, Mixed, Ui, Static, Layered, Overlap];
+        let of_quads = [Sprites, Rotated, Mixed, Ui, Static, Layered, Overlap, Lifted, Glyphs];
         let sizes = of_quads.map(|workload| (workload, 100_000));
         for (workload, count) in sizes.into_iter().chain([(CoglJournal, 38_400), (Meshes, 10_000)])
         {
-            assert_eq!(Scene::new(workload, 2).unwrap().count(), 2 * count, "{workload:?}");
+            assert_eq!(
+                Scene::new(&Job::new(workload, 2)).unwrap().count(),
+                2 * count,
+                "{workload:?}"
+            );
         }
     }
 
     #[test]
     fn a_scene_is_the_same_every_time() {
-        assert!(Scene::new(Workload::Ui, 1).unwrap() == Scene::new(Workload::Ui, 1).unwrap());
+        for job in [Workload::Ui, Workload::Icons].map(|workload| Job::new(workload, 1)) {
+            assert!(Scene::new(&job).unwrap() == Scene::new(&job).unwrap());
+        }
     }
 }

@@ -59,7 +59,7 @@ fn main() {
 
 impl Macroquad {
     fn new(job: &Job) -> Result<Self> {
-        let scene = Scene::new(job.workload, job.scale)?;
+        let scene = Scene::new(job)?;
         let (vertices, indices) = match scene.content {
             Content::Widgets(_) => (36, 54),
             Content::Quads(_) => (8, 12),
@@ -165,7 +165,7 @@ impl Macroquad {
                     with_batcher(QuadGl::pop_model_matrix);
                 }
             }
-            Content::Recorded(_) => bail!("has no recordings"),
+            _ => bail!("takes no part in this workload"),
         }
         Ok(())
     }

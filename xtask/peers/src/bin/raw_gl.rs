@@ -5,7 +5,7 @@ use anyhow::{Error, Result, bail, ensure};
 use bench::glam::UVec2;
 use bench::{Content, Contestant, Counts, Facts, Job, SPRITE_PX, Scene, Sprite, TEXTURE_PX};
 use bytemuck::{Pod, Zeroable};
-use glow::{HasContext, PixelPackData, PixelUnpackData};
+use glow::{HasContext, PixelUnpackData};
 use peers::Headless;
 
 const VERTEX_SHADER: &str = "#version 330 core
@@ -56,14 +56,14 @@ fn main() {
 
 impl RawGl {
     fn new(job: &Job) -> Result<Self> {
-        let Scene { size_px, background, materials, content } =
-            Scene::new(job.workload, job.scale)?;
+        let Scene { size_px, background, materials, content, .. } = Scene::new(job)?;
         let (Content::Sprites(sprites), [(pixels, _)]) = (content, &materials[..]) else {
             bail!("draws only `sprites`");
         };
         let context = Headless::core()?;
         let gl = &context.gl;
-        bind_target(gl, size_px, background)?;
+        peers::bind_target(gl, size_px, false)?;
+        set_blending(gl, background);
         bind_texture(gl, pixels)?;
         bind_buffers(gl, sprites.len() as u32)?;
         bind_program(gl, size_px)?;
@@ -103,32 +103,18 @@ impl Contestant for RawGl {
     }
 
     fn picture(&mut self) -> Result<Vec<u8>> {
-        let mut pixels = vec![0; 4 * self.size_px.element_product() as usize];
-        let [w, h] = self.size_px.as_ivec2().to_array();
-        let into = PixelPackData::Slice(Some(&mut pixels));
-        // SAFETY: the context is current, and `pixels` has room for the whole target.
-        unsafe { self.context.gl.read_pixels(0, 0, w, h, glow::RGBA, glow::UNSIGNED_BYTE, into) };
-        Ok(pixels)
+        Ok(peers::read_pixels(&self.context.gl, self.size_px))
     }
 }
 
-fn bind_target(gl: &glow::Context, size_px: UVec2, background: [u8; 4]) -> Result<()> {
-    use glow::{COLOR_ATTACHMENT0, FRAMEBUFFER, RENDERBUFFER};
-    let [width, height] = size_px.as_ivec2().to_array();
+fn set_blending(gl: &glow::Context, background: [u8; 4]) {
     let [r, g, b, a] = peers::unit_color(background);
     // SAFETY: the context is current.
     unsafe {
-        let color = Some(gl.create_renderbuffer().map_err(Error::msg)?);
-        gl.bind_renderbuffer(RENDERBUFFER, color);
-        gl.renderbuffer_storage(RENDERBUFFER, glow::RGBA8, width, height);
-        gl.bind_framebuffer(FRAMEBUFFER, Some(gl.create_framebuffer().map_err(Error::msg)?));
-        gl.framebuffer_renderbuffer(FRAMEBUFFER, COLOR_ATTACHMENT0, RENDERBUFFER, color);
-        gl.viewport(0, 0, width, height);
         gl.clear_color(r, g, b, a);
         gl.enable(glow::BLEND);
         gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
     }
-    Ok(())
 }
 
 fn bind_texture(gl: &glow::Context, pixels: &[u8]) -> Result<()> {

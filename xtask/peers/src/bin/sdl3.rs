@@ -9,8 +9,7 @@ use std::ptr::{null, null_mut};
 use anyhow::{Result, bail};
 use bench::glam::Vec2;
 use bench::{
-    Blend, Content, Contestant, Facts, GLYPH_SHEET, Job, Rect, SPRITE_PX, Scene, TEXTURE_PX,
-    TILE_PX, Tile,
+    Blend, Content, Contestant, Facts, GLYPH_SHEET, Job, Rect, SPRITE_PX, Scene, TILE_PX, Tile,
 };
 use glow::HasContext;
 use sdl3_sys::everything::*;
@@ -28,9 +27,9 @@ fn main() {
 
 impl Sdl {
     fn new(job: &Job) -> Result<Self> {
-        let scene = Scene::new(job.workload, job.scale)?;
+        let scene = Scene::new(job)?;
         let [width, height] = scene.size_px.as_ivec2().to_array();
-        let (format, side) = (SDL_PIXELFORMAT_RGBA32, TEXTURE_PX as i32);
+        let (format, side) = (SDL_PIXELFORMAT_RGBA32, scene.texture_px as i32);
         // SAFETY: each object is checked before use, and every texture of a scene has this size.
         unsafe {
             SDL_SetHint(SDL_HINT_VIDEO_DRIVER, c"offscreen".as_ptr());
@@ -150,8 +149,10 @@ impl Sdl {
                 self.clip(*clip);
                 tiles.iter().for_each(|tile| self.draw_tile(tile));
             }
-            Content::Meshes { .. } => bail!("has no depth test"),
-            Content::Recorded(_) => bail!("has no recordings"),
+            Content::Cuts(cuts) => {
+                cuts.iter().for_each(|cut| self.draw(cut.material, Some(cut.texels), cut.rect))
+            }
+            _ => bail!("takes no part in this workload"),
         }
         Ok(())
     }

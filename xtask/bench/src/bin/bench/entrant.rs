@@ -43,6 +43,10 @@ pub(crate) enum Renderer {
     Sdl3,
     /// macroquad
     Macroquad,
+    /// femtovg, with OpenGL
+    Femtovg,
+    /// Skia's Ganesh, replaying a picture
+    Skia,
     /// genmesh, for `bake`
     Genmesh,
 }
@@ -69,7 +73,10 @@ impl Renderer {
 
     /// Whether it is a library that people use in Daybook's place.
     pub(crate) fn is_peer(self) -> bool {
-        matches!(self, Self::Cogl | Self::Sdl3 | Self::Macroquad | Self::Genmesh)
+        matches!(
+            self,
+            Self::Cogl | Self::Sdl3 | Self::Macroquad | Self::Femtovg | Self::Skia | Self::Genmesh
+        )
     }
 
     pub(crate) fn is_daybook(self) -> bool {
@@ -77,7 +84,10 @@ impl Renderer {
     }
 
     pub(crate) fn takes_part(self, workload: Workload, mode: Mode) -> bool {
-        let contested = workload.draws() && workload != Workload::Overlap;
+        use Workload::{CoglJournal, Layered, Meshes, Mixed, Rotated, Sprites, Ui};
+        let is_of_quads =
+            matches!(workload, Sprites | Rotated | Mixed | Ui | Layered | CoglJournal);
+        let contested = is_of_quads || workload == Meshes;
         match self {
             Self::Gl => workload.draws(),
             Self::None => workload != Workload::Load,
@@ -85,7 +95,10 @@ impl Renderer {
             Self::OneThread => matches!(workload, Workload::Bake | Workload::BakeMixed),
             Self::PerCorner | Self::Genmesh => workload == Workload::Bake,
             Self::Obj | Self::Stl | Self::Ply | Self::Glb => workload == Workload::Load,
-            Self::Cogl | Self::Sdl3 => contested,
+            Self::Cogl => contested,
+            // It has no depth test.
+            Self::Sdl3 => is_of_quads || workload == Workload::Sheets,
+            Self::Femtovg | Self::Skia => workload.is_figure(),
             // Both crash on the driver that draws nothing.
             Self::Wgpu => workload.draws() && mode != Mode::Cpu,
             Self::Macroquad => contested && mode != Mode::Cpu,

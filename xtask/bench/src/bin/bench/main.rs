@@ -11,6 +11,7 @@ mod picture;
 mod process;
 mod race;
 mod report;
+mod svg;
 mod targets;
 
 use std::collections::BTreeSet;
@@ -64,11 +65,15 @@ fn measure(options: &Options) -> Result<Report> {
     let mode = options.mode.unwrap_or_else(Mode::detect);
     let programme = options.programme(mode)?;
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {msg}")?;
+    let drawing = options.svg.as_deref().map(svg::read).transpose()?;
     let mut rows = Vec::new();
     for (place, (workload, entrants)) in (1..).zip(&programme) {
         eprintln!("[{place}/{}] {}", programme.len(), name(workload));
         let progress = ProgressBar::no_length().with_style(style.clone());
-        rows.extend(Race { workload: *workload, mode, options, progress }.run(entrants)?);
+        rows.extend(
+            Race { workload: *workload, drawing: drawing.as_ref(), mode, options, progress }
+                .run(entrants)?,
+        );
     }
     Ok(Report::new(mode, options.scale.get().into(), rows))
 }

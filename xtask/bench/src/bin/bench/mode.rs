@@ -28,7 +28,7 @@ pub(crate) enum Mode {
 impl Mode {
     /// The mode of the device that Daybook takes when left to itself.
     pub(crate) fn detect() -> Self {
-        let empty = Job { workload: Workload::Sprites, scale: 0, picture: None };
+        let empty = Job::new(Workload::Sprites, 0);
         let probe = Process::start(Renderer::Gl.with(Batching::Merged), Self::Gpu, &empty);
         let adapter = probe.ok().and_then(|(_, facts)| facts.adapter);
         adapter.map_or(Self::Software, |adapter| Self::of_adapter(&adapter))
@@ -52,6 +52,10 @@ impl Mode {
         }
         command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("__GLX_VENDOR_LIBRARY_NAME", "mesa");
         command.env("VK_LOADER_DRIVERS_SELECT", "*lvp*");
+        // These drivers free a frame's memory when it ends, and glibc would give it back to the system.
+        command
+            .env("MALLOC_TRIM_THRESHOLD_", "134217728")
+            .env("MALLOC_MMAP_THRESHOLD_", "33554432");
         if Path::new(MESA_EGL).exists() {
             command.env("__EGL_VENDOR_LIBRARY_FILENAMES", MESA_EGL);
         }

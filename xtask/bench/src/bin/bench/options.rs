@@ -35,6 +35,9 @@ pub(crate) struct Options {
     /// How many turns each contestant gets
     #[arg(long, default_value = "9")]
     pub(crate) rounds: NonZeroU32,
+    /// Draw the paths of this file as `drawing` and `drawing-zoom`
+    #[arg(long, value_name = "FILE")]
+    pub(crate) svg: Option<PathBuf>,
     /// Write the results as JSON
     #[arg(long, value_name = "FILE")]
     pub(crate) json: Option<PathBuf>,

@@ -5,7 +5,7 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use bench::{Facts, Job, MeshSummary, Scene, Workload, median};
+use bench::{Facts, Figure, Job, MeshSummary, Scene, Workload, median};
 use indicatif::ProgressBar;
 use tempfile::NamedTempFile;
 
@@ -23,6 +23,7 @@ const SLOW: (usize, f64) = (3, 500.0);
 
 pub(crate) struct Race<'a> {
     pub(crate) workload: Workload,
+    pub(crate) drawing: Option<&'a Figure>,
     pub(crate) mode: Mode,
     pub(crate) options: &'a Options,
     pub(crate) progress: ProgressBar,
@@ -49,7 +50,7 @@ struct Reference {
 impl Race<'_> {
     pub(crate) fn run(&self, entrants: &[Entrant]) -> Result<Vec<Row>> {
         let (scale, rounds) = (self.options.scale.get().into(), self.options.rounds.get());
-        let scene = self.workload.draws().then(|| Scene::new(self.workload, scale)).transpose()?;
+        let scene = self.workload.draws().then(|| Scene::new(&self.job(scale))).transpose()?;
         // Growth is a ratio too, so its baseline runs in the same race.
         let grows = |entrant: &Entrant| scale > 1 && entrant.is_daybook_default();
         let baselines: Vec<_> = entrants.iter().copied().filter(grows).collect();
@@ -78,6 +79,10 @@ impl Race<'_> {
         Ok(lanes.iter().map(|lane| lane.row(self.workload, count, baseline(lane))).collect())
     }
 
+    fn job(&self, scale: usize) -> Job {
+        Job { drawing: self.drawing.cloned(), ..Job::new(self.workload, scale) }
+    }
+
     /// Warms the entrants up and checks them; their pictures too, if given their `scene`.
     fn start(
         &self,
@@ -92,14 +97,14 @@ impl Race<'_> {
             let scene = scene.filter(|_| entrant.renderer.has_result(self.workload, self.mode));
             let file = scene.map(|_| NamedTempFile::new()).transpose()?;
             let path = file.as_ref().map(|file| file.path().to_owned());
-            let job = Job { workload: self.workload, scale, picture: path };
+            let job = Job { picture: path, ..self.job(scale) };
             let mut lane = Lane::start(entrant, self.mode, &job);
             if lane.process.is_ok() {
                 let picture = job.picture.map(fs::read).transpose()?;
                 if let Some((picture, scene)) = picture.as_ref().zip(scene) {
                     self.keep(entrant, picture, scene)?;
                 }
-                if let Err(error) = lane.check(self.mode, picture, &mut reference) {
+                if let Err(error) = lane.check(self, picture, &mut reference) {
                     lane.process = Err(error);
                 }
             }
@@ -133,7 +138,7 @@ impl Lane {
 
     fn check(
         &mut self,
-        mode: Mode,
+        &Race { mode, workload, .. }: &Race<'_>,
         picture: Option<Vec<u8>>,
         reference: &mut Reference,
     ) -> Result<()> {
@@ -149,7 +154,10 @@ impl Lane {
                 reference.picture.get_or_insert_with(|| picture.clone());
             }
             let expected = reference.picture.as_ref().context(ALONE)?;
-            self.picture_difference = Some(picture::compare(&picture, expected)?);
+            self.picture_difference = Some(match workload.is_figure() && !may_lead {
+                true => picture::compare_smooth(&picture, expected, Scene::SIZE_PX.x as usize)?,
+                false => picture::compare(&picture, expected)?,
+            });
         }
         if let Some(mesh) = self.facts.mesh {
             if may_lead {

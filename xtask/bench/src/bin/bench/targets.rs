@@ -15,7 +15,7 @@ const GL: Entrant = Renderer::Gl.with(Batching::Merged);
 const WGPU: Entrant = Renderer::Wgpu.with(Batching::Merged);
 
 /// Times faster than the fastest peer in `cpu` and in `gpu` mode, and the most draw calls.
-const DRAWING: [(Workload, f64, f64, u32); 7] = [
+const DRAWING: [(Workload, f64, f64, u32); 17] = [
     (Workload::Sprites, 6.0, 5.0, 1),
     (Workload::Rotated, 3.0, 3.0, 1),
     (Workload::Mixed, 10.0, 10.0, 1),
@@ -23,6 +23,16 @@ const DRAWING: [(Workload, f64, f64, u32); 7] = [
     (Workload::Layered, 10.0, 10.0, 16),
     (Workload::CoglJournal, 5.0, 5.0, 2),
     (Workload::Meshes, 5.0, 5.0, 12),
+    (Workload::Cards, 10.0, 10.0, 2),
+    (Workload::CardsRound, 8.0, 8.0, 2),
+    (Workload::Table, 8.0, 8.0, 2),
+    (Workload::Scatter, 10.0, 10.0, 1),
+    (Workload::Chart, 2.0, 2.0, 2),
+    (Workload::Drawing, 3.0, 3.0, 2),
+    (Workload::DrawingZoom, 1.2, 1.2, 2),
+    (Workload::Icons, 5.0, 5.0, 2),
+    (Workload::IconsZoom, 0.8, 0.8, 2),
+    (Workload::Sheets, 5.0, 5.0, 2),
 ];
 /// In `software` mode the rasteriser dominates, so Daybook need only keep up, give or take noise.
 const SOFTWARE_SPEED: f64 = 1.0 / 1.1;
@@ -111,9 +121,22 @@ impl Judge<'_> {
                 let vertex_bytes = gl.and_then(|row| row.counts.vertex_bytes);
                 self.check("vertex bytes uploaded", vertex_bytes.map(|it| it as f64), AtMost(0.0));
                 if mode == Mode::Cpu {
-                    let ui_ms = report.row(Workload::Ui, GL).and_then(|row| row.frame_ms);
-                    let percent = self.ms(GL).zip(ui_ms).map(|(ms, ui_ms)| 100.0 * ms / ui_ms);
-                    self.check("percent of the time of `ui`", percent, AtMost(2.0));
+                    self.check_time_over(Workload::Ui, 0.02);
+                }
+            }
+            workload if workload.is_like_sprites() && mode == Mode::Cpu => {
+                self.check_time_over(Workload::Sprites, 3.0)
+            }
+            Workload::ChartDense => {
+                let speed =
+                    self.ms(Renderer::Skia.into()).zip(self.ms(GL)).map(|(skia, ours)| skia / ours);
+                self.check("times faster than skia", speed, AtLeast(1.0));
+                self.check_time_over(Workload::ChartTenth, 13.0);
+            }
+            Workload::Chunks => {
+                self.check("draw calls", self.draw_calls(GL), AtMost(4.0));
+                if mode == Mode::Cpu {
+                    self.check_time_over(Workload::Tiles, 0.2);
                 }
             }
             Workload::Overlap if mode == Mode::Cpu => {
@@ -156,6 +179,13 @@ impl Judge<'_> {
     fn check_time(&mut self, ours: Entrant, other: Entrant, times: f64) {
         let ratio = self.ms(ours).zip(self.ms(other)).map(|(ours, other)| ours / other);
         self.check(&format!("time of {ours} over {other}"), ratio, AtMost(times));
+    }
+
+    /// Holds this workload's time against that of another.
+    fn check_time_over(&mut self, other: Workload, times: f64) {
+        let other_ms = self.report.row(other, GL).and_then(|row| row.frame_ms);
+        let ratio = self.ms(GL).zip(other_ms).map(|(ms, other_ms)| ms / other_ms);
+        self.check(&format!("time over that of `{}`", name(&other)), ratio, AtMost(times));
     }
 
     fn check(&mut self, what: &str, measured: Option<f64>, limit: Limit) {

@@ -1,16 +1,19 @@
 //! Draws a scene in its natural order, one call a quad, with no sorting and no atlas of its own.
 
 use anyhow::{Context, Result, ensure};
-use bench::glam::{Mat4, UVec2, Vec2};
+use bench::glam::{Mat4, UVec2, Vec2, Vec3};
 use bench::{
-    Content, Contestant, Counts, Facts, GLYPH_SHEET, Job, SPRITE_PX, Scene, Shape, TEXTURE_PX,
-    TILE_PX, Widget,
+    Chunk, Content, Contestant, Counts, Cut, Facts, GLYPH_SHEET, Job, SPRITE_PX, Scene, Shape,
+    SpriteCall, TEXTURE_PX, TILE_PX, Widget,
 };
 use daybook_journal::{
     Backend, BackendStats, Batching, Blend, Cull, Journal, Layer, Limits, Material, Paint,
-    PixelFormat, Projection, Recording, Rect, Stats, Texture,
+    PixelFormat, PixelRect, Projection, Recording, Rect, Stats, Texture,
 };
 use daybook_mesh::{Buffers, Color, Mesh, VertexArray};
+use daybook_paint::{Canvas, Text};
+
+use crate::figure;
 
 pub(crate) struct Drawer {
     scene: Scene,
@@ -28,7 +31,9 @@ struct Assets {
     textures: Vec<Texture>,
     materials: Vec<Material>,
     meshes: Vec<VertexArray>,
-    recording: Option<Recording>,
+    recordings: Vec<Recording>,
+    texts: Vec<Text>,
+    figure: Option<figure::Kept>,
 }
 
 impl Drawer {
@@ -37,7 +42,7 @@ impl Drawer {
         backend: Option<Box<dyn Backend>>,
         batching: Batching,
     ) -> Result<Self> {
-        let scene = Scene::new(job.workload, job.scale)?;
+        let scene = Scene::new(job)?;
         let assets = Assets::new(&scene)?;
         let mut journal = Journal::new(scene.size_px);
         let mut options = journal.options();
@@ -47,8 +52,12 @@ impl Drawer {
         Ok(Self { scene, assets, journal, backend, frames: 0, stats, before })
     }
 
-    fn record(&mut self) {
-        let Self { journal, assets: Assets { textures, materials, meshes, recording }, .. } = self;
+    fn record(&mut self) -> Result<()> {
+        let Self {
+            journal,
+            assets: Assets { textures, materials, meshes, recordings, texts, figure },
+            ..
+        } = self;
         journal.clear(color(self.scene.background));
         match &self.scene.content {
             Content::Sprites(sprites) => {
@@ -56,6 +65,29 @@ impl Drawer {
                     let rect = Rect::from_min_size(sprite.position, Vec2::splat(SPRITE_PX));
                     journal.draw_rect(rect, &textures[sprite.material as usize]);
                 }
+            }
+            Content::Respelled(call, sprites) => {
+                draw_respelled(journal, *call, sprites, &textures[0])?
+            }
+            Content::Lines(lines) => {
+                for (text, (_, position)) in texts.iter().zip(lines) {
+                    journal.draw_text(text, *position, Color::WHITE);
+                }
+            }
+            Content::Cuts(cuts) => draw_cuts(journal, cuts, textures)?,
+            Content::Map { chunks, .. } => {
+                for (index, chunk) in chunks.iter().enumerate() {
+                    journal.push_matrix();
+                    journal.translate(chunk.position);
+                    match recordings.get(index) {
+                        Some(recording) => journal.draw_recording(recording),
+                        None => draw_tiles(journal, chunk, &textures[0]),
+                    }
+                    journal.pop_matrix();
+                }
+            }
+            Content::Figure(marks) => {
+                figure.iter().for_each(|kept| kept.draw(journal, marks, self.frames))
             }
             Content::Rotated(sprites) => {
                 let rect = Rect::from_center_size(Vec2::ZERO, Vec2::splat(SPRITE_PX));
@@ -71,7 +103,7 @@ impl Drawer {
             Content::Recorded(_) => {
                 journal.push_matrix();
                 journal.translate(UVec2::new(self.frames % 80, self.frames % 20).as_vec2());
-                recording.iter().for_each(|recording| journal.draw_recording(recording));
+                journal.draw_recording(&recordings[0]);
                 journal.pop_matrix();
             }
             Content::Quads(quads) => {
@@ -102,13 +134,29 @@ impl Drawer {
                 }
             }
         }
+        Ok(())
     }
 
     /// A driver that draws nothing gives no picture, so the counts must show that no work was lost.
     fn check_counts(&self, counts: Counts) -> Result<()> {
         let (stats, count) = (self.stats, self.scene.count());
-        // A recording logs its batches, not its quads.
-        let logged_all = stats.entries == count || self.assets.recording.is_some();
+        let recordings = &self.assets.recordings;
+        // A recording logs its batches and not its quads, and a label logs its glyphs.
+        let logged_all = match &self.scene.content {
+            Content::Figure(figure) => {
+                stats.entries
+                    >= figure
+                        .marks
+                        .iter()
+                        .filter(|mark| {
+                            !matches!(mark, bench::Mark::Clip(..) | bench::Mark::PopClip)
+                        })
+                        .count()
+            }
+            _ if recordings.is_empty() => stats.entries == count,
+            _ => stats.entries >= recordings.len(),
+        };
+
         let kept_all_in_view = stats.skipped == 0 && stats.culled <= count / 10;
         ensure!(logged_all && kept_all_in_view, "was given {count} draws, but counted {stats:?}");
         let sent_all = counts.draw_calls >= Some(stats.draw_calls.max(count.min(1)) as u64)
@@ -121,14 +169,12 @@ impl Drawer {
 impl Contestant for Drawer {
     fn frame(&mut self) -> Result<()> {
         self.frames += 1;
-        self.record();
+        self.record()?;
         if let Some(backend) = &mut self.backend {
             self.stats = self.journal.flush(backend.as_mut())?;
             backend.wait()?;
         } else {
-            let batches = self.journal.batch(&Limits::default())?;
-            self.stats = *batches.stats();
-            batches.error().cloned().map_or(Ok(()), Err)?;
+            self.stats = *self.journal.batch(&Limits::default())?.stats();
         }
         Ok(())
     }
@@ -175,18 +221,81 @@ impl Assets {
         };
         let (mut textures, mut materials) = (Vec::new(), Vec::new());
         for (pixels, mode) in &scene.materials {
-            let texture = Texture::new([TEXTURE_PX; 2], PixelFormat::Rgba8Premultiplied, pixels)?;
+            let texture =
+                Texture::new([scene.texture_px; 2], PixelFormat::Rgba8Premultiplied, pixels)?;
             materials.push(base.with_blend(blend(*mode)).with_layers([Layer::new(&texture)]));
             textures.push(texture);
         }
-        let recording = match &scene.content {
-            Content::Recorded(widgets) => {
-                Some(Recording::new(|journal| draw_widgets(journal, widgets, &textures))?)
-            }
-            _ => None,
+        let mut assets = Self {
+            textures,
+            materials,
+            meshes: meshes?,
+            recordings: Vec::new(),
+            texts: Vec::new(),
+            figure: None,
         };
-        Ok(Self { textures, materials, meshes: meshes?, recording })
+        let Self { textures, recordings, .. } = &mut assets;
+        match &scene.content {
+            Content::Recorded(widgets) => {
+                recordings.push(Recording::new(|journal| draw_widgets(journal, widgets, textures))?)
+            }
+            Content::Map { chunks, is_recorded: true } => {
+                for chunk in chunks {
+                    recordings
+                        .push(Recording::new(|journal| draw_tiles(journal, chunk, &textures[0]))?);
+                }
+            }
+            Content::Lines(lines) => {
+                let style = figure::text_style();
+                assets.texts = lines.iter().map(|(line, _)| style.layout(line)).collect();
+            }
+            Content::Figure(figure) => assets.figure = Some(figure::Kept::new(figure)),
+            _ => {}
+        }
+        Ok(assets)
     }
+}
+
+fn draw_respelled(
+    journal: &mut Journal,
+    call: SpriteCall,
+    sprites: &[bench::Sprite],
+    texture: &Texture,
+) -> Result<()> {
+    let square = |position| Rect::from_min_size(position, Vec2::splat(SPRITE_PX));
+    match call {
+        SpriteCall::Lifted => {
+            for sprite in sprites {
+                journal.set_matrix(Mat4::from_translation(Vec3::Z * sprite.angle));
+                journal.draw_rect(square(sprite.position), texture);
+            }
+        }
+        SpriteCall::Filled => {
+            for sprite in sprites {
+                journal.fill(square(sprite.position.as_ivec2().as_vec2()), Color::RED);
+            }
+        }
+        SpriteCall::Region => {
+            for (sprite, index) in sprites.iter().zip(0..) {
+                let region = PixelRect::new(index % 4 * 8, index / 4 % 4 * 8, 8, 8);
+                journal.draw_rect(square(sprite.position), &texture.region(region)?);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn draw_cuts(journal: &mut Journal, cuts: &[Cut], sheets: &[Texture]) -> Result<()> {
+    for &Cut { rect: place, texels: bench::Rect { x, y, w, h }, material } in cuts {
+        let region = PixelRect::new(x as u32, y as u32, w as u32, h as u32);
+        journal.draw_rect(rect(place), &sheets[material as usize].region(region)?);
+    }
+    Ok(())
+}
+
+fn draw_tiles(journal: &mut Journal, chunk: &Chunk, sheet: &Texture) {
+    draw_cuts(journal, &chunk.tiles, std::slice::from_ref(sheet))
+        .expect("tiles are within the sheet");
 }
 
 fn draw_widgets(journal: &mut Journal, widgets: &[Widget], textures: &[Texture]) {
@@ -211,11 +320,11 @@ fn bake(shape: &Shape) -> Result<VertexArray> {
     Ok(Mesh::from_buffers(buffers)?.bake()?)
 }
 
-fn rect(bench::Rect { x, y, w, h }: bench::Rect) -> Rect {
+pub(crate) fn rect(bench::Rect { x, y, w, h }: bench::Rect) -> Rect {
     Rect::new(x, y, w, h)
 }
 
-fn color([r, g, b, a]: [u8; 4]) -> Color {
+pub(crate) fn color([r, g, b, a]: [u8; 4]) -> Color {
     Color::rgba(r, g, b, a)
 }
 

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod draw;
+mod figure;
 mod make;
 
 use anyhow::{Context, Result, bail};

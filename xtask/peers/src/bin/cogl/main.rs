@@ -35,7 +35,7 @@ fn main() {
 
 impl Cogl {
     fn new(job: &Job) -> Result<Self> {
-        let scene = Scene::new(job.workload, job.scale)?;
+        let scene = Scene::new(job)?;
         let headless = Headless::compatibility()?;
         let [width, height] = scene.size_px.as_ivec2().to_array();
         // SAFETY: a context is current, and each object is valid since Cogl aborts on an error.
@@ -155,7 +155,7 @@ impl Cogl {
                     }
                 }
             }
-            Content::Recorded(_) => bail!("has no recordings"),
+            _ => bail!("takes no part in this workload"),
         }
         Ok(())
     }
