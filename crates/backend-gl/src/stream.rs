@@ -18,8 +18,6 @@ use crate::settings::Setting;
 /// One frame is being written, one is queued and one is being drawn from.
 const FRAMES_IN_FLIGHT: usize = 3;
 
-const ROW_BYTES: usize = (ir::STREAM_WIDTH * ir::STREAM_TEXEL_BYTES) as usize;
-
 pub(crate) struct Streams {
     pub(crate) frames: FrameCounter,
     /// The first holds this flush's stream. All have one size.
@@ -37,10 +35,9 @@ impl Streams {
     }
 
     pub(crate) fn upload(&mut self, gl: &Rc<Device>, batches: &Batches) -> Result<(), DrawError> {
-        let (stream, uniforms) = (batches.stream(), batches.uniforms());
+        let (rows, uniforms) = (batches.stream_rows(), batches.uniforms());
         let length = FRAMES_IN_FLIGHT * self.frames.count(batches);
-        if !stream.is_empty() {
-            let rows = rows_for(gl, stream)?;
+        if rows > 0 {
             if rows > self.ring[0].rows {
                 self.ring = vec![StreamTexture::new(
                     gl,
@@ -52,7 +49,7 @@ impl Streams {
                 self.ring.push(StreamTexture::new(gl, self.ring[0].rows)?);
             }
             self.ring.rotate_left(1);
-            self.ring[0].write(gl, stream);
+            self.ring[0].write(gl, batches);
         }
         if !uniforms.is_empty() {
             gl.set(Setting::Buffer(glow::UNIFORM_BUFFER, Some(self.uniforms.name())));
@@ -84,12 +81,6 @@ impl Streams {
             size: size_bytes as i32,
         });
     }
-}
-
-fn rows_for(gl: &Device, stream: &[u8]) -> Result<u32, DrawError> {
-    let limit = u64::from(gl.limits.max_texture_side_px) * ROW_BYTES as u64;
-    DrawError::check_limit("the size in bytes of a stream", stream.len() as u64, limit)?;
-    Ok(stream.len().div_ceil(ROW_BYTES).max(1) as u32)
 }
 
 struct StreamTexture {
@@ -129,34 +120,28 @@ impl StreamTexture {
         gl.check().map(|()| Self { object, rows })
     }
 
-    /// Uploads the whole rows, then what is left as part of the next.
-    fn write(&self, gl: &Device, stream: &[u8]) {
+    fn write(&self, gl: &Device, batches: &Batches) {
         use glow::{RGBA_INTEGER, TEXTURE_2D, UNSIGNED_INT};
         gl.edit_texture(STREAM_UNIT, TEXTURE_2D, self.object.name());
-        let rows = stream.len() / ROW_BYTES;
-        let (whole, rest) = stream.split_at(rows * ROW_BYTES);
-        for (y, height, bytes) in [(0, rows, whole), (rows, 1, rest)] {
-            if !bytes.is_empty() {
-                let width = bytes.len() / height / ir::STREAM_TEXEL_BYTES as usize;
-                let [y, width, height] = [y, width, height].map(|value| value as i32);
-                let texels = PixelUnpackData::Slice(Some(bytes));
-                // SAFETY: the context is current, rows are unpacked tightly, and the size was
-                // worked out from the length of the slice.
-                unsafe {
-                    gl.tex_sub_image_2d(
-                        TEXTURE_2D,
-                        0,
-                        0,
-                        y,
-                        width,
-                        height,
-                        RGBA_INTEGER,
-                        UNSIGNED_INT,
-                        texels,
-                    );
-                }
-            }
+        for (region, bytes) in batches.stream() {
+            let ([x, y], [width, height]) =
+                (region.origin.as_ivec2().into(), region.size.as_ivec2().into());
+            let texels = PixelUnpackData::Slice(Some(bytes));
+            // SAFETY: the context is current, rows are unpacked tightly, and the bytes fill the region.
+            unsafe {
+                gl.tex_sub_image_2d(
+                    TEXTURE_2D,
+                    0,
+                    x,
+                    y,
+                    width,
+                    height,
+                    RGBA_INTEGER,
+                    UNSIGNED_INT,
+                    texels,
+                )
+            };
+            gl.count_upload(bytes);
         }
-        gl.count_upload(stream);
     }
 }

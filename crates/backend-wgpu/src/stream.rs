@@ -5,8 +5,8 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use daybook_journal::ir::{Batches, STREAM_TEXEL_BYTES, STREAM_WIDTH};
-use daybook_journal::{DrawError, PixelRect};
+use daybook_journal::DrawError;
+use daybook_journal::ir::{Batches, STREAM_WIDTH};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,6 @@ use crate::gpu::{Counted, Gpu};
 use crate::image::{Image, Shape};
 use crate::staging::Transfer;
 
-const ROW_BYTES: usize = (STREAM_WIDTH * STREAM_TEXEL_BYTES) as usize;
 const SMALLEST_UNIFORMS_BYTES: u64 = 16 << 10;
 
 /// The vertex data and uniforms of one flush.
@@ -45,7 +44,7 @@ impl Stream {
             }
         };
 
-        let rows = rows_of(batches.stream());
+        let rows = batches.stream_rows().max(1);
         let texels = match &mut self.texels {
             Some(image) if image.shape.size_px.y >= rows => image,
             outgrown => {
@@ -56,7 +55,9 @@ impl Stream {
         };
 
         transfer.write_buffer(uniforms, batches.uniforms())?;
-        write_texels(transfer, texels, batches.stream())
+        batches.stream().try_for_each(|(region, bytes)| {
+            transfer.write_texture(texels.texture(), 0, region, bytes)
+        })
     }
 
     /// The bind group for programs with these uniform blocks.
@@ -83,24 +84,7 @@ pub(crate) fn grown(needed: u64, limit: u64) -> u64 {
     needed.next_power_of_two().min(limit).max(needed)
 }
 
-fn rows_of(stream: &[u8]) -> u32 {
-    stream.len().div_ceil(ROW_BYTES).max(1) as u32
-}
-
 fn create_texels(gpu: &mut Gpu, label: &str, rows: u32) -> Result<Arc<Image>, DrawError> {
     let size = UVec2::new(STREAM_WIDTH, rows);
     Image::new(gpu, label, Shape::plain(size, wgpu::TextureFormat::Rgba32Uint))
-}
-
-fn write_texels(transfer: &mut Transfer, image: &Image, stream: &[u8]) -> Result<(), DrawError> {
-    let rows = (stream.len() / ROW_BYTES) as u32;
-    let (whole_rows, rest) = stream.split_at(rows as usize * ROW_BYTES);
-    let blocks = [
-        (whole_rows, PixelRect::new(0, 0, STREAM_WIDTH, rows)),
-        (rest, PixelRect::new(0, rows, rest.len() as u32 / STREAM_TEXEL_BYTES, 1)),
-    ];
-    for (bytes, region) in blocks.into_iter().filter(|(bytes, _)| !bytes.is_empty()) {
-        transfer.write_texture(image.texture(), 0, region, bytes)?;
-    }
-    Ok(())
 }

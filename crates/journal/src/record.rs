@@ -10,7 +10,7 @@
 //! | corner A     | corner B   |     | SHAPE   3 texels                | \
 //! +--------------+-----+------+     | MASK    coverage address, size  |  | The sections that
 //! | corner C     |color| ref  |     | COLORS  of corners B and C      |  | the record's flags
-//! +--------------+-----+--|---+     | DEPTHS  z of the corners        |  | name, and no others
+//! +--------------+-----+--|---+     | DEPTHS  z of the corners; layers|  | name, and no others
 //!                         |         | LINKS   matrix, clip, uniforms  |  |
 //!    8 bits of flags      |         | CROP    the part of the texture | /
 //!   24 bits of index  ----+-------> | layer 0 uv of A, B, C; region   | \  2 texels a layer;
@@ -26,7 +26,7 @@ use bytemuck::{Pod, Zeroable};
 use daybook_base::Color;
 use glam::{Mat4, UVec2, Vec2, Vec4, Vec4Swizzles};
 
-use crate::Rect;
+use crate::{PixelRect, Rect};
 
 pub(crate) type Texel = [u32; 4];
 
@@ -34,7 +34,7 @@ pub(crate) type Texel = [u32; 4];
 pub const STREAM_WIDTH: u32 = 2048;
 
 /// The size of one texel of a stream.
-pub const STREAM_TEXEL_BYTES: u32 = size_of::<Texel>() as u32;
+pub(crate) const STREAM_TEXEL_BYTES: u32 = size_of::<Texel>() as u32;
 
 /// Defines each constant for Rust, and as `DB_NAME` in [`wgsl_constants`].
 macro_rules! shared_constants {
@@ -219,7 +219,7 @@ impl Sections {
 }
 
 /// The part of the stream that follows the records.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Table(Vec<Texel>);
 
 impl Table {
@@ -244,10 +244,32 @@ impl Table {
         };
         section(MASK, sections.mask.map(|mask| bytemuck::cast([mask; 2])));
         section(COLORS, sections.colors.map(|colors| bytemuck::cast([colors; 2])));
-        section(DEPTHS, sections.depths.map(|[a, b, c]| bytemuck::cast([a, b, c, 0.0])));
+        section(
+            DEPTHS,
+            sections.depths.map(|[a, b, c]| bytemuck::cast([a, b, c, f32::from_bits(NONE)])),
+        );
         section(LINKS, (sections.links != Links::EMPTY).then(|| bytemuck::cast(sections.links)));
         section(CROP, sections.crop.map(|uv| bytemuck::cast(uv.to_vec4())));
         flags
+    }
+
+    /// Adds an entry of one upright layer and no section but `CROP`, and returns its reference.
+    #[inline(always)]
+    pub(crate) fn push_cropped(&mut self, crop: Rect, uv: Rect, Region([x, y]): Region) -> u32 {
+        let [left, top, right, bottom]: Texel = bytemuck::cast(uv.to_vec4());
+        CROP | (self.push(&[
+            bytemuck::cast(crop.to_vec4()),
+            [left, top, right, top],
+            [left, bottom, x, y],
+        ]) + 1)
+    }
+
+    /// Adds an entry that is another without sections, `plain`, at a depth. It borrows that one's
+    /// layers, so that a sprite with a z costs one texel more and not three.
+    #[inline]
+    pub(crate) fn push_lifted(&mut self, plain: u32, z: f32) -> u32 {
+        self.0.push([z.to_bits(), z.to_bits(), z.to_bits(), plain & INDEX]);
+        plain & SOLID | DEPTHS | self.next_index()
     }
 
     /// Adds one layer of an entry.
@@ -298,13 +320,8 @@ impl Table {
         f32::from_bits(self.0[((reference & INDEX) - nearer_sections - 1) as usize][0])
     }
 
-    /// Puts the table after the records, and returns the texel at which it starts.
-    pub(crate) fn append_to(&self, stream: &mut Vec<Record>) -> u32 {
-        let start = stream.len() as u32 * Record::TEXELS;
-        let (pairs, rest) = self.0.as_chunks::<2>();
-        stream.extend_from_slice(bytemuck::cast_slice(pairs));
-        stream.extend(rest.iter().map(|&last| bytemuck::cast::<_, Record>([last, [0; 4]])));
-        start
+    pub(crate) fn all(&self) -> &[Texel] {
+        &self.0
     }
 
     pub(crate) fn clear(&mut self) {
@@ -312,11 +329,27 @@ impl Table {
     }
 }
 
+/// Cuts texels that start at the index `first` of a stream into at most three rectangles.
+pub(crate) fn blocks(
+    mut first: u32,
+    mut texels: &[Texel],
+) -> impl Iterator<Item = (PixelRect, &[u8])> {
+    std::iter::from_fn(move || {
+        let (x, y, count) = (first % STREAM_WIDTH, first / STREAM_WIDTH, texels.len() as u32);
+        let width = (STREAM_WIDTH - x).min(count);
+        let height = if width == STREAM_WIDTH { count / STREAM_WIDTH } else { 1 };
+        let block = texels.split_off(..(width * height) as usize).filter(|_| count > 0)?;
+        first += width * height;
+        Some((PixelRect::new(x, y, width, height), bytemuck::cast_slice(block)))
+    })
+}
+
 /// The number in the [`Region`] of a record's first layer, if that has a texture.
 pub(crate) fn texture_number(table: &[Texel], reference: u32) -> Option<u32> {
     if reference & SOLID != 0 {
         return None;
     }
+    // A recording's entries never borrow their layers.
     let [_, _, x, y] = table[(reference & INDEX) as usize + 1];
     Region([x, y]).number()
 }
@@ -343,6 +376,8 @@ impl Needs {
     /// A hook's uniforms, which differ within the draw call.
     pub(crate) const UNIFORMS: Self = Self(1 << 10);
 
+    /// A rectangular clip within a recording.
+    pub(crate) const RECORDED_CLIP: Self = Self(1 << 11);
     /// Those that cost time at every pixel.
     pub(crate) const FOR_PIXELS: Self = Self(!(Self::CROP.0 | Self::PLACING.0 | Self::RECT_CLIP.0));
 

@@ -1,8 +1,8 @@
 //! Drawing that is logged and batched once, and drawn many times.
 //!
-//! A recording is a list of items. Ordinary draws are in blocks, which stay on the device. Clips
-//! and paths depend on the pixels that they land on, so they are kept as they were given, and are
-//! made by the journal that replays them. They are then as sharp as if they had been drawn there.
+//! A recording is a list of items. Ordinary draws and upright clips are in blocks, which stay on the
+//! device. Paths and other clips depend on the pixels that they land on, so they are kept as they
+//! were given, and the journal that replays them makes them as sharp as its own.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::hook::UniformWords;
 use crate::log::{Log, Source};
 use crate::material::MAX_LAYERS;
 use crate::paint::KeptPaint;
-use crate::record::Needs;
+use crate::record::{Needs, Record};
 use crate::recorder::{Block, Piece};
 use crate::resource::KeptStorage;
 use crate::texture::KeptTexture;
@@ -45,6 +45,8 @@ pub struct Recording(pub(crate) Arc<[Item]>);
 #[derive(Clone)]
 pub(crate) struct Item {
     pub(crate) matrix: Mat4,
+    /// For a draw, the upright clip that it was made under, which `matrix` does not apply to.
+    pub(crate) clip: Option<Rect>,
     pub(crate) action: Action,
 }
 
@@ -96,12 +98,12 @@ pub(crate) fn block_of(log: &mut Log, plan: &mut Plan) -> Result<Option<Block>, 
 
     plan.build(log, JournalOptions::default(), |_| Grid::of_recording(known, log.records.len()));
     let mut records = Vec::new();
-    let table_start = plan.fill_stream(log, &mut records);
+    plan.fill_stream(log, &mut records);
     let original_order = plan.original_order();
     let mut block = Block {
         id: daybook_base::Id::next(),
-        texels: bytemuck::cast_slice(&records).to_vec(),
-        table_start,
+        texels: [bytemuck::cast_slice(&records), log.table.all()].concat(),
+        table_start: records.len() as u32 * Record::TEXELS,
         textures: Vec::new(),
         pieces: Vec::new(),
         relies_on_depth: !original_order.is_empty()

@@ -138,6 +138,8 @@ fn converse(set_up: SetUp) -> Result<()> {
 fn warm_up(contestant: &mut dyn Contestant) -> Result<Facts> {
     let (first_frame, peak_bytes) = memory::peak_bytes(|| contestant.frame());
     first_frame?;
+    // A cache may take in the second frame what it has seen in the first.
+    time_frame(contestant)?;
     time_frame(contestant)?;
     let facts = contestant.facts()?;
     Ok(Facts { peak_bytes: facts.peak_bytes.or(peak_bytes), ..facts })

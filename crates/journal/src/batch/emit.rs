@@ -116,7 +116,7 @@ impl<'a, 'b> PassWriter<'a, 'b> {
             block.model = flush
                 .log
                 .table
-                .matrix(self.resolving.out.stream[group.first as usize].instance_matrix());
+                .matrix(self.resolving.out.records[group.first as usize].instance_matrix());
             needs = needs.without(Needs::PLACING);
         }
         let index_bytes = u64::from(count) * QUAD_INDEX_BYTES;

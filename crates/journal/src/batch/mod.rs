@@ -20,6 +20,7 @@ pub(crate) use plan::Plan;
 
 use crate::ir::{Batches, Origin, STREAM_WIDTH, Topology};
 use crate::log::{Log, PassLog};
+use crate::record::Record;
 use crate::resource::{Atlas, Heap};
 use crate::{DrawError, JournalOptions, Limits, Msaa, Rect};
 
@@ -76,13 +77,15 @@ impl Batcher {
         self.drawn_px.extend(log.passes().in_order().map(|pass| {
             (limits.wants_drawn_area && pass.target.is_none()).then(|| drawn_area(log, pass))
         }));
-        let table_start = self.plan.fill_stream(log, &mut batches.stream);
+        self.plan.fill_stream(log, &mut batches.records);
+        let table_start = batches.records.len() as u32 * Record::TEXELS;
 
         (batches.stats, batches.error) = (log.stats, log.error.take());
         let flush = resolve::Flush { log, destination, options, table_start };
         let resolver = self.resolver.begin(flush, atlas, heap, batches);
         emit::emit(resolver, &self.plan, &self.drawn_px);
         self.attachments.settle(batches, destination.purpose);
+        std::mem::swap(&mut batches.table, &mut log.table);
         batches.count();
         Ok(())
     }

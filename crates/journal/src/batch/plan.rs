@@ -8,7 +8,7 @@ use super::Grid;
 use super::reorder::{Order, Reorderer};
 use super::replays::MAX_LINKED_RECORDS;
 use super::ties::Ties;
-use crate::log::{Extent, Log, PassLog, Run, StateKey, Usage};
+use crate::log::{Log, PassLog, Run, State, StateKey, Usage};
 use crate::record::{Needs, Record};
 use crate::{Batching, JournalOptions};
 
@@ -26,8 +26,8 @@ pub(crate) struct Plan {
     reorderer: Reorderer,
     ties: Ties,
     families: Families,
-    /// The family of each run of the pass.
-    run_families: Vec<Option<u32>>,
+    /// For each state, whether the depth test sorts its draws.
+    is_free: Vec<bool>,
     /// Which families have been seen so far.
     is_seen: Vec<bool>,
 }
@@ -72,7 +72,8 @@ impl Families {
         self.others.clear();
         self.is_costly.clear();
         self.is_costly.resize(log.states.iter().len(), false);
-        for run in log.passes().in_order().flat_map(|pass| &pass.runs) {
+        let passes = log.passes().in_order().filter(|_| log.longest_run >= MANY_SPRITES);
+        for run in passes.flat_map(|pass| &pass.runs) {
             self.is_costly[run.state.index()] |= run.usage.needs.has_any(Needs::FOR_PIXELS);
         }
     }
@@ -82,7 +83,7 @@ impl Families {
     }
 
     /// `None` for a run that needs a draw call to itself.
-    #[inline]
+    #[inline(always)]
     fn of(&mut self, log: &Log, run: &Run, merges: bool) -> Option<u32> {
         if !log.replays.is_empty() && log.states[run.state].is_replay {
             let is_small = log.replays[run.records.start as usize].count <= MAX_LINKED_RECORDS;
@@ -91,7 +92,7 @@ impl Families {
             }
         }
         let is_many_sprites = run.records.len() >= MANY_SPRITES
-            && matches!(run.extent, Extent::Quads)
+            && run.outline.is_none()
             && self.is_costly[run.state.index()]
             && !run.usage.needs.has_any(Needs::FOR_PIXELS);
         if run.set == 0 && !is_many_sprites {
@@ -117,12 +118,15 @@ impl Plan {
         self.families.begin_flush(log);
         self.ties.begin_flush(log);
         self.reorderer.begin_flush();
+        // The order within a recording was settled when it was made.
+        let is_free = |state: &State| {
+            !options.exact_depth_ties && !state.is_replay && state.style.is_order_free()
+        };
+        self.is_free.clear();
+        self.is_free.extend(log.states.iter().map(is_free));
         for pass in log.passes().in_order() {
-            self.run_families.clear();
-            self.run_families
-                .extend(pass.runs.iter().map(|run| self.families.of(log, run, options.merges())));
-            if options.merges() && options.reorder && self.returns_to_a_family() {
-                self.reorder(log, &pass.runs, grid(pass), options.exact_depth_ties);
+            if options.merges() && options.reorder && self.returns_to_a_family(log, &pass.runs) {
+                self.reorder(log, &pass.runs, grid(pass));
             } else {
                 self.join_neighbours(log, &pass.runs, options.batching);
             }
@@ -151,12 +155,10 @@ impl Plan {
         (group.links, group.count) = (Some(first_link), count);
     }
 
-    /// Moves the records into `stream` so that each group's are together, and adds the table.
-    /// Returns the texel at which that starts.
-    pub(crate) fn fill_stream(&mut self, log: &mut Log, stream: &mut Vec<Record>) -> u32 {
+    /// Moves the records into `stream` so that each group's are together.
+    pub(crate) fn fill_stream(&mut self, log: &mut Log, stream: &mut Vec<Record>) {
         if !self.moves_records {
-            std::mem::swap(stream, &mut log.records);
-            return log.table.append_to(stream);
+            return std::mem::swap(stream, &mut log.records);
         }
         for index in 0..self.groups.len() {
             if log.states[self.groups[index].state].is_replay {
@@ -170,7 +172,6 @@ impl Plan {
                 }
             }
         }
-        log.table.append_to(stream)
     }
 
     /// Once the stream is filled, each stretch of it with its group, in the order of the log. It is
@@ -190,10 +191,11 @@ impl Plan {
     }
 
     /// Otherwise there is nothing to gain, and no bounds are looked at.
-    fn returns_to_a_family(&mut self) -> bool {
-        self.is_seen.resize(self.families.count(), false);
+    fn returns_to_a_family(&mut self, log: &Log, runs: &[Run]) -> bool {
         let mut previous = None;
-        for &family in &self.run_families {
+        for run in runs {
+            let family = self.families.of(log, run, true);
+            self.is_seen.resize(self.families.count(), false);
             if let Some(number) = family.filter(|_| family != previous) {
                 if self.is_seen[number as usize] {
                     return true;
@@ -207,34 +209,29 @@ impl Plan {
 
     fn join_neighbours(&mut self, log: &Log, runs: &[Run], batching: Batching) {
         let first_group = self.groups.len();
-        for (index, run) in runs.iter().enumerate() {
-            let family = self.run_families[index];
+        for run in runs {
+            let family = self.families.of(log, run, batching == Batching::Merged);
             // A run with a matrix of its own leaves its clip to the scissor too.
             let is_alike = |last: &Group| {
-                (last.family, last.model) == (family, run.model)
-                    && (run.model.is_none() || last.usage.clip_px == run.usage.clip_px)
+                (last.family, last.model) == (family, log.model_of(run))
+                    && (log.model_of(run).is_none() || last.usage.clip_px == run.usage.clip_px)
             };
             let may_join = batching != Batching::Unbatched && family.is_some();
             if may_join && self.groups[first_group..].last().is_some_and(is_alike) {
                 self.join(log, self.groups.len() - 1, run, run.records.clone());
             } else {
-                self.open(run, family, run.records.clone(), false);
+                self.open(log, run, family, run.records.clone(), false);
             }
         }
     }
 
-    fn reorder(&mut self, log: &Log, runs: &[Run], grid: Grid, exact_depth_ties: bool) {
+    fn reorder(&mut self, log: &Log, runs: &[Run], grid: Grid) {
         let first_group = self.groups.len();
-        // The order within a recording was settled when it was made.
-        let is_free = |run: &Run| {
-            let state = &log.states[run.state];
-            !exact_depth_ties && !state.is_replay && state.style.is_order_free()
-        };
-        let last_ordered = runs.iter().rposition(|run| !is_free(run));
-        self.reorderer.begin_pass(grid, self.families.count());
+        let last_ordered = runs.iter().rposition(|run| !self.is_free[run.state.index()]);
+        self.reorderer.begin_pass(grid);
         for (index, run) in runs.iter().enumerate() {
-            let (is_free, family) =
-                (is_free(run), self.run_families[index].filter(|_| run.model.is_none()));
+            let is_free = self.is_free[run.state.index()];
+            let family = self.families.of(log, run, true).filter(|_| log.model_of(run).is_none());
             log.for_each_entry(
                 run,
                 #[inline(always)]
@@ -253,19 +250,26 @@ impl Plan {
                     } else {
                         let was_blocked =
                             family.is_some_and(|family| self.reorderer.group_count(family) > 1);
-                        self.open(run, family, records, was_blocked);
+                        self.open(log, run, family, records, was_blocked);
                     }
                 },
             );
         }
     }
 
-    fn open(&mut self, run: &Run, family: Option<u32>, records: Range<u32>, was_blocked: bool) {
+    fn open(
+        &mut self,
+        log: &Log,
+        run: &Run,
+        family: Option<u32>,
+        records: Range<u32>,
+        was_blocked: bool,
+    ) {
         let span = self.spans.len() as u32;
         self.groups.push(Group {
             state: run.state,
             set: run.set,
-            model: run.model,
+            model: log.model_of(run),
             usage: run.usage,
             first: records.start,
             count: records.end - records.start,

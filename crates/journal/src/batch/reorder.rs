@@ -44,9 +44,7 @@ impl Reorderer {
         self.family_count = 0;
     }
 
-    pub(super) fn begin_pass(&mut self, grid: Grid, family_count: usize) {
-        self.family_count = family_count;
-        self.groups_of.resize_with(family_count.max(self.groups_of.len()), Vec::new);
+    pub(super) fn begin_pass(&mut self, grid: Grid) {
         self.ties.clear();
         self.strict.reset(&grid);
         self.free.reset(&grid);
@@ -58,7 +56,7 @@ impl Reorderer {
     }
 
     /// The group for a draw: one that exists, or the next. Without a family it joins none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, family: Option<u32>, bounds_px: Rect, order: Order) -> u32 {
         if let (Order::Strict, Some((pending_px, area, floor))) = (order, self.pending)
             && pending_px.to_vec4() == bounds_px.to_vec4()
@@ -100,6 +98,10 @@ impl Reorderer {
     #[inline]
     fn group_from(&mut self, family: Option<u32>, floor: u32) -> u32 {
         if let Some(family) = family {
+            if family as usize >= self.family_count {
+                self.family_count = family as usize + 1;
+                self.groups_of.resize_with(self.family_count.max(self.groups_of.len()), Vec::new);
+            }
             let groups = &mut self.groups_of[family as usize];
             if groups.last().is_some_and(|&last| last >= floor) {
                 return groups[groups.partition_point(|&group| group < floor)];

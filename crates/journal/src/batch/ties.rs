@@ -4,7 +4,7 @@ use daybook_base::Id;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::log::{Extent, Log, Primitive, Run, Tie};
+use crate::log::{Log, Primitive, Run, Tie};
 
 #[derive(Default)]
 pub(super) struct Ties {
@@ -36,18 +36,18 @@ impl Ties {
     /// What the draw that starts at `record` has in common with those that it must stay behind.
     #[inline]
     pub(super) fn of(&self, log: &Log, run: &Run, record: u32) -> Option<Tie> {
-        match (run.tie, run.extent) {
-            (Tie::Alike(_), _) => Some(run.tie),
-            (Tie::FromRecord, Extent::Quads) => {
+        match log.outline(run).map(|outline| outline.tie) {
+            tie @ Some(Tie::Alike(_)) => tie,
+            None => {
                 let z = log.table.depth(log.records[record as usize].reference);
                 Some(Tie::in_plane(Vec3::Z, Vec3::Z * z))
             }
-            (Tie::FromRecord, Extent::Within(_)) if self.has_rival[run.state.index()] => {
+            Some(Tie::FromRecord) if self.has_rival[run.state.index()] => {
                 let Primitive::Mesh(mesh) = &log.states[run.state].primitive else { return None };
                 let matrix = log.table.texels(log.records[record as usize].instance_matrix(), 4);
                 Some(Tie::of((mesh.array.id(), matrix)))
             }
-            (Tie::FromRecord, Extent::Within(_)) => None,
+            Some(Tie::FromRecord) => None,
         }
     }
 }

@@ -7,7 +7,7 @@ use daybook_mesh::VertexArray;
 use glam::UVec2;
 
 use super::{Liveness, PackedMesh, Pass, Pipeline, Revision, Storage};
-use crate::record::Record;
+use crate::record::{Record, STREAM_WIDTH, Table, Texel, blocks};
 use crate::{BreakReason, DrawError, PixelRect, Shader, Stats};
 
 /// One flush, ready to draw. It prints as a tree.
@@ -20,7 +20,8 @@ pub struct Batches {
     pub(crate) draws: Vec<Draw>,
     pub(crate) textures: Vec<TextureBinding>,
     pub(crate) uniform_offsets: Vec<u32>,
-    pub(crate) stream: Vec<Record>,
+    pub(crate) records: Vec<Record>,
+    pub(crate) table: Table,
     pub(crate) uniforms: Vec<u8>,
     pub(crate) max_quads: u32,
     pub(crate) ends_frame: bool,
@@ -83,9 +84,16 @@ impl Batches {
         })
     }
 
-    /// All streamed vertex data, as whole texels.
-    pub fn stream(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.stream)
+    /// All streamed vertex data, as a few rectangles of tightly packed texels in order.
+    pub fn stream(&self) -> impl Iterator<Item = (PixelRect, &[u8])> {
+        let records: &[Texel] = bytemuck::cast_slice(&self.records);
+        blocks(0, records).chain(blocks(records.len() as u32, self.table.all()))
+    }
+
+    /// The rows that the stream's texture needs. They are within the backend's limits.
+    pub fn stream_rows(&self) -> u32 {
+        (self.records.len() as u32 * Record::TEXELS + self.table.next_index())
+            .div_ceil(STREAM_WIDTH)
     }
 
     /// All uniform blocks.
@@ -126,7 +134,7 @@ impl Batches {
         self.stats.layout_batches = self.layouts.len();
         self.stats.material_batches = self.materials.len();
         self.stats.draw_calls = self.draws.len();
-        self.stats.stream_bytes = self.stream().len();
+        self.stats.stream_bytes = self.stream().map(|(_, bytes)| bytes.len()).sum();
         self.stats.uniform_bytes = self.uniforms.len();
         for draw in &self.draws {
             self.stats.breaks[draw.ended_by as usize] += 1;
@@ -141,7 +149,8 @@ impl Batches {
         self.draws.clear();
         self.textures.clear();
         self.uniform_offsets.clear();
-        self.stream.clear();
+        self.records.clear();
+        self.table.clear();
         self.uniforms.clear();
         self.max_quads = 0;
         self.stats = Stats::default();

@@ -46,7 +46,7 @@ pub use mesh::{Attribute, AttributeFormat, PackedMesh, VertexLayout};
 pub use pass::{Attachment, Pass};
 pub use pipeline::{Pipeline, Topology};
 
-pub use crate::record::{STREAM_TEXEL_BYTES, STREAM_WIDTH};
+pub use crate::record::STREAM_WIDTH;
 pub use crate::resource::{Cache, Liveness, Origin, Patch, Revision, Storage, StorageFormat};
 pub use crate::shader::Program;
 

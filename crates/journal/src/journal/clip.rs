@@ -23,17 +23,21 @@ impl Journal {
     /// perspective, has smooth edges.
     #[inline]
     pub fn push_clip(&mut self, rect: Rect) {
-        if self.begin_clip(|| Action::ClipToRect(rect)) {
-            return;
+        let is_upright = self.state.matrices.is_upright();
+        if !is_upright && self.tape.is_some() {
+            return self.record_clip(Action::ClipToRect(rect));
         }
-        if rect.is_empty() {
-            return self.narrow_clip(Rect::NOTHING);
-        }
+        self.state.change().clips.save();
+        let is_empty = rect.is_empty();
         let rect = rect.intersection(Rect { min: Vec2::splat(-FAR), max: Vec2::splat(FAR) });
         let [top, bottom] = self.state.matrices.corners(rect);
-        match self.state.view.pixel_rect((top.xy(), bottom.zw()).into()) {
-            Some(rect_px) if self.state.matrices.is_upright() => self.narrow_clip(rect_px),
-            _ => self.clip_under_any_matrix(rect),
+        let rect_px = self.state.view.pixel_rect((top.xy(), bottom.zw()).into());
+        match if is_empty { Some(Rect::NOTHING) } else { rect_px.filter(|_| is_upright) } {
+            rect_px if self.tape.is_some() => {
+                self.state.change().clips.narrow_recorded(rect_px.unwrap_or(Rect::NOTHING))
+            }
+            Some(rect_px) => self.narrow_clip(rect_px),
+            None => self.clip_under_any_matrix(rect),
         }
     }
 
@@ -56,16 +60,19 @@ impl Journal {
     /// Keeps only what is inside a shape, with the same smooth edge that drawing it would have.
     /// Shapes nest 255 deep.
     pub fn push_clip_sdf(&mut self, shape: Sdf) {
-        if !self.begin_clip(|| Action::ClipToSdf(shape)) {
-            self.clip_to_sdf(&shape);
+        if self.tape.is_some() {
+            return self.record_clip(Action::ClipToSdf(shape));
         }
+        self.state.change().clips.save();
+        self.clip_to_sdf(&shape);
     }
 
     /// The same, for a shape of any form.
     pub fn push_clip_coverage(&mut self, shape: &dyn Coverage) {
-        if self.begin_clip(|| Action::ClipToCoverage(shape.to_shared())) {
-            return;
+        if self.tape.is_some() {
+            return self.record_clip(Action::ClipToCoverage(shape.to_shared()));
         }
+        self.state.change().clips.save();
         let Some((bounds, bounds_px)) =
             shape.bounds().and_then(|bounds| Some((bounds, self.pixels_around(bounds)?)))
         else {
@@ -103,7 +110,7 @@ impl Journal {
         if count == self.state.scopes.last().map_or(0, |scope| scope.clip_count) {
             return self.recorder.log.fail(DrawError::UnbalancedPop("pop_clip"));
         }
-        if self.tape.is_some() {
+        if self.state.clips.is_item() {
             self.record(Action::PopClip);
         }
         self.state.change().clips.restore(count - 1);
@@ -128,15 +135,11 @@ impl Journal {
         could_show && self.recorder.log.overflow.is_none()
     }
 
-    /// Saves the clip, and tells whether that is all, as it is in a recording.
-    #[inline]
-    fn begin_clip(&mut self, action: impl FnOnce() -> Action) -> bool {
-        self.state.change().clips.save();
-        let is_recording = self.tape.is_some();
-        if is_recording {
-            self.record(action());
-        }
-        is_recording
+    fn record_clip(&mut self, action: Action) {
+        self.record(action);
+        let clips = &mut self.state.change().clips;
+        clips.save();
+        clips.mark_as_item();
     }
 
     #[inline]

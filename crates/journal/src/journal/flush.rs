@@ -73,7 +73,8 @@ impl Journal {
         let mistake = self.batches.error.take();
         // Lets go of the handles now, and logs into the memory that is still in the cache.
         self.batches.clear();
-        std::mem::swap(&mut self.batches.stream, &mut self.recorder.log.records);
+        std::mem::swap(&mut self.batches.records, &mut self.recorder.log.records);
+        std::mem::swap(&mut self.batches.table, &mut self.recorder.log.table);
         drawn.and(mistake.map_or(Ok(self.last_stats), Err))
     }
 

@@ -96,7 +96,7 @@ impl Journal {
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn set_material(&mut self, material: &Material) {
         if material.id() != self.state.materials.traits().id {
-            self.state.change().materials.set(material);
+            self.state.change_materials().set(material);
         }
     }
 
@@ -114,7 +114,7 @@ impl Journal {
         name: &str,
         value: impl Into<UniformValue>,
     ) -> Result<(), ShaderError> {
-        shader.write_uniform(self.state.change().materials.uniforms_mut(shader), name, value.into())
+        shader.write_uniform(self.state.change_materials().uniforms_mut(shader), name, value.into())
     }
 }
 

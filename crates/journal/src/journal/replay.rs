@@ -53,7 +53,7 @@ impl Journal {
     /// Draws a recording under the current matrix, clip, projection and lights. Nothing is uploaded
     /// for its rectangles, shapes, text and meshes after the first time.
     pub fn draw_recording(&mut self, recording: &Recording) {
-        if let [Item { matrix, action: Action::Draw(block) }] = &*recording.0
+        if let [Item { matrix, clip: None, action: Action::Draw(block) }] = &*recording.0
             && *matrix == Mat4::IDENTITY
             && self.tape.is_none()
         {
@@ -61,7 +61,11 @@ impl Journal {
         }
         let outer = self.matrix();
         self.push_matrix();
-        for Item { matrix, action } in recording.0.iter() {
+        for Item { matrix, clip, action } in recording.0.iter() {
+            if let Some(clip) = *clip {
+                self.set_matrix(outer);
+                self.push_clip(clip);
+            }
             self.set_matrix(outer * *matrix);
             match action {
                 action if self.tape.is_some() => self.record(action.clone()),
@@ -71,6 +75,9 @@ impl Journal {
                 Action::ClipToSdf(shape) => self.push_clip_sdf(*shape),
                 Action::ClipToCoverage(shape) => self.push_clip_coverage(&**shape),
                 Action::PopClip => self.pop_clip(),
+            }
+            if clip.is_some() {
+                self.pop_clip();
             }
         }
         self.pop_matrix();
@@ -86,11 +93,11 @@ impl Journal {
         }
         let hook = draw.material.style().shader.as_ref().zip(draw.uniforms.as_deref());
         let outer_uniforms = hook.map(|(shader, words)| {
-            (shader, std::mem::replace(self.state.change().materials.uniforms_mut(shader), *words))
+            (shader, std::mem::replace(self.state.change_materials().uniforms_mut(shader), *words))
         });
         draw.paint.lend(|paint| self.draw_coverage(&*draw.shape, paint));
         if let Some((shader, words)) = outer_uniforms {
-            *self.state.change().materials.uniforms_mut(shader) = words;
+            *self.state.change_materials().uniforms_mut(shader) = words;
         }
         self.set_material(&outer_material);
     }
@@ -113,7 +120,12 @@ impl Journal {
     /// Adds an item under the current matrix, after the draws that have been logged.
     pub(super) fn record(&mut self, action: Action) {
         self.end_block();
-        let item = Item { matrix: self.matrix(), action };
+        let clip = self
+            .state
+            .clips
+            .recorded()
+            .filter(|_| matches!(action, Action::Draw(_) | Action::Cover(_)));
+        let item = Item { matrix: self.matrix(), clip, action };
         if let Some(tape) = &mut self.tape {
             tape.push(Ok(Some(item)));
         }
@@ -123,7 +135,11 @@ impl Journal {
         let Some(tape) = &mut self.tape else { return };
         let block = block_of(&mut self.recorder.log, &mut tape.plan);
         let is_logged = !matches!(block, Ok(None));
-        let item = |block| Item { matrix: Mat4::IDENTITY, action: Action::Draw(Arc::new(block)) };
+        let item = |block| Item {
+            matrix: Mat4::IDENTITY,
+            clip: None,
+            action: Action::Draw(Arc::new(block)),
+        };
         tape.push(block.map(|block| block.map(item)));
         if is_logged {
             self.recorder.start_next_log(Log::MAX_TEXELS);

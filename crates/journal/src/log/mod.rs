@@ -8,11 +8,14 @@ mod run;
 mod scene;
 mod state;
 
+use std::num::NonZeroU32;
+use std::ops::Range;
+
 use glam::{Mat4, Vec4Swizzles};
 
 pub(crate) use binding::{Binding, Fixed, Slot, SlotPlace, Slots, Source};
 pub(crate) use passes::{PassLog, Passes};
-pub(crate) use run::{Extent, Run, Tie, Usage};
+pub(crate) use run::{Outline, Run, Tie, Usage};
 pub(crate) use scene::Scene;
 pub(crate) use state::{MeshPart, Primitive, State, StateKey, States};
 
@@ -28,15 +31,20 @@ pub(crate) struct Log {
     /// The matrices of runs that have not folded theirs into their records.
     pub(crate) models: Vec<Mat4>,
     pub(crate) replays: Vec<Replay>,
+    /// The most records in one run of quads.
+    pub(crate) longest_run: usize,
     /// Counts entries, and those culled or skipped.
     pub(crate) stats: Stats,
     pub(crate) error: Option<DrawError>,
     /// Why the log was given up, if it grew past its limits.
     pub(crate) overflow: Option<DrawError>,
+    outlines: Vec<Outline>,
     passes: Passes,
     /// The run that quads are being added to, unless the ticket is 0. Its records end with the log's.
     open: Run,
     ticket: u64,
+    /// Whether the run that was open before had the same state.
+    may_continue: bool,
 }
 
 /// Some records of a recording, in the heap, and how they are drawn this time.
@@ -109,6 +117,7 @@ impl Log {
             self.records.clear();
             self.table.clear();
             self.models.clear();
+            self.outlines.clear();
             self.replays.clear();
             self.passes.drop_runs();
             self.open.records = 0..0;
@@ -128,37 +137,56 @@ impl Log {
     }
 
     /// Starts a run of quads, which takes all records until the log is used in any other way.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_run(&mut self, ticket: u64, run: Run) {
-        debug_assert!(ticket != 0 && matches!(run.extent, Extent::Quads));
+        debug_assert!(ticket != 0 && run.outline.is_none());
         debug_assert_eq!(self.states[run.state].pass, self.passes.current_index());
         self.end_run();
+        self.may_continue = self.open.state == run.state;
         self.open = Run { records: self.record_count()..self.record_count(), ..run };
         self.ticket = ticket;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn end_run(&mut self) {
         if self.ticket == 0 {
             return;
         }
         self.ticket = 0;
-        self.open.records.end = self.record_count();
-        self.stats.entries += self.open.records.len();
-        let is_continued = self
-            .passes
-            .current()
-            .runs
-            .last_mut()
-            .is_some_and(|last| last.continue_with(&self.open));
-        if !is_continued && !self.open.records.is_empty() {
-            self.push_run(self.open.clone());
+        let Run { records: Range { start, .. }, state, set, usage, .. } = self.open;
+        let run = Run { records: start..self.record_count(), state, set, usage, outline: None };
+        let mut longest = run.records.len();
+        self.stats.entries += longest;
+        if self.may_continue
+            && let Some(last) = self.passes.current().runs.last_mut()
+            && last.continue_with(&run)
+        {
+            longest = last.records.len();
+        } else if longest > 0 {
+            self.push_run(run);
         }
+        self.longest_run = self.longest_run.max(longest);
     }
 
-    /// Adds a run whose records are complete.
-    #[inline]
-    pub(crate) fn push_run(&mut self, run: Run) {
+    /// Adds a run of one draw, whose records are complete.
+    #[inline(always)]
+    pub(crate) fn push_draw(&mut self, run: Run, outline: Outline) {
+        self.outlines.push(outline);
+        self.push_run(Run { outline: NonZeroU32::new(self.outlines.len() as u32), ..run });
+    }
+
+    #[inline(always)]
+    pub(crate) fn outline(&self, run: &Run) -> Option<&Outline> {
+        run.outline.map(|number| &self.outlines[number.get() as usize - 1])
+    }
+
+    #[inline(always)]
+    pub(crate) fn model_of(&self, run: &Run) -> Option<u32> {
+        self.outline(run)?.model
+    }
+
+    #[inline(always)]
+    fn push_run(&mut self, run: Run) {
         debug_assert_eq!(
             self.ticket, 0,
             "a run of quads is still open, and would take these records"
@@ -193,12 +221,8 @@ impl Log {
 
     /// Calls `visit` with the records and the bounds of each draw in the run.
     #[inline(always)]
-    pub(crate) fn for_each_entry(
-        &self,
-        run: &Run,
-        mut visit: impl FnMut(std::ops::Range<u32>, Rect),
-    ) {
-        if let Extent::Within(bounds_px) = run.extent {
+    pub(crate) fn for_each_entry(&self, run: &Run, mut visit: impl FnMut(Range<u32>, Rect)) {
+        if let Some(&Outline { bounds_px, .. }) = self.outline(run) {
             return visit(run.records.clone(), bounds_px);
         }
         // Runs of quads are logged only under projections that keep the axes.
@@ -221,7 +245,9 @@ impl Log {
         self.states.clear();
         self.scenes.clear();
         self.models.clear();
+        self.outlines.clear();
         self.replays.clear();
+        self.longest_run = 0;
         (self.stats, self.error, self.ticket) = (Stats::default(), None, 0);
     }
 }

@@ -1,6 +1,7 @@
 //! A run is some neighbouring records that are drawn alike.
 
 use std::hash::BuildHasher;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -17,21 +18,20 @@ pub(crate) struct Run {
     pub(crate) state: StateKey,
     /// The pass's set of slots that its textures are in.
     pub(crate) set: u32,
-    /// The index of its matrix among the log's models, unless that is folded into the records.
-    pub(crate) model: Option<u32>,
     pub(crate) usage: Usage,
-    pub(crate) extent: Extent,
-    pub(crate) tie: Tie,
+    /// If the run is one draw, its place among the log's outlines, counted from 1. Otherwise each
+    /// record is a quad and a draw of its own, whose corners say where it is.
+    pub(crate) outline: Option<NonZeroU32>,
 }
 
-/// The pixels that a run may touch.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Extent {
-    /// Each record is a draw of its own, whose corners say where it is. They are read only if needed.
-    #[default]
-    Quads,
-    /// The run is one draw.
-    Within(Rect),
+/// What is known of a run that is one draw. Runs of quads are many, and do without it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outline {
+    /// The pixels that it may touch.
+    pub(crate) bounds_px: Rect,
+    /// The index of its matrix among the log's models, unless that is folded into the records.
+    pub(crate) model: Option<u32>,
+    pub(crate) tie: Tie,
 }
 
 /// What the records of a run or a draw call ask of it. It is added up, so it ends no batch.
@@ -76,7 +76,7 @@ impl Run {
     #[inline]
     pub(super) fn continue_with(&mut self, next: &Self) -> bool {
         let is_costly = |run: &Self| run.usage.needs.has_any(Needs::FOR_PIXELS);
-        let continues = matches!(self.extent, Extent::Quads)
+        let continues = self.outline.is_none()
             && (self.records.end, self.state, self.set)
                 == (next.records.start, next.state, next.set)
             && is_costly(self) == is_costly(next);

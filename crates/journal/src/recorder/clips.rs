@@ -5,6 +5,8 @@
 //! shape      [parent, CLIP_SHAPE, 0, 0]           3 rows of form_from_pixels, 3 texels of SHAPE
 //! mask       [parent, CLIP_MASK, address, size]   3 rows of form_from_pixels
 //! ```
+//!
+//! In a recording it is one texel of four sides, which the vertex shader places.
 
 use daybook_base::Id;
 
@@ -44,12 +46,19 @@ impl Recorder {
     #[inline]
     pub(super) fn clip_link(&mut self, state: &DrawState) -> ClipLink {
         match self.clips.latest {
-            Some((stamp, link)) if stamp == state.stamp() => link,
+            Some((stamp, link)) if stamp == state.place_stamp() => link,
             _ => self.push_clip(state),
         }
     }
 
     fn push_clip(&mut self, state: &DrawState) -> ClipLink {
+        if let Some(rect) = state.clips.recorded() {
+            let clip = ClipLink {
+                link: self.log.table.push_vectors(&[rect.to_vec4()]),
+                needs: Needs::RECORDED_CLIP,
+            };
+            return self.clips.latest.insert((state.place_stamp(), clip)).1;
+        }
         let mut parent = ClipLink::NONE;
         for (depth, shape) in state.clips.shapes().iter().enumerate() {
             if self.clips.shapes.get(depth).is_none_or(|&(id, _)| id != shape.id) {
@@ -62,7 +71,7 @@ impl Recorder {
         let [min, max]: [u32; 2] = bytemuck::cast(Usage::under(state.clips.visible_px()).clip_px);
         let link = self.log.table.push(&[[parent.link, CLIP_RECT, min, max]]);
         let clip = ClipLink { link, needs: parent.needs | Needs::RECT_CLIP };
-        self.clips.latest = Some((state.stamp(), clip));
+        self.clips.latest = Some((state.place_stamp(), clip));
         clip
     }
 

@@ -6,7 +6,7 @@ use glam::{BVec4A, Mat4, Vec3, Vec4, Vec4Swizzles};
 use super::Recorder;
 use super::clips::ClipLink;
 use super::states::Prepared;
-use crate::log::{Extent, Run, Tie, Usage};
+use crate::log::{Outline, Run, Tie, Usage};
 use crate::record::{Links, NONE, Needs};
 use crate::state::DrawState;
 use crate::{PolygonMode, Rect, Shader};
@@ -39,7 +39,7 @@ pub(super) struct Footprint {
 
 impl Recorder {
     /// Places a draw of the current material, whose `bounds` are under `matrix`. `None` drops it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn footprint(
         &mut self,
         state: &DrawState,
@@ -71,7 +71,7 @@ impl Recorder {
 
     /// The pixels that a draw may touch, and its clip if that cuts it. `None` if the draw is
     /// dropped, which is counted.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cull_and_clip(
         &mut self,
         state: &DrawState,
@@ -99,7 +99,12 @@ impl Recorder {
             let is_flat = (row, matrix.row(3).with_z(0.0)) == (Vec4::ZERO, Vec4::W)
                 && [bounds.min.z, bounds.max.z] == [0.0; 2];
             let is_known = is_flat && overhang == Overhang::None;
-            return Some((if is_known { bounds_px } else { Rect::EVERYTHING }, ClipLink::NONE));
+            let clip = if state.clips.recorded().is_some() {
+                self.clip_link(state)
+            } else {
+                ClipLink::NONE
+            };
+            return Some((if is_known { bounds_px } else { Rect::EVERYTHING }, clip));
         }
         let is_cut = match state.merges() {
             true => !state.clips.clear_px().encloses(bounds_px.intersection(state.view.target_px)),
@@ -111,7 +116,7 @@ impl Recorder {
     }
 
     /// Makes a run of the records from `start` on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish_draw(
         &mut self,
         state: &DrawState,
@@ -121,20 +126,18 @@ impl Recorder {
     ) {
         let end = self.log.record_count();
         if start < end {
-            self.log.push_run(Run {
-                records: start..end,
-                state: prepared.state,
-                set: prepared.set.unwrap_or_else(|| self.set_for_solid(state)),
-                model: footprint.model,
-                usage: Usage { slots: prepared.slots, ..footprint.usage },
-                extent: Extent::Within(footprint.bounds_px),
-                tie: footprint.tie,
-            });
+            let set = prepared.set.unwrap_or_else(|| self.set_for_solid(state));
+            let usage = Usage { slots: prepared.slots, ..footprint.usage };
+            let &Footprint { bounds_px, model, tie, .. } = footprint;
+            self.log.push_draw(
+                Run { records: start..end, state: prepared.state, set, usage, outline: None },
+                Outline { bounds_px, model, tie },
+            );
         }
     }
 
     /// Has the records carry `matrix`, unless the draw call does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn link_matrix(&mut self, footprint: &mut Footprint, matrix: &Mat4) -> u32 {
         if footprint.model.is_some() {
             return NONE;
@@ -145,7 +148,7 @@ impl Recorder {
 }
 
 /// The plane of a box that has no thickness along one of its axes.
-#[inline]
+#[inline(always)]
 fn plane_of(bounds: Bounds, matrix: &Mat4) -> Option<Tie> {
     let is_thin = bounds.min.cmpeq(bounds.max);
     if !is_thin.any() {
@@ -161,7 +164,7 @@ fn plane_of(bounds: Bounds, matrix: &Mat4) -> Option<Tie> {
 }
 
 /// Where `bounds` under `matrix` land in the current view and clip.
-#[inline]
+#[inline(always)]
 pub(crate) fn project_in(
     state: &DrawState,
     matrix: &Mat4,

@@ -8,7 +8,7 @@ use super::Recorder;
 use super::footprint::Overhang;
 use super::states::Geometry;
 use crate::paint::Coordinates;
-use crate::record::{MAPPED, Record, Sections};
+use crate::record::{Links, MAPPED, Record, Sections};
 use crate::state::DrawState;
 use crate::{Paint, Rect, Vertex};
 
@@ -42,7 +42,9 @@ impl Recorder {
             Coordinates::Mapped(_) | Coordinates::Radial(_) => MAPPED,
         };
         // The entry is where the paint takes these three points; the shader extends that to all.
-        let basis = Rect::UNIT.corners().map(|corner| Vertex::from(corner).with_uv(corner));
+        let basis = || Rect::UNIT.corners().map(|corner| Vertex::from(corner).with_uv(corner));
+        let is_plain = matches!(paint.coordinates, Coordinates::Within(Rect::UNIT))
+            && footprint.links == Links::EMPTY;
 
         self.log.stats.entries += parts.len().saturating_sub(1);
         for part in parts {
@@ -54,7 +56,10 @@ impl Recorder {
             footprint.note(paint, &cropping);
             let (start, sections) =
                 (self.log.record_count(), Sections { links: footprint.links, ..Sections::EMPTY });
-            let reference = flags | self.push_entry(&prepared, paint, &cropping, &basis, sections);
+            let reference = match is_plain {
+                true => prepared.whole,
+                false => flags | self.push_entry(&prepared, paint, &cropping, &basis(), sections),
+            };
             self.log.push_record(Record::instance(matrix_link, weight, paint.color, reference));
             self.finish_draw(state, start, &prepared, &footprint);
         }

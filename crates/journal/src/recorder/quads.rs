@@ -29,16 +29,24 @@ enum Class {
 /// What the quick path has worked out. Each part names what it holds for.
 #[derive(Default)]
 pub(super) struct Quick {
-    /// The stamp of the state that the two areas are for.
+    /// The stamp of the place that the next five fields are for.
     stamp: u64,
     /// Where no clip touches a quad.
     clear: Area,
     /// Where anything shows. It is empty if the view does not keep the axes.
     visible: Area,
 
+    /// Whether the clip is no more than the visible area.
+    can_trim: bool,
+    /// What a run starts with.
+    usage: Usage,
+    /// Whether a quad's z has no bearing on its pixels.
+    ignores_z: bool,
     /// The texture that the open run last took, and how a record shows it.
     texture: TextureKey,
-    material_version: u64,
+    /// If the material has textures, whose pixels may change, that texture is here instead, with
+    /// the material's version.
+    with_material: Option<(TextureKey, u64)>,
     whole: u32,
     region: Region,
     /// The scope in which any texture with a slot can join the open run, if that holds.
@@ -101,16 +109,21 @@ impl Recorder {
         let corners = state.matrices.corners(rect);
         if self.is_ready(state, Class::Sprites)
             && self.quick.clear.holds(corners)
-            && state.matrices.is_flat()
             && self.takes(state, texture)
         {
-            if uv == Rect::UNIT || self.quick.whole == SOLID {
-                let (corners, reference) = (three_corners(corners), self.quick.whole);
-                return self.log.push_record(Record { corners, color, reference });
-            }
-            if self.quick.region != Region::WHITE && state.materials.traits().can_crop {
-                let sections = Sections { crop: is_crop(uv).then_some(uv), ..Sections::EMPTY };
-                return self.push_quad(three_corners(corners), &sections, uv, color);
+            let is_whole = uv == Rect::UNIT || self.quick.whole == SOLID;
+            let reference = match state.matrices.is_flat() {
+                true if is_whole => Some(self.quick.whole),
+                true => self.part_entry(state, uv, uv),
+                false if is_whole => self.lifted_entry(state),
+                false => None,
+            };
+            if let Some(reference) = reference {
+                return self.log.push_record(Record {
+                    corners: three_corners(corners),
+                    color,
+                    reference,
+                });
             }
         }
         std::hint::cold_path();
@@ -126,12 +139,15 @@ impl Recorder {
     #[inline(always)]
     fn takes(&mut self, state: &DrawState, texture: Option<&Texture>) -> bool {
         let key = TextureKey::of(texture);
-        if state.materials.traits().has_textures {
-            std::hint::cold_path();
-            return key == self.quick.texture
-                && state.materials.current().version() == self.quick.material_version;
-        }
-        key == self.quick.texture || self.switch_slot(key)
+        key == self.quick.texture || self.switch_slot(key) || self.keeps_material(state, key)
+    }
+
+    #[inline(always)]
+    fn keeps_material(&self, state: &DrawState, key: TextureKey) -> bool {
+        std::hint::cold_path();
+        self.quick
+            .with_material
+            .is_some_and(|known| known == (key, state.materials.current().version()))
     }
 
     #[inline(always)]
@@ -152,18 +168,29 @@ impl Recorder {
         true
     }
 
+    /// The entry of a quad that shows `uv`, which is all or some of the `part` that its paint picks.
     #[inline(always)]
-    fn push_quad(&mut self, corners: [Vec2; 3], sections: &Sections, uv: Rect, color: Color) {
-        let flags = self.log.table.push_sections(sections);
-        let reference = match self.quick.whole {
-            SOLID => flags | SOLID | self.log.table.next_index(),
-            whole if flags == 0 && uv == Rect::UNIT => whole,
-            _ => flags | self.log.table.push_layer(uv.corners(), self.quick.region),
-        };
-        if sections.crop.is_some() {
-            self.log.open_run().usage.needs |= Needs::CROP;
+    fn part_entry(&mut self, state: &DrawState, part: Rect, uv: Rect) -> Option<u32> {
+        if !is_crop(part) {
+            return Some(self.log.table.push_layer(uv.corners(), self.quick.region));
         }
-        self.log.push_record(Record { corners, color, reference });
+        self.can_crop(state).then(|| {
+            self.log.open_run().usage.needs |= Needs::CROP;
+            self.log.table.push_cropped(part, uv, self.quick.region)
+        })
+    }
+
+    #[inline(always)]
+    fn can_crop(&self, state: &DrawState) -> bool {
+        self.quick.region != Region::WHITE && state.materials.traits().can_crop
+    }
+
+    /// The entry of a quad that shows its whole texture at the z of the matrix.
+    #[inline(always)]
+    fn lifted_entry(&mut self, state: &DrawState) -> Option<u32> {
+        let z = state.matrices.lift().filter(|_| self.quick.ignores_z)?;
+        self.log.open_run().usage.needs |= Needs::PLACING;
+        Some(self.log.table.push_lifted(self.quick.whole, z))
     }
 
     /// Opens a run, drops, trims or cuts a quad that is not wholly visible, or hands it on.
@@ -179,36 +206,70 @@ impl Recorder {
         color: Color,
         texture: Option<&Texture>,
     ) {
-        let [rect, mut uv] = [rect, uv].map(Rect::from_vec4);
-        let paint = Paint { color, texture, coordinates: Coordinates::Within(uv) };
+        let (rect, uv) = (Rect::from_vec4(rect), Rect::from_vec4(uv));
         let mut corners = state.matrices.corners(rect);
-        let (z, is_cut) = match self.route(state, corners, state.materials.traits().is_plain) {
+        let reference = match self.route(state, corners, state.materials.traits().is_plain) {
             Route::Culled => return,
-            Route::Quick { z, is_cut } if self.enter(state, Class::Sprites, texture) => (z, is_cut),
-            Route::Quick { .. } | Route::General => return self.general_rect(state, rect, &paint),
+            Route::Quick { z, is_cut } if self.enter(state, Class::Sprites, texture) => {
+                let can_trim =
+                    is_cut && self.quick.can_trim && state.matrices.axes().yz() == Vec2::ZERO;
+                let shown = if can_trim { self.trim(&mut corners, uv) } else { uv };
+                match self.quick.whole {
+                    _ if z != 0.0 || (is_cut && !can_trim) => {
+                        self.placed_entry(state, [uv, shown], z, is_cut && !can_trim)
+                    }
+                    whole if whole == SOLID || shown == Rect::UNIT => Some(whole),
+                    _ => self.part_entry(state, uv, shown),
+                }
+            }
+            Route::Quick { .. } | Route::General => None,
         };
-        if uv == Rect::UNIT && z == 0.0 && !is_cut {
-            let (corners, reference) = (three_corners(corners), self.quick.whole);
-            return self.log.push_record(Record { corners, color, reference });
+        match reference {
+            Some(reference) => {
+                self.log.push_record(Record { corners: three_corners(corners), color, reference })
+            }
+            None => self.general_rect(
+                state,
+                rect,
+                &Paint { color, texture, coordinates: Coordinates::Within(uv) },
+            ),
         }
-        let crop = (is_crop(uv) && self.quick.whole != SOLID).then_some(uv);
-        if crop.is_some()
-            && (self.quick.region == Region::WHITE || !state.materials.traits().can_crop)
-        {
-            return self.general_rect(state, rect, &paint);
+    }
+
+    /// Cuts an upright quad down to what is visible, and returns what is left of `uv`.
+    #[inline(always)]
+    fn trim(&self, corners: &mut [Vec4; 2], uv: Rect) -> Rect {
+        let ([top, bottom], [min, max]) = (*corners, self.quick.visible.0);
+        let (whole, sides) = (Vec4::from((top.xy(), bottom.zw())), uv.to_vec4());
+        let trimmed = whole.max(min).min(max);
+        let shares = (trimmed - whole.xyxy()) / (whole.zwzw() - whole.xyxy());
+        *corners = [trimmed.xyzy(), trimmed.xwzw()];
+        Rect::from_vec4(sides.xyxy() * (1.0 - shares) + sides.zwzw() * shares)
+    }
+
+    /// As `part_entry`, for a quad that may have a z, or a clip for the shader to cut by.
+    #[inline(never)]
+    fn placed_entry(
+        &mut self,
+        state: &DrawState,
+        [part, uv]: [Rect; 2],
+        z: f32,
+        is_cut: bool,
+    ) -> Option<u32> {
+        let crop = (is_crop(part) && self.quick.whole != SOLID).then_some(part);
+        if crop.is_some() {
+            if !self.can_crop(state) {
+                return None;
+            }
+            self.log.open_run().usage.needs |= Needs::CROP;
         }
-        let trims =
-            is_cut && state.matrices.axes().yz() == Vec2::ZERO && state.clips.shapes().is_empty();
-        if trims {
-            let ([top, bottom], [min, max]) = (corners, self.quick.visible.0);
-            let (whole, sides) = (Vec4::from((top.xy(), bottom.zw())), uv.to_vec4());
-            let trimmed = whole.max(min).min(max);
-            let shares = (trimmed - whole.xyxy()) / (whole.zwzw() - whole.xyxy());
-            uv = Rect::from_vec4(sides.xyxy() * (1.0 - shares) + sides.zwzw() * shares);
-            corners = [trimmed.xyzy(), trimmed.xwzw()];
-        }
-        let sections = Sections { crop, ..self.placing(state, z, is_cut && !trims) };
-        self.push_quad(three_corners(corners), &sections, uv, color);
+        let sections = Sections { crop, ..self.placing(state, z, is_cut) };
+        let flags = self.log.table.push_sections(&sections);
+        Some(match self.quick.whole {
+            SOLID => flags | SOLID | self.log.table.next_index(),
+            whole if flags == 0 && uv == Rect::UNIT => whole,
+            _ => flags | self.log.table.push_layer(uv.corners(), self.quick.region),
+        })
     }
 
     /// Draws a shape with a distance function.
@@ -283,10 +344,7 @@ impl Recorder {
     #[inline(always)]
     fn route(&mut self, state: &DrawState, corners: [Vec4; 2], suits_material: bool) -> Route {
         self.follow(state);
-        let z = state
-            .matrices
-            .lift()
-            .filter(|&z| z == 0.0 || (z.is_finite() && state.view.ignores_z()));
+        let z = state.matrices.lift().filter(|&z| z == 0.0 || self.quick.ignores_z);
         let Some(z) = z.filter(|_| suits_material) else { return Route::General };
         if self.quick.clear.holds(corners) {
             return Route::Quick { z, is_cut: false };
@@ -303,15 +361,18 @@ impl Recorder {
         Route::Quick { z, is_cut: true }
     }
 
-    /// Brings the two areas up to date.
+    /// Brings what depends on the view and the clip up to date.
     #[inline(always)]
     fn follow(&mut self, state: &DrawState) {
-        if self.quick.stamp != state.stamp() {
+        if self.quick.stamp != state.place_stamp() {
             let area =
                 |rect_px| Area::new(state.view.world_rect(rect_px).filter(|_| state.merges()));
             (self.quick.clear, self.quick.visible) =
                 (area(state.clips.clear_px()), area(state.clips.visible_px()));
-            self.quick.stamp = state.stamp();
+            self.quick.usage = Usage::under(state.clips.visible_px());
+            self.quick.can_trim = state.clips.shapes().is_empty() && !state.view.is_recording;
+            self.quick.ignores_z = state.view.ignores_z();
+            self.quick.stamp = state.place_stamp();
         }
     }
 
@@ -335,7 +396,11 @@ impl Recorder {
     /// Makes the open run one that takes quads of this class and texture, if there can be one.
     #[inline(always)]
     fn enter(&mut self, state: &DrawState, class: Class, texture: Option<&Texture>) -> bool {
-        debug_assert_eq!(self.quick.stamp, state.stamp(), "an open run relies on the two areas");
+        debug_assert_eq!(
+            self.quick.stamp,
+            state.place_stamp(),
+            "an open run relies on the two areas"
+        );
         if self.is_ready(state, class) && self.takes(state, texture) {
             return true;
         }
@@ -345,16 +410,15 @@ impl Recorder {
             let run = self.log.open_run();
             run.state == prepared.state && (run.set == set || prepared.set.is_none())
         };
-        if !joins {
-            let run = Run {
-                state: prepared.state,
-                set,
-                usage: Usage::under(state.clips.visible_px()),
-                ..Run::default()
-            };
-            self.log.start_run(state.stamp() + class as u64, run);
+        if joins {
+            self.log.open_run().usage.slots |= prepared.slots;
+        } else {
+            let usage = Usage { slots: prepared.slots, ..self.quick.usage };
+            self.log.start_run(
+                state.stamp() + class as u64,
+                Run { state: prepared.state, set, usage, ..Run::default() },
+            );
         }
-        self.log.open_run().usage.slots |= prepared.slots;
 
         let traits = state.materials.traits();
         let has_slots = prepared.set.is_some() || prepared.whole == SOLID;
@@ -362,8 +426,10 @@ impl Recorder {
             (has_slots && traits.shows_texture_as_is).then(|| self.scope(state));
         (self.quick.texture, self.quick.whole, self.quick.region) =
             (TextureKey::of(texture), prepared.whole, prepared.region);
+        self.quick.with_material = None;
         if traits.has_textures {
-            self.quick.material_version = state.materials.current().version();
+            self.quick.with_material = Some((self.quick.texture, prepared.material_version));
+            self.quick.texture = TextureKey::UNLIKE_ANY;
         }
         true
     }

@@ -25,6 +25,12 @@ impl<K: Copy + PartialEq, V: Copy, const BITS: u32> Recent<K, V, BITS> {
         }
     }
 
+    /// The value that is in the place of this hash, whatever its key.
+    #[inline(always)]
+    pub(super) fn latest(&self, hash: u64) -> Option<&V> {
+        self.0.get(Self::place(hash))?.as_ref().map(|(_, value)| value)
+    }
+
     #[inline]
     pub(super) fn insert(&mut self, hash: u64, key: K, value: V) {
         // A journal that never needs the table, as many a small recording, never makes it.

@@ -11,7 +11,9 @@ use super::Recorder;
 use super::footprint::Overhang;
 use super::textures::{Scope, set_size, slot_bit};
 use crate::Rect;
-use crate::log::{Binding, Extent, Primitive, Replay, Run, SlotPlace, State, StateKey, Usage};
+use crate::log::{
+    Binding, Outline, Primitive, Replay, Run, SlotPlace, State, StateKey, Tie, Usage,
+};
 use crate::record::{NONE, Needs, Record, Texel, texture_number};
 use crate::resource::{KeptStorage, Revision};
 use crate::state::DrawState;
@@ -111,7 +113,7 @@ impl Recorder {
                     clip: clip.link,
                     textures: textures.wrapping_add(piece.first_texture as u32),
                 });
-                recorder.log.push_run(Run {
+                let run = Run {
                     records: index..index + 1,
                     state: key,
                     set: set.unwrap_or_else(|| recorder.set_for_solid(state)),
@@ -120,9 +122,11 @@ impl Recorder {
                         slots,
                         ..Usage::under(state.clips.visible_px())
                     },
-                    extent: Extent::Within(bounds_px),
-                    ..Run::default()
-                });
+                    outline: None,
+                };
+                recorder
+                    .log
+                    .push_draw(run, Outline { bounds_px, model: None, tie: Tie::FromRecord });
             };
             let mut places = piece
                 .numbers

@@ -32,6 +32,8 @@ pub(super) struct Prepared {
     pub(super) whole: u32,
     /// The layers in each record's entry.
     pub(super) layers: u8,
+    /// The [version](crate::Material::version) of the material's textures.
+    pub(super) material_version: u64,
 }
 
 /// A [`Primitive`] that is only borrowed.
@@ -55,8 +57,8 @@ struct Key {
     texture: TextureKey,
 }
 
-/// In a key, stands for any texture that has a slot. No real texture has an empty region.
-const SLOTTED: TextureKey = TextureKey { pixels: 1, region: 0 };
+/// In a key, stands for any texture that has a slot.
+const SLOTTED: TextureKey = TextureKey::UNLIKE_ANY;
 
 #[derive(Default)]
 pub(super) struct StateCache {
@@ -112,7 +114,8 @@ impl Recorder {
         {
             Some(texture) => {
                 let slotted = self.slot(state, texture)?;
-                let state = self.look_up(state, geometry, None, SLOTTED)?.state;
+                let Prepared { state, material_version, .. } =
+                    self.look_up(state, geometry, None, SLOTTED)?;
                 let (set, slots) = (Some(slotted.set), slotted.bit);
                 Some(Prepared {
                     state,
@@ -121,6 +124,7 @@ impl Recorder {
                     region: slotted.region,
                     whole: slotted.whole,
                     layers: 1,
+                    material_version,
                 })
             }
             None => self.look_up(state, geometry, texture, TextureKey::of(texture)),
@@ -157,12 +161,13 @@ impl Recorder {
             part,
             texture: texture_key,
         };
-        match self.states.recent.get(key.hash(), key) {
-            Some(&prepared) => Some(prepared),
-            None => self.look_further(state, geometry, texture, key),
+        if self.states.recent.get(key.hash(), key).is_none() {
+            self.look_further(state, geometry, texture, key)?;
         }
+        self.states.recent.latest(key.hash()).copied()
     }
 
+    /// Puts the answer into the table of recent ones.
     #[cold]
     fn look_further(
         &mut self,
@@ -170,7 +175,7 @@ impl Recorder {
         geometry: Geometry<'_>,
         texture: Option<&Texture>,
         mut key: Key,
-    ) -> Option<Prepared> {
+    ) -> Option<()> {
         let prepared = match self.states.all.get(&key) {
             Some(&prepared) => prepared,
             None => {
@@ -184,7 +189,7 @@ impl Recorder {
             }
         };
         self.states.recent.insert(key.hash(), key, prepared);
-        Some(prepared)
+        Some(())
     }
 
     /// The same, with these textures in place of the material's. Nothing is remembered.
@@ -261,6 +266,7 @@ impl Recorder {
             Some(texture) => Binding::Fixed(Fixed::new(texture)),
         };
 
+        let material_version = state.materials.current().version();
         let (pass, scene) = (self.log.passes().current_index(), self.scene(state));
         let state =
             State { pass, scene, primitive, style, first_layer, later_layers, is_replay: false };
@@ -269,6 +275,14 @@ impl Recorder {
         for _ in 0..layers {
             self.log.table.push_layer(Rect::UNIT.corners(), region);
         }
-        Ok(Prepared { state: self.log.states.intern(state), set, slots, region, whole, layers })
+        Ok(Prepared {
+            state: self.log.states.intern(state),
+            set,
+            slots,
+            region,
+            whole,
+            layers,
+            material_version,
+        })
     }
 }

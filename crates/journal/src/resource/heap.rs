@@ -9,8 +9,8 @@ use glam::UVec2;
 use rustc_hash::FxHashMap;
 
 use super::{History, Origin, Patch, Revision, Storage, StorageFormat};
-use crate::PixelRect;
-use crate::record::{STREAM_WIDTH, Texel};
+
+use crate::record::{STREAM_WIDTH, Texel, blocks};
 
 /// A heap below this size, 4 MiB, is not worth emptying.
 const SMALL_TEXELS: u32 = 1 << 18;
@@ -57,17 +57,10 @@ impl Heap {
 
     /// The heap with all blocks placed so far. It has room to grow, up to `max_rows`.
     pub(crate) fn revision(&mut self, max_rows: u32) -> Revision {
-        let mut rest = &self.appended[..];
-        while !rest.is_empty() {
-            let (x, y) = (self.written % STREAM_WIDTH, self.written / STREAM_WIDTH);
-            let width = (STREAM_WIDTH - x).min(rest.len() as u32);
-            let height = if width == STREAM_WIDTH { rest.len() as u32 / STREAM_WIDTH } else { 1 };
-            let (texels, after) = rest.split_at((width * height) as usize);
-            let (region, bytes) =
-                (PixelRect::new(x, y, width, height), bytemuck::cast_slice(texels).into());
-            self.history.push(Patch { region, layer: 0, bytes });
-            (self.written, rest) = (self.written + width * height, after);
+        for (region, bytes) in blocks(self.written, &self.appended) {
+            self.history.push(Patch { region, layer: 0, bytes: bytes.into() });
         }
+        self.written = self.len();
         self.appended = Vec::new();
 
         let rows = self.written.div_ceil(STREAM_WIDTH).max(1);

@@ -73,6 +73,7 @@ impl Program {
             ("CROP", is_folded && needs.has(Needs::CROP)),
             ("PLACING", needs.has(Needs::PLACING)),
             ("CLIPS", clips),
+            ("RECORDED_CLIP", needs.has(Needs::RECORDED_CLIP)),
             ("SHAPED_CLIPS", needs.has(Needs::SHAPED_CLIP)),
             ("MASKS", needs.has(Needs::MASKS)),
             ("FILTERED_MASKS", needs.has(Needs::FILTERED_MASKS)),

@@ -21,6 +21,10 @@ struct Clip {
     /// Its shapes are those from the first that is in the current target up to the count.
     first_shape: usize,
     shape_count: usize,
+    /// In a recording, what its upright rectangles leave. Each record carries that.
+    recorded: Option<Rect>,
+    /// In a recording, whether this clip is an item of its own instead.
+    is_item: bool,
 }
 
 pub(crate) struct ClipShape {
@@ -43,8 +47,14 @@ impl Clips {
     pub(crate) const MAX_SHAPES: usize = 255;
 
     pub(super) fn new(target_px: Rect) -> Self {
-        let current =
-            Clip { visible_px: target_px, clear_px: target_px, first_shape: 0, shape_count: 0 };
+        let current = Clip {
+            visible_px: target_px,
+            clear_px: target_px,
+            first_shape: 0,
+            shape_count: 0,
+            recorded: None,
+            is_item: false,
+        };
         Self { current, outer: Vec::new(), shapes: Vec::new() }
     }
 
@@ -80,6 +90,32 @@ impl Clips {
     #[inline]
     pub(crate) fn save(&mut self) {
         self.outer.push(self.current);
+    }
+
+    #[inline]
+    pub(crate) fn recorded(&self) -> Option<Rect> {
+        self.current.recorded
+    }
+
+    pub(crate) fn is_item(&self) -> bool {
+        self.current.is_item
+    }
+
+    pub(crate) fn mark_as_item(&mut self) {
+        self.current.is_item = true;
+    }
+
+    /// Narrows the clip of a recording, which has no pixels to snap to yet.
+    pub(crate) fn narrow_recorded(&mut self, rect: Rect) {
+        let rect = self.current.recorded.map_or(rect, |outer| outer.intersection(rect));
+        let visible_px = if rect.is_empty() { Rect::NOTHING } else { self.current.visible_px };
+        self.current = Clip {
+            visible_px,
+            clear_px: Rect::NOTHING,
+            recorded: Some(rect),
+            is_item: false,
+            ..self.current
+        };
     }
 
     /// Pops all but `count` clips.

@@ -13,10 +13,14 @@ use crate::hook::UniformWords;
 use crate::resource::Cache;
 use crate::{Cull, Material, PolygonMode, Shader};
 
+const RECENT: usize = 16;
+
 pub(crate) struct Materials {
     /// Those of this flush.
     used: Vec<Material>,
     by_id: FxHashMap<Id, Traits>,
+    /// By the low bits of the id. This answers sooner than the map.
+    recent: [Traits; RECENT],
     current: Traits,
     pub(crate) default: Material,
     uniforms: Cache<Id, UniformWords>,
@@ -69,6 +73,7 @@ impl Materials {
         Self {
             used: vec![material.clone()],
             by_id: FxHashMap::default(),
+            recent: [Traits::new(&material, 0); RECENT],
             current: Traits::new(&material, 0),
             default: material,
             uniforms: Cache::default(),
@@ -87,16 +92,28 @@ impl Materials {
 
     #[inline]
     pub(crate) fn set(&mut self, material: &Material) {
-        let known = self.by_id.get(&material.id()).copied();
-        self.current = known.unwrap_or_else(|| self.add(material));
+        let recent = &self.recent[material.id().get() as usize % RECENT];
+        if recent.id == material.id() {
+            self.current = *recent;
+        } else {
+            self.look_up(material);
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, material: &Material) {
+        match self.by_id.get(&material.id()) {
+            Some(known) => self.current = *known,
+            None => self.add(material),
+        }
+        self.recent[material.id().get() as usize % RECENT] = self.current;
     }
 
     #[cold]
-    fn add(&mut self, material: &Material) -> Traits {
-        let traits = Traits::new(material, self.used.len());
+    fn add(&mut self, material: &Material) {
+        self.current = Traits::new(material, self.used.len());
         self.used.push(material.clone());
-        self.by_id.insert(traits.id, traits);
-        traits
+        self.by_id.insert(self.current.id, self.current);
     }
 
     pub(crate) fn uniforms(&self, shader: &Shader) -> &UniformWords {
@@ -114,6 +131,7 @@ impl Materials {
         self.used.swap(0, self.current.index as usize);
         self.used.truncate(1);
         self.current.index = 0;
+        self.recent = [self.current; RECENT];
         self.by_id.clear();
         self.by_id.insert(self.current.id, self.current);
         self.uniforms.sweep(|_, _| {});

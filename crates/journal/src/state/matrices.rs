@@ -12,6 +12,7 @@ pub(crate) struct Matrices {
     /// Never empty. The last is the current one, so that a pop copies nothing: a copy back would
     /// make each push of a loop wait for the pop before it.
     levels: Vec<Level>,
+    /// Each level may have written the one of its own depth.
     bases: Vec<Mat4>,
     angles: Angles,
     /// The depth at which the current target began. What is below belongs to the one around it.
@@ -23,28 +24,20 @@ struct Level {
     /// The x axis and the y axis.
     axes: Vec4,
     translation: Vec2,
-    /// How many bases this level and those around it use. Its own is the last.
-    base_count: u32,
-    base: Base,
+    /// The z that the plane z = 0 is moved to, or NaN if it does not stay level.
+    lift: f32,
+    /// The depth of its base, unless it needs none.
+    base: u32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-#[repr(u32)]
-enum Base {
-    Identity,
-    /// It leaves the plane z = 0 as it is.
-    Flat,
-    /// It moves that plane along z.
-    Lifted,
-    Any,
-}
+const NO_BASE: u32 = u32::MAX;
 
 impl Level {
     const IDENTITY: Self = Self {
         axes: Vec4::new(1.0, 0.0, 0.0, 1.0),
         translation: Vec2::ZERO,
-        base_count: 0,
-        base: Base::Identity,
+        lift: 0.0,
+        base: NO_BASE,
     };
 }
 
@@ -106,37 +99,39 @@ impl Matrices {
     #[inline]
     pub(crate) fn set(&mut self, matrix: Mat4) {
         let Mat4 { x_axis, y_axis, z_axis, w_axis } = matrix;
-        let base_count = self.levels.iter().nth_back(1).map_or(0, |outer| outer.base_count);
         let is_level = Vec4::from((x_axis.zw(), y_axis.zw())) == Vec4::ZERO && w_axis.w == 1.0;
-        let planar = Level {
+        let level = Level {
             axes: (x_axis.xy(), y_axis.xy()).into(),
             translation: w_axis.xy(),
-            base_count,
-            base: Base::Identity,
+            lift: w_axis.z,
+            base: NO_BASE,
         };
-        let (level, base) = match is_level {
-            true if z_axis == Vec4::Z && w_axis.z == 0.0 => {
-                *self.current_mut() = planar;
-                return;
-            }
-            true => {
-                let base = if w_axis.z == 0.0 { Base::Flat } else { Base::Lifted };
-                let w_axis = Vec4::new(0.0, 0.0, w_axis.z, 1.0);
-                (Level { base, ..planar }, Mat4 { z_axis, w_axis, ..Mat4::IDENTITY })
-            }
-            false => (Level { base: Base::Any, ..Level::IDENTITY }, matrix),
-        };
-        self.bases.truncate(base_count as usize);
-        self.bases.push(base);
-        *self.current_mut() = Level { base_count: base_count + 1, ..level };
+        match is_level {
+            true if z_axis == Vec4::Z => *self.current_mut() = level,
+            true => self.set_with_base(
+                level,
+                Mat4 { z_axis, w_axis: Vec4::W.with_z(w_axis.z), ..Mat4::IDENTITY },
+            ),
+            false => self.set_with_base(Level { lift: f32::NAN, ..Level::IDENTITY }, matrix),
+        }
+    }
+
+    #[inline]
+    fn set_with_base(&mut self, level: Level, base: Mat4) {
+        let depth = self.depth();
+        if self.bases.len() <= depth {
+            self.bases.resize(depth + 1, Mat4::IDENTITY);
+        }
+        self.bases[depth] = base;
+        self.levels[depth] = Level { base: depth as u32, ..level };
     }
 
     #[inline]
     pub(crate) fn get(&self) -> Mat4 {
-        let Level { axes, translation, base_count, base } = *self.current();
-        let Mat4 { x_axis, y_axis, z_axis, w_axis } = match base {
-            Base::Identity => Mat4::IDENTITY,
-            Base::Flat | Base::Lifted | Base::Any => self.bases[base_count as usize - 1],
+        let Level { axes, translation, lift, base } = *self.current();
+        let Mat4 { x_axis, y_axis, z_axis, w_axis } = match self.bases.get(base as usize) {
+            Some(&base) => base,
+            None => Mat4 { w_axis: Vec4::W.with_z(lift), ..Mat4::IDENTITY },
         };
         let mix = |weights: Vec2| x_axis * weights.x + y_axis * weights.y;
         Mat4::from_cols(mix(axes.xy()), mix(axes.zw()), z_axis, mix(translation) + w_axis)
@@ -145,18 +140,13 @@ impl Matrices {
     /// Whether the plane z = 0 stays in itself, without perspective.
     #[inline]
     pub(crate) fn is_flat(&self) -> bool {
-        matches!(self.current().base, Base::Identity | Base::Flat)
+        self.current().lift == 0.0
     }
 
     /// The z that the plane z = 0 is moved to, if it stays level.
     #[inline]
     pub(crate) fn lift(&self) -> Option<f32> {
-        let Level { base, base_count, .. } = *self.current();
-        match base {
-            Base::Identity | Base::Flat => Some(0.0),
-            Base::Lifted => Some(self.bases[base_count as usize - 1].w_axis.z),
-            Base::Any => None,
-        }
+        Some(self.current().lift).filter(|z| z.abs() < f32::INFINITY)
     }
 
     /// The x axis and the y axis, if the plane z = 0 stays level.

@@ -1,7 +1,7 @@
 //! The drawing state: all that a draw takes from the calls before it. It knows nothing of the log.
 //!
 //! The recorder remembers what it has worked out from the state, for as long as the state's *stamp*
-//! stays the same. The only way to change the settings is [`DrawState::change`], which advances the
+//! stays the same. The settings can be changed only through methods that advance the
 //! stamp, so nothing that the recorder remembers can go stale. The matrix is outside the settings,
 //! because it is read anew for every draw.
 
@@ -27,6 +27,8 @@ pub(crate) struct DrawState {
     pub(crate) matrices: Matrices,
     settings: Settings,
     stamp: u64,
+    /// The stamp of the latest change to anything but the materials.
+    place_stamp: u64,
 }
 
 pub(crate) struct Settings {
@@ -72,7 +74,12 @@ impl DrawState {
             materials: Materials::new(),
             options: JournalOptions::default(),
         };
-        Self { matrices: Matrices::new(), settings, stamp: Self::STAMP_STEP }
+        Self {
+            matrices: Matrices::new(),
+            settings,
+            stamp: Self::STAMP_STEP,
+            place_stamp: Self::STAMP_STEP,
+        }
     }
 
     #[inline]
@@ -83,7 +90,19 @@ impl DrawState {
     #[inline]
     pub(crate) fn change(&mut self) -> &mut Settings {
         self.stamp += Self::STAMP_STEP;
+        self.place_stamp = self.stamp;
         &mut self.settings
+    }
+
+    #[inline]
+    pub(crate) fn place_stamp(&self) -> u64 {
+        self.place_stamp
+    }
+
+    #[inline]
+    pub(crate) fn change_materials(&mut self) -> &mut Materials {
+        self.stamp += Self::STAMP_STEP;
+        &mut self.settings.materials
     }
 
     pub(crate) fn set_view(&mut self, view: View) {

@@ -72,6 +72,9 @@ pub(crate) struct TextureKey {
 }
 
 impl TextureKey {
+    /// No real texture has an empty region.
+    pub(crate) const UNLIKE_ANY: Self = Self { pixels: 1, region: 0 };
+
     /// The default key stands for no texture.
     #[inline(always)]
     pub(crate) fn of(texture: Option<&Texture>) -> Self {
@@ -201,7 +204,12 @@ impl Texture {
     /// never reach its neighbours, even in the smaller mipmaps. It is cheap enough for every draw.
     #[inline]
     pub fn region(&self, region: PixelRect) -> Result<Self, DrawError> {
-        Ok(self.with_view(View { region: self.locate(region)?, ..self.view }))
+        let view = View { region: self.locate(region)?, ..self.view };
+        Ok(Self {
+            storage: self.storage.clone(),
+            view,
+            packed_view: [self.packed_view[0], view.packed()[1]],
+        })
     }
 
     /// A view of one layer of an array texture.

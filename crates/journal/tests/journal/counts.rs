@@ -33,7 +33,10 @@ fn nothing_reaches_a_backend_before_the_one_flush() {
         }
         let stats = journal.flush(&mut spy).unwrap();
         assert_eq!((spy.flushes.len(), stats.passes, stats.entries), (1, 1, 12));
-        assert_eq!(spy.flushes[0].stream().len(), stats.stream_bytes);
+        assert_eq!(
+            spy.flushes[0].stream().map(|(_, bytes)| bytes.len()).sum::<usize>(),
+            stats.stream_bytes
+        );
     }
 }
 

@@ -14,6 +14,7 @@ const SIDE_PX: usize = 48;
 /// The colour of each record, in the order of drawing. This alone knows how records are packed.
 pub(crate) fn colors_in_order(batches: &Batches) -> Vec<Color> {
     let draws = materials(batches).flat_map(|material| batches.draws(material));
+    let stream: Vec<u8> = batches.stream().flat_map(|(_, bytes)| bytes).copied().collect();
     let records = draws.flat_map(|draw| {
         let block = &batches.uniforms()[batches.uniform_offsets(draw)[0] as usize..];
         let first_texel = u32::from_ne_bytes(block[64..68].try_into().unwrap());
@@ -22,7 +23,7 @@ pub(crate) fn colors_in_order(batches: &Batches) -> Vec<Color> {
             Call::Vertices { count } => count / 2,
             _ => unreachable!(),
         };
-        batches.stream()[16 * first_texel as usize..].chunks(32).take(count as usize)
+        stream[16 * first_texel as usize..].chunks(32).take(count as usize)
     });
     records.map(|record| Color::rgba(record[24], record[25], record[26], record[27])).collect()
 }

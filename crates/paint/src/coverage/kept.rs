@@ -38,6 +38,7 @@ struct Kept {
     /// The pixels that it is complete for.
     window: [IVec2; 2],
     mask: Mask,
+    bytes: usize,
     /// Whether it was drawn again, or is likely to be.
     is_proven: bool,
 }
@@ -96,7 +97,14 @@ impl KeptMasks {
         let mask = rasterize(matrix, window);
         masks.retain(|kept| (kept.look, kept.phase) != (look, phase));
         make_room(&mut masks);
-        masks.push(Kept { look, phase, window, mask: mask.clone(), is_proven: has_moved });
+        masks.push(Kept {
+            look,
+            phase,
+            window,
+            mask: mask.clone(),
+            bytes: mask.bytes(),
+            is_proven: has_moved,
+        });
         (mask, offset)
     }
 }
@@ -118,8 +126,8 @@ fn make_room(masks: &mut Vec<Kept>) {
     {
         masks.remove(oldest);
     }
-    let mut bytes: usize = masks.iter().map(|kept| kept.mask.bytes()).sum();
+    let mut bytes: usize = masks.iter().map(|kept| kept.bytes).sum();
     while masks.len() >= MAX_MASKS || bytes > MAX_BYTES {
-        bytes -= masks.remove(0).mask.bytes();
+        bytes -= masks.remove(0).bytes;
     }
 }

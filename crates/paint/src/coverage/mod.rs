@@ -25,7 +25,7 @@ use crate::path::Segment;
 use crate::{Cap, FillRule, Join, Path, Stroke};
 
 /// How far a line may be from the curve that it stands for, before it is moved to split the error.
-const TOLERANCE_PX: f64 = 0.1;
+const TOLERANCE_PX: f64 = 0.2;
 
 /// A shorter polyline is cheap enough as a mask, which has its exact joins.
 const MIN_POLYLINE_POINTS: usize = 256;

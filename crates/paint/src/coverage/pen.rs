@@ -136,14 +136,14 @@ impl Pen<'_, '_> {
             let [from_arm, to_arm] =
                 [last, next].map(|heading| heading.along.perp() * self.radius * side.sign());
             let (from, to) = (last.at + from_arm, next.at + to_arm);
-            let share = step.dot(next.along) / from_arm.dot(next.along);
-            if (to - from).dot(step) >= 0.0 || !(0.0..=1.0).contains(&share) {
+            let share = || step.dot(next.along) / from_arm.dot(next.along);
+            if (to - from).dot(step) >= 0.0 || !(0.0..=1.0).contains(&share()) {
                 self.edge(side, from, to);
                 continue;
             }
             // Inside a tight curve the pen's end moves backwards, past the point that it turns
             // about. The triangle that it sweeps there is turned over, to wind like the rest.
-            let pivot = last.at + from_arm * share;
+            let pivot = last.at + from_arm * share();
             for [a, b] in [[from, pivot], [pivot, to], [to, from], [from, pivot], [pivot, to]] {
                 self.edge(side, a, b);
             }

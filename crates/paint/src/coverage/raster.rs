@@ -30,6 +30,9 @@ const MAX_KEPT_BYTES: usize = 32 << 20;
 /// Adding this leaves a number's nearest integer in the lowest bits.
 const ROUNDER: f32 = (3 << 22) as f32;
 
+/// A number for each row of a band.
+type Column = [Vec4; 2];
+
 /// Between masks, all cells are zero and no tile is marked.
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -45,7 +48,7 @@ pub(super) struct Scratch {
 
 #[derive(Default)]
 struct Slab {
-    cells: Vec<[f32; BAND]>,
+    cells: Vec<Column>,
     marks: Vec<u8>,
     /// The columns of a band, with two to spare, in whole words of marks.
     stride: usize,
@@ -113,7 +116,6 @@ impl Scratch {
                     let mut sum = RunningSum::new(rule);
                     let columns = self.coverage[band..].iter_mut().step_by(bands);
                     columns.zip(&mut *cells).for_each(|(column, cell)| *column = sum.take(cell));
-                    marks.fill(0);
                 } else {
                     let origin = origin + IVec2::Y * (band * BAND) as i32;
                     let strips = Strips {
@@ -125,7 +127,8 @@ impl Scratch {
                     };
                     strips.sweep(cells, marks, RunningSum::new(rule));
                 }
-                cells[width..width + 2].fill([0.0; BAND]);
+                marks.fill(0);
+                cells[width..width + 2].fill([Vec4::ZERO; 2]);
             }
         }
         self.active.clear();
@@ -164,13 +167,13 @@ impl Slab {
         self.stride = (width + 2).next_multiple_of(TILE * size_of::<u64>());
         let bands = (SLAB_CELLS / BAND / self.stride).clamp(1, bands);
         if self.cells.len() < bands * self.stride {
-            self.cells.resize(bands * self.stride, [0.0; BAND]);
+            self.cells.resize(bands * self.stride, [Vec4::ZERO; 2]);
             self.marks.resize(bands * self.stride / TILE, 0);
         }
         bands
     }
 
-    fn band(&mut self, band: usize) -> (&mut [[f32; BAND]], &mut [u8]) {
+    fn band(&mut self, band: usize) -> (&mut [Column], &mut [u8]) {
         let tiles = self.stride / TILE;
         (
             &mut self.cells[band * self.stride..][..self.stride],
@@ -178,52 +181,60 @@ impl Slab {
         )
     }
 
-    /// Adds the part of `line` that is within `limits` of the slab's `corner`.
-    #[inline]
+    /// Adds the part of `line` that is within `limits` of the slab's `corner`, four rows at a time.
+    ///
+    /// Within one row the line is a ramp. The area that is right of it and left of some x grows as
+    /// a parabola and then as a straight line, and a cell gets the second difference of that.
+    #[inline(always)]
     fn add(&mut self, line: &Line, corner: Vec2, limits: Vec2) {
         let (top, bottom) = (line.top - corner, line.bottom - corner);
         let slope = (bottom.x - top.x) / (bottom.y - top.y);
-        let x_at = |y: f32| clamp(top.x + (y - top.y) * slope, limits.x);
-        let (mut y, last_y) = (clamp(top.y, limits.y), clamp(bottom.y, limits.y));
-        let (mut x, mut row) = (x_at(y), y as i32);
-        while y < last_y {
-            let next_y = if ((row + 1) as f32) < last_y { (row + 1) as f32 } else { last_y };
-            let next_x = x_at(next_y);
-            let ends = if x < next_x { [x, next_x] } else { [next_x, x] };
-            self.add_in_row(row as usize, ends, (next_y - y) * line.winding);
-            (x, y, row) = (next_x, next_y, row + 1);
-        }
-    }
+        let (first_y, last_y) = (clamp(top.y, limits.y), clamp(bottom.y, limits.y));
+        let on_line = |y: Vec4| y.max(Vec4::splat(first_y)).min(Vec4::splat(last_y));
+        let x_at =
+            |y: Vec4| ((y - top.y) * slope + top.x).max(Vec4::ZERO).min(Vec4::splat(limits.x));
+        let mut row = first_y as i32 & !3;
+        while (row as f32) < last_y {
+            let rows = Vec4::new(0.0, 1.0, 2.0, 3.0) + row as f32;
+            let (from_y, to_y) = (on_line(rows), on_line(rows + 1.0));
+            let (from_x, to_x) = (x_at(from_y), x_at(to_y));
+            let (left, right) = (from_x.min(to_x), from_x.max(to_x));
+            let (height, width) = ((to_y - from_y) * line.winding, right - left);
+            let bend = 0.5 * height / width.max(Vec4::splat(1e-12));
 
-    /// Adds a piece of an edge that rises by `height` between `left` and `right` within one row.
-    #[inline(always)]
-    fn add_in_row(&mut self, row: usize, [left, right]: [f32; 2], height: f32) {
-        let (first, lane) = (left as i32, row % BAND);
-        let (start, first_x) = (row / BAND * self.stride + first as usize, first as f32);
-        if right <= first_x + 1.0 {
-            // The pixel is covered right of the edge's middle, and the next one wholly.
-            let passed_on = height * (0.5 * (left + right) - first_x);
-            let [own, next] = &mut self.cells[start..start + 2] else { unreachable!() };
-            own[lane] += height - passed_on;
-            next[lane] += passed_on;
-            self.marks[start / TILE] = 1;
-            self.marks[(start + 1) / TILE] = 1;
-            return;
+            let ends = if slope < 0.0 { [to_x.w, from_x.x] } else { [from_x.x, to_x.w] };
+            let [first, last] = [whole_part(ends[0]), whole_part(ends[1])];
+            let (band, half) = (row as usize / BAND * self.stride, row as usize / 4 % 2);
+            let columns = band + first..band + last.max(first) + 2;
+            let mut past_left = first as i32 as f32 - left;
+            let (mut area, mut covered) = (Vec4::ZERO, Vec4::ZERO);
+            let [cells @ .., next] = &mut self.cells[columns.clone()] else { unreachable!() };
+            for cell in cells {
+                past_left += 1.0;
+                let along = past_left.max(Vec4::ZERO).min(width);
+                let next_area = along * along * bend + (past_left - width).max(Vec4::ZERO) * height;
+                cell[half] += next_area - area - covered;
+                (covered, area) = (next_area - area, next_area);
+            }
+            next[half] += height - covered;
+
+            let marks = &mut self.marks[columns.start / TILE..(columns.end - 1) / TILE + 1];
+            marks[0] = 1;
+            marks[marks.len() - 1] = 1;
+            if marks.len() > 2 {
+                marks.fill(1);
+            }
+            row += 4;
         }
-        // Each pixel that it passes through takes its share of the height in the same way.
-        let (count, height_per_x) = ((right as i32 - first + 1) as usize, height / (right - left));
-        let (mut from, mut side, mut passed_on) = (left, first_x, 0.0);
-        let cells = &mut self.cells[start..=start + count];
-        for cell in &mut cells[..count] {
-            let to = if side + 1.0 < right { side + 1.0 } else { right };
-            let share = (to - from) * height_per_x;
-            let for_next = share * (0.5 * (from + to) - side);
-            cell[lane] += passed_on + share - for_next;
-            (from, side, passed_on) = (to, side + 1.0, for_next);
-        }
-        cells[count][lane] += passed_on;
-        self.marks[start / TILE..=(start + count) / TILE].iter_mut().for_each(|mark| *mark = 1);
     }
+}
+
+/// Rounds a number from 0 to the side of a target down, sooner than `as` does. A whole number can
+/// also come out one less, which only costs a cell.
+#[inline(always)]
+fn whole_part(value: f32) -> usize {
+    let rounded = (value - 0.5 + ROUNDER).to_bits();
+    (rounded - ROUNDER.to_bits()) as usize
 }
 
 /// `value` within 0 and `limit`, and 0 for NaN. Unlike `f32::clamp`, it is two instructions.
@@ -235,7 +246,7 @@ fn clamp(value: f32, limit: f32) -> f32 {
 
 /// The winding of a band's eight rows, from left to right.
 struct RunningSum {
-    windings: [Vec4; 2],
+    windings: Column,
     is_even_odd: bool,
 }
 
@@ -246,17 +257,24 @@ impl RunningSum {
 
     /// Moves on by one column, whose cell is left empty, and returns its coverage.
     #[inline(always)]
-    fn take(&mut self, cell: &mut [f32; BAND]) -> [u8; BAND] {
-        self.windings[0] += Vec4::from_slice(&cell[..4]);
-        self.windings[1] += Vec4::from_slice(&cell[4..]);
-        *cell = [0.0; BAND];
-        let levels = self.windings.map(|mut winding| {
+    fn take(&mut self, cell: &mut Column) -> [u8; BAND] {
+        self.windings[0] += cell[0];
+        self.windings[1] += cell[1];
+        *cell = [Vec4::ZERO; 2];
+        let level = |mut winding: Vec4| {
             if self.is_even_odd {
                 winding -= ((winding * 0.5 + ROUNDER) - ROUNDER) * 2.0;
             }
             winding.abs().min(Vec4::ONE) * 255.0 + ROUNDER
-        });
-        bytemuck::cast::<_, [u32; BAND]>(levels).map(|bits| bits as u8)
+        };
+        // A level is the lowest byte of its float.
+        let [low, high]: [[u64; 2]; 2] =
+            bytemuck::cast([level(self.windings[0]), level(self.windings[1])]);
+        let gather = |[a, b]: [u64; 2]| {
+            let bytes = a & 0xff_0000_00ff | (b & 0xff_0000_00ff) << 16;
+            (bytes | bytes >> 24) & 0xffff_ffff
+        };
+        (gather(low) | gather(high) << 32).to_le_bytes()
     }
 }
 
@@ -270,12 +288,12 @@ struct Strips<'a> {
 }
 
 impl Strips<'_> {
-    fn sweep(mut self, cells: &mut [[f32; BAND]], marks: &mut [u8], mut sum: RunningSum) {
+    fn sweep(mut self, cells: &mut [Column], marks: &[u8], mut sum: RunningSum) {
         let mut next = next_mark(marks, 0);
         while let Some(first_tile) = next {
             let mut end_tile = first_tile;
             while let Some(tile) = next.filter(|&tile| tile <= end_tile + MAX_GAP_TILES) {
-                (marks[tile], end_tile) = (0, tile + 1);
+                end_tile = tile + 1;
                 next = next_mark(marks, end_tile);
             }
             let [start, end, span_end] =
@@ -286,7 +304,7 @@ impl Strips<'_> {
             self.push(start, end, MaskFill::Pixels(offset));
 
             // Level edges leave no mark, so the rows of a span can differ.
-            let column = sum.take(&mut [0.0; BAND]);
+            let column = sum.take(&mut [Vec4::ZERO; 2]);
             let used = u64::MAX >> (8 * (BAND - self.rows));
             match u64::from_le_bytes(column) & used {
                 0 => {}

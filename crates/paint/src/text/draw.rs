@@ -6,12 +6,13 @@
 
 use daybook_base::Color;
 use daybook_journal::{Journal, Paint, Rect};
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::Text;
+use super::fonts::State;
 use super::glyph::{GlyphKey, PHASES, Picture};
 use super::scale::{coarse, round_to_bits};
-use crate::Canvas;
+use crate::{Canvas, Path};
 
 /// Above this em, a quarter of a pixel no longer shows in the spacing.
 const MAX_PHASED_EM_PX: f32 = 48.0;
@@ -125,7 +126,8 @@ pub(crate) fn draw(journal: &mut Journal, text: &Text, position: Vec2, color: Co
     let steps_per_cell = (IVec2::splat(PHASES.into()) >> shift).as_vec2();
     let units_per_cell = grid.cells_per_unit.recip();
 
-    let mut fonts = text.fonts.lock();
+    let State { faces, glyphs, .. } = &mut *text.fonts.lock();
+    let brush = Brush { color, units_per_cell, units_per_path_px: layout.format.size / em_px };
     for (number, line) in layout.lines.iter().enumerate() {
         if layout.lines.len() > 1 && !journal.is_visible(ink_of(number..number + 1)) {
             continue;
@@ -137,33 +139,63 @@ pub(crate) fn draw(journal: &mut Journal, text: &Text, position: Vec2, color: Co
         let start_cell = floor(start);
         let (scale, bias) =
             (steps_per_cell * grid.cells_per_unit, (start - start_cell) * steps_per_cell + 0.504);
-        for glyph in &layout.glyphs[line.glyphs.clone()] {
+        let placed = layout.glyphs[line.glyphs.clone()].iter().map(|glyph| {
             let phases = floor_to_int(glyph.position * scale + bias) << shift;
-            let cell = start_cell - grid.origin + (phases >> PHASE_BITS).as_vec2();
             let phase = (phases & i32::from(PHASES - 1)).to_array().map(|phase| phase as u8);
             let (is_hinted, em_px_bits) = (grid.gliding.is_none(), em_px.to_bits());
-            let key = GlyphKey { face: glyph.face, id: glyph.id, phase, is_hinted, em_px_bits };
-            match fonts.picture(key) {
-                Picture::Blank => {}
-                Picture::Bitmap { texture, rect_px, has_color } => {
-                    let [min, max] =
-                        [rect_px.min, rect_px.max].map(|at| (cell + at) * units_per_cell);
-                    let tint =
-                        if *has_color { Color { a: color.a, ..Color::WHITE } } else { color };
-                    journal.draw_rect(Rect { min, max }, Paint::from(texture).with_color(tint));
-                }
-                Picture::Path(path) => {
-                    journal.push_matrix();
-                    journal.translate(
-                        (cell + Vec2::from(phase.map(f32::from)) / f32::from(PHASES))
-                            * units_per_cell,
-                    );
-                    journal.scale(Vec2::splat(layout.format.size / em_px));
-                    journal.fill(&**path, color);
-                    journal.pop_matrix();
-                }
-            }
+            (
+                GlyphKey { face: glyph.face, id: glyph.id, phase, is_hinted, em_px_bits },
+                (phases >> PHASE_BITS).as_vec2(),
+            )
+        });
+        let origin = start_cell - grid.origin;
+        if grid.gliding.is_some() {
+            placed.for_each(|(key, cell)| {
+                brush.draw(journal, glyphs.picture(faces, key), origin + cell)
+            });
+        } else {
+            // The line starts on a whole cell, so its pictures are the same wherever it is.
+            let key = (layout.id, number, grid.cells_per_unit.to_bits());
+            glyphs.with_line(faces, key, placed, |line| {
+                line.iter().for_each(|picture| brush.draw(journal, picture, origin))
+            });
         }
+    }
+}
+
+struct Brush {
+    color: Color,
+    units_per_cell: f32,
+    units_per_path_px: f32,
+}
+
+impl Brush {
+    /// Draws a picture whose origin is at `cell`.
+    #[inline(always)]
+    fn draw(&self, journal: &mut Journal, picture: &Picture, cell: Vec2) {
+        match picture {
+            Picture::Blank => {}
+            Picture::Bitmap { texture, rect_px, has_color } => {
+                let sides =
+                    (Vec4::from((rect_px.min, rect_px.max)) + cell.xyxy()) * self.units_per_cell;
+                let tint =
+                    if *has_color { Color { a: self.color.a, ..Color::WHITE } } else { self.color };
+                journal.draw_rect(
+                    Rect { min: sides.xy(), max: sides.zw() },
+                    Paint::from(texture).with_color(tint),
+                );
+            }
+            Picture::Path { path, origin_px } => self.draw_path(journal, path, cell + origin_px),
+        }
+    }
+
+    #[cold]
+    fn draw_path(&self, journal: &mut Journal, path: &Path, cell: Vec2) {
+        journal.push_matrix();
+        journal.translate(cell * self.units_per_cell);
+        journal.scale(Vec2::splat(self.units_per_path_px));
+        journal.fill(path, self.color);
+        journal.pop_matrix();
     }
 }
 

@@ -1,4 +1,4 @@
-//! The fonts and both caches live behind one shared handle, so that styles and laid-out text can
+//! The fonts and the caches live behind one shared handle, so that styles and laid-out text can
 //! carry them along and no call needs a context.
 
 use std::fmt;
@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::cache::Cache;
 use super::faces::Faces;
-use super::glyph::{GlyphKey, Picture, Rasterizer};
+use super::glyphs::Glyphs;
 use super::layout::Layout;
 use super::shaping;
 use super::style::Format;
@@ -33,12 +33,11 @@ const DEFAULT_CACHE_BYTES: usize = 16 << 20;
 pub struct Fonts(Arc<Mutex<State>>);
 
 pub(super) struct State {
-    faces: Faces,
-    rasterizer: Rasterizer,
+    pub(super) faces: Faces,
     /// By a hash of the string and format, so that a look-up copies neither.
     layouts: Cache<u64, Arc<Layout>>,
-    glyphs: Cache<GlyphKey, Picture>,
-    stats: FontStats,
+    pub(super) glyphs: Glyphs,
+    layouts_shaped: u64,
 }
 
 /// The work that a set of [`Fonts`] has done since it was made, and the memory it holds now.
@@ -94,10 +93,10 @@ impl Fonts {
     fn with_faces(faces: Faces) -> Self {
         Self(Arc::new(Mutex::new(State {
             faces,
-            rasterizer: Rasterizer::default(),
+
             layouts: Cache::new(DEFAULT_CACHE_BYTES),
-            glyphs: Cache::new(DEFAULT_CACHE_BYTES),
-            stats: FontStats::default(),
+            glyphs: Glyphs::new(DEFAULT_CACHE_BYTES),
+            layouts_shaped: 0,
         })))
     }
 
@@ -125,7 +124,8 @@ impl Fonts {
         self.lock().faces.families()
     }
 
-    /// Sets the most that each of the two caches holds. The default is 16 MiB.
+    /// Sets the most that each cache holds: of layouts, of glyphs, and of lines that are ready to
+    /// draw. The default is 16 MiB.
     pub fn set_cache_limit(&self, bytes: usize) {
         let mut state = self.lock();
         state.layouts.set_limit(bytes);
@@ -134,8 +134,13 @@ impl Fonts {
 
     /// The work done so far, and the memory held.
     pub fn stats(&self) -> FontStats {
-        let State { layouts, glyphs, stats, .. } = &*self.lock();
-        FontStats { layout_bytes: layouts.bytes(), glyph_bytes: glyphs.bytes(), ..*stats }
+        let State { layouts, glyphs, layouts_shaped, .. } = &*self.lock();
+        FontStats {
+            layouts_shaped: *layouts_shaped,
+            glyphs_rasterized: glyphs.rasterized,
+            layout_bytes: layouts.bytes(),
+            glyph_bytes: glyphs.bytes(),
+        }
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, State> {
@@ -153,20 +158,9 @@ impl State {
             return Arc::clone(layout);
         }
         let layout = Arc::new(shaping::lay_out(&mut self.faces, string, format));
-        self.stats.layouts_shaped += 1;
+        self.layouts_shaped += 1;
         self.layouts.insert(hash, Arc::clone(&layout), layout.bytes());
         layout
-    }
-
-    #[inline]
-    pub(super) fn picture(&mut self, key: GlyphKey) -> &Picture {
-        let Self { faces, rasterizer, glyphs, stats, .. } = self;
-        glyphs.get_or_insert_with(key, || {
-            stats.glyphs_rasterized += 1;
-            let picture = rasterizer.picture(faces.get(key.face), key);
-            let bytes = picture.heap_bytes();
-            (picture, bytes)
-        })
     }
 }
 

@@ -2,6 +2,7 @@
 //! is a path, whose memory does not grow with the square of the size.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use cosmic_text::skrifa::instance::Size;
 use cosmic_text::skrifa::outline::{DrawSettings, HintingInstance, OutlinePen, SmoothMode, Target};
@@ -55,7 +56,7 @@ pub(super) struct GlyphKey {
     pub(super) em_px_bits: u32,
 }
 
-/// In two words, because a look-up is most of what drawing a glyph costs.
+/// In two words, because a look-up is most of what placing a glyph costs.
 impl Hash for GlyphKey {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -67,13 +68,23 @@ impl Hash for GlyphKey {
 }
 
 /// A glyph, in pixels from its origin on the baseline.
+#[derive(Clone)]
 pub(super) enum Picture {
     Blank,
     Bitmap { texture: Texture, rect_px: Rect, has_color: bool },
-    Path(Box<Path>),
+    Path { path: Arc<Path>, origin_px: Vec2 },
 }
 
 impl Picture {
+    pub(super) fn moved(mut self, offset_px: Vec2) -> Self {
+        match &mut self {
+            Self::Blank => {}
+            Self::Bitmap { rect_px, .. } => *rect_px = rect_px.translated(offset_px),
+            Self::Path { origin_px, .. } => *origin_px += offset_px,
+        }
+        self
+    }
+
     pub(super) fn heap_bytes(&self) -> usize {
         match self {
             Self::Blank => 0,
@@ -81,7 +92,7 @@ impl Picture {
                 let pixels = texture.size_px().element_product() as usize;
                 pixels * if *has_color { 4 } else { 1 } + TEXTURE_OVERHEAD_BYTES
             }
-            Self::Path(path) => path.heap_bytes() + PATH_MASK_BYTES,
+            Self::Path { path, .. } => path.heap_bytes() + PATH_MASK_BYTES,
         }
     }
 }
@@ -104,7 +115,10 @@ impl Rasterizer {
         }
         if em_px > MAX_BITMAP_EM_PX {
             let to_pixels = upright * Affine2::from_scale(Vec2::splat(em_px / face.units_per_em));
-            return Picture::Path(Box::new(unscaled_outline(face, id, to_pixels)));
+            return Picture::Path {
+                path: unscaled_outline(face, id, to_pixels).into(),
+                origin_px: shifted.translation,
+            };
         }
         let hinter = key.is_hinted.then(|| self.hinter(face, key)).flatten();
         let unhinted = || DrawSettings::unhinted(Size::new(em_px), &face.location);

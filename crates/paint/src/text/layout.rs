@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use daybook_base::Id;
 use daybook_journal::Rect;
 use glam::Vec2;
 
@@ -36,6 +37,7 @@ pub struct Text {
 }
 
 pub(super) struct Layout {
+    pub(super) id: Id,
     pub(super) string: Box<str>,
     pub(super) format: Format,
     pub(super) size: Vec2,

@@ -9,6 +9,7 @@ mod draw;
 mod faces;
 mod fonts;
 mod glyph;
+mod glyphs;
 mod layout;
 mod scale;
 mod shaping;

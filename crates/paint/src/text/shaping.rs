@@ -18,6 +18,7 @@ const SOFT_HYPHEN: char = '\u{ad}';
 pub(super) fn lay_out(faces: &mut Faces, string: &str, format: &Format) -> Layout {
     let (attributes, baseline_em) = faces.resolve(format);
     let layout = Layout {
+        id: daybook_base::Id::next(),
         string: string.into(),
         format: format.clone(),
         size: Vec2::ZERO,

@@ -111,9 +111,10 @@ fn sprites(rng: &mut Rng, materials: u32) -> Vec<Sprite> {
     (0..QUADS).map(sprite).collect()
 }
 
+/// Of letters that form no ligatures.
 fn lines(rng: &mut Rng) -> Vec<(String, Vec2)> {
     let line =
-        |_| ((0..100).map(|_| rng.lowercase()).collect(), point(rng, Vec2::new(500.0, 700.0)));
+        |_| ((0..100).map(|_| rng.char('g'..='z')).collect(), point(rng, Vec2::new(500.0, 700.0)));
     (0..QUADS / 100).map(line).collect()
 }
 

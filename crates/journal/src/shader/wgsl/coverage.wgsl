@@ -116,3 +116,18 @@ fn db_clip_coverage(first: u32, pixel: vec2f) -> f32 {
 }
 #end
 
+
+#if RECORDED_CLIP
+// `within` is how many pixels the fragment is inside the left, right, top and bottom side.
+fn db_recorded_clip_coverage(within: vec4f) -> f32 {
+    let ramps = saturate(within + 0.5);
+    let shares = max(ramps.xz + ramps.yw - 1.0, vec2f());
+    // Rounding to levels makes an upright clip exact, whatever the interpolation lost.
+    let coverage = round(255.0 * shares.x * shares.y) / 255.0;
+#if HARD_CLIPS
+    return step(0.5, coverage);
+#else
+    return coverage;
+#end
+}
+#end

@@ -92,7 +92,7 @@ struct DbInput {
 #end
 }
 
-// At most 14, which every device has.
+// At most 15, which every device has.
 struct DbVaryings {
     // Two programs then give one vertex the same depth.
     @builtin(position) @invariant clip_position: vec4f,
@@ -116,6 +116,9 @@ struct DbVaryings {
 #if LINKED
     // The clip, the hook's uniforms, and the mask's address and size.
     @location($LOCATION) @interpolate(flat, either) links: vec4u,
+#end
+#if RECORDED_CLIP
+    @location($LOCATION) clip_sides: vec4f,
 #end
 #if OWN_SHAPES || OWN_MASKS
     // The point within the shape or the mask, and half the shape's size.

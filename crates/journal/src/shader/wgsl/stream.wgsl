@@ -99,13 +99,10 @@ fn db_section(record: DbRecord, flag: u32) -> u32 {
 // The matrix, the clip, the hook's uniforms, and whether the gradient is radial.
 fn db_links(record: DbRecord) -> vec4u {
     var links = vec4u(DB_NONE, DB_NONE, DB_NONE, 0u);
-#if PLACING || LINKED || RADIAL
+#if PLACING || LINKED || RADIAL || RECORDED_CLIP
     if db_has(record, DB_LINKS) {
         links = db_texel(db_section(record, DB_LINKS));
     }
-#end
-#if REPLAY
-    links.y = record.clip;
 #end
     return links;
 }
@@ -129,7 +126,14 @@ struct DbLayerEntry {
 // `at` is (0, 0), (1, 0) and (0, 1) at the record's three corners.
 fn db_layer_entry(record: DbRecord, layer: u32, at: vec2f) -> DbLayerEntry {
     let is_solid = db_has(record, DB_SOLID);
-    let first = select(db_entry(record) + 2u * layer, 0u, is_solid);
+    var layers = db_entry(record);
+#if PLACING
+    if db_has(record, DB_DEPTHS) {
+        let borrowed = db_texel(db_section(record, DB_DEPTHS)).w;
+        layers = select(record.table + borrowed, layers, borrowed == DB_NONE);
+    }
+#end
+    let first = select(layers + 2u * layer, 0u, is_solid);
     let head = db_vector(first);
     let tail = db_texel(first + 1u);
     let uv = head.xy * (1.0 - at.x - at.y) + head.zw * at.x + bitcast<vec2f>(tail.xy) * at.y;

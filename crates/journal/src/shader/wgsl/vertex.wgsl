@@ -86,6 +86,31 @@ fn db_transform_normal(matrix: mat4x4f, normal: vec3f) -> vec3f {
 }
 #end
 
+#if RECORDED_CLIP
+// How many pixels a point is within each side of a recording's clip, times the point's w. As in
+// `push_clip`, a rectangle that lands upright keeps the pixels whose centres are inside.
+fn db_within_sides(sides: vec4f, matrix: mat4x4f, point: vec3f) -> vec4f {
+    let x = matrix[0].xyw;
+    let y = matrix[1].xyw;
+    let origin = matrix[3].xyw;
+    let size = sides.zw - sides.xy;
+    let slants = abs(vec4f(x.yx * size.x, y.xy * size.y) / origin.z);
+    if x.z == 0.0 && y.z == 0.0 && origin.z > 0.0 && min(max(slants.x, slants.z), max(slants.y, slants.w)) < 1.0 / 512.0 {
+        let corners = (x.xyxy * sides.xxzz + y.xyxy * sides.yyww + origin.xyxy) / origin.z;
+        let snapped = ceil(vec4f(min(corners.xy, corners.zw), max(corners.xy, corners.zw)) - 0.5);
+        return (point.xxyy - snapped.xzyw * point.z) * vec4f(1.0, -1.0, 1.0, -1.0);
+    }
+    // These are the rows of the inverse matrix, and so each side is a line on the target.
+    let facing = sign(dot(x, cross(y, origin)));
+    let u = cross(y, origin) * facing;
+    let v = cross(origin, x) * facing;
+    let w = cross(x, y) * facing;
+    let lines = mat4x3f(u - sides.x * w, sides.z * w - u, v - sides.y * w, sides.w * w - v);
+    let lengths = vec4f(length(lines[0].xy), length(lines[1].xy), length(lines[2].xy), length(lines[3].xy));
+    return clamp((point * lines) / max(lengths, vec4f(1e-30)), vec4f(-1e20), vec4f(1e20));
+}
+#end
+
 @vertex
 fn db_vertex(input: DbInput) -> DbVaryings {
 #if MESH
@@ -124,7 +149,11 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     }
 #end
 #if LINKED
+#if REPLAY
+    out.links = vec4u(record.clip, record.table + links.z, 0u, 0u);
+#else
     out.links = vec4u(links.y, record.table + links.z, 0u, 0u);
+#end
 #end
 #if OWN_MASKS
     if db_has(record, DB_MASK) {
@@ -157,6 +186,13 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     let pixel = db_scene.pixels_from_world * world;
     let from_corner = pixel.xy * db_draw.pixel_size - pixel.w;
     out.clip_position = vec4f(from_corner.x, -from_corner.y, pixel.zw);
+#if RECORDED_CLIP
+    out.clip_sides = vec4f(pixel.w);
+    if links.y != DB_NONE {
+        let sides = db_vector(record.table + links.y);
+        out.clip_sides = db_within_sides(sides, db_scene.pixels_from_world * record.model, pixel.xyw);
+    }
+#end
     let out_of_view = vec4f(2.0, 2.0, 2.0, 1.0);
 #if FACE_EDGES || FACE_CORNERS
     out.clip_position = select(out.clip_position, out_of_view, source.is_spare);
