@@ -1,19 +1,31 @@
 //! Coverage-guided fuzzing of the targets in `fuzz/`. The crates that they reach forbid `unsafe`,
-//! so no sanitizer is needed, and without one cargo-fuzz works on stable Rust.
+//! so no sanitizer is needed, and without one cargo-fuzz works on stable Rust. Random scenes need
+//! a device, and so are run by the test suite's own program.
 
 use std::fs;
 use std::num::NonZeroU32;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::Result;
-use crate::install::{self, CXX};
+use crate::install::{self, CXX, OPENGL, VULKAN};
 use crate::shell::{Run, cargo, root, target_dir};
 
+/// The target that holds random scenes against a flush after every call, on every backend.
+const SCENES: &str = "scenes";
+/// For each backend, about what two cores manage.
+const SCENES_PER_SECOND: u64 = 3;
 const DEFAULT_SECONDS: &str = "60";
 /// An input that takes longer counts as a hang.
 const HANG_SECONDS: u32 = 25;
 
 pub(crate) fn run(args: &[&str]) -> Result {
     let (wanted, seconds) = parse(args)?;
+    if wanted.is_none_or(|target| target == SCENES) {
+        compare_scenes(seconds)?;
+    }
+    if wanted == Some(SCENES) {
+        return Ok(());
+    }
     install::system(&[CXX])?;
     install::cargo_fuzz()?;
 
@@ -21,7 +33,9 @@ pub(crate) fn run(args: &[&str]) -> Result {
     let known: Vec<&str> = known.lines().collect();
     let targets = match wanted {
         Some(target) if known.contains(&target) => vec![target],
-        Some(target) => return Err(format!("`{target}` is none of {}", known.join(", ")).into()),
+        Some(target) => {
+            return Err(format!("`{target}` is none of {SCENES}, {}", known.join(", ")).into());
+        }
         None => known,
     };
     for target in &targets {
@@ -29,6 +43,18 @@ pub(crate) fn run(args: &[&str]) -> Result {
     }
     eprintln!("No failure in {seconds} s each of {}.", targets.join(", "));
     Ok(())
+}
+
+/// Runs the tests' random scenes at length, with a new seed that is printed with the command.
+fn compare_scenes(seconds: NonZeroU32) -> Result {
+    install::system(&[OPENGL, VULKAN])?;
+    let seed = SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs();
+    let scenes = u64::from(seconds.get()) * SCENES_PER_SECOND;
+    eprintln!("DAYBOOK_SEED={seed} DAYBOOK_SCENES={scenes}");
+    cargo("test --release --all-features --test suite random_scenes")
+        .env("DAYBOOK_SEED", seed.to_string())
+        .env("DAYBOOK_SCENES", scenes.to_string())
+        .run()
 }
 
 fn parse<'a>(args: &[&'a str]) -> Result<(Option<&'a str>, NonZeroU32)> {

@@ -97,9 +97,9 @@ fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
         .set_strict_mode(true)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX);
-    // Some cameras leave out only the end marker, and the decoder reads a few bytes ahead.
-    let padded = Cursor::new([bytes, &[0; 8]].concat());
-    let decoded = zune_jpeg::JpegDecoder::new_with_options(padded, options).decode();
+    // Some cameras leave out only the end marker.
+    let ended = Cursor::new([bytes, &END_OF_IMAGE].concat());
+    let decoded = zune_jpeg::JpegDecoder::new_with_options(ended, options).decode();
     matches!(decoded, Err(DecodeErrors::ExhaustedData | DecodeErrors::IoErrors(_)))
 }
 

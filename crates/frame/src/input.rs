@@ -85,3 +85,19 @@ impl Input {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_latched_modifier_counts_though_no_key_is_held_and_a_stuck_key_does_not() {
+        let latched = Modifiers { control: true, ..Modifiers::default() };
+        let input = Input {
+            keys: [Key::AltLeft].into(),
+            system_modifiers: Some(latched),
+            ..Input::default()
+        };
+        assert_eq!(input.modifiers(), latched);
+    }
+}

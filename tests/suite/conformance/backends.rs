@@ -144,3 +144,22 @@ fn the_tint_view_gives_each_draw_call_its_own_colour() {
         }
     });
 }
+
+#[test]
+fn a_frame_after_warming_up_makes_no_program_and_a_warm_one_asks_the_driver_nothing() {
+    let (showcase, options) = (Showcase::new(), daybook::BackendOptions::default());
+    let gl: Box<dyn Backend> = Box::new(daybook::GlBackend::headless(options).unwrap());
+    for mut backend in [gl, Box::new(daybook::WgpuBackend::headless(options).unwrap())] {
+        let mut journal = daybook::Journal::new(Showcase::SIZE_PX);
+        showcase.draw(&mut journal, 0.0);
+        journal.warm_up(&mut *backend).unwrap();
+        let pipelines = backend.stats().pipelines;
+        assert!(backend.read_back(None).unwrap().rgba().iter().all(|&byte| byte == 0));
+        let [.., before, after] = [(); 4].map(|()| {
+            showcase.draw(&mut journal, 0.0);
+            journal.finish_frame(&mut *backend).unwrap();
+            backend.stats()
+        });
+        assert_eq!((after.pipelines, after.queries), (pipelines, before.queries));
+    }
+}

@@ -13,7 +13,7 @@ use daybook::{
 };
 
 use self::context::Host;
-use super::props::{area, art, art_bytes, cell};
+use super::props::{area, art, art_bytes, cell, deep_pixels, shift};
 use super::showcase::Showcase;
 use crate::support::{Driver, Picture, Pictures, journal_with};
 
@@ -107,7 +107,7 @@ fn blend_modes_meet_the_hosts_pixels_and_its_depth_hides_nothing() {
 fn a_hosts_texture_is_drawn_the_right_way_up_and_stays_the_hosts() {
     for host in Host::each() {
         let framebuffer = host.framebuffer([3, 2], RGBA8, 0);
-        let name = host.texture([2, 2], &art_bytes(&["RG", "B."]));
+        let name = host.texture(RGBA8, [2, 2], &art_bytes(&["RG", "B."]));
         let mut backend = host.backend(framebuffer, Msaa::Off);
         let texture = Texture::hosted([2, 2]).unwrap();
         assert_unsupported(backend.import_texture(&art(&["R"]), name), "Texture::hosted");
@@ -171,4 +171,98 @@ fn a_backend_that_outlived_its_context_deletes_nothing_in_the_next() {
     journal.draw_rect(cell(0, 0), &texture);
     journal.flush(&mut backend).unwrap();
     host.read(framebuffer).assert_art(&["G"]);
+}
+
+#[test]
+fn the_depths_of_one_frame_hide_nothing_in_the_next() {
+    for host in Host::each() {
+        let framebuffer = host.framebuffer([1, 1], RGBA8, 0);
+        let (mut backend, mut journal) =
+            (host.backend(framebuffer, Msaa::Off), Journal::new([1, 1]));
+        journal.set_projection(deep_pixels(journal.size()));
+        journal.set_material(&Material::opaque());
+        for (z, color) in [(-10.0, Color::RED), (-90.0, Color::GREEN)] {
+            journal.set_matrix(shift(0.0, 0.0, z));
+            journal.draw_rect(cell(0, 0), color);
+            journal.flush(&mut backend).unwrap();
+        }
+        host.read(framebuffer).assert_art(&["G"]);
+    }
+}
+
+fn draw_half_red(host: &Host) -> Pictures {
+    let framebuffer = host.framebuffer([1, 1], RGBA8, 0);
+    let mut journal = Journal::new([1, 1]);
+    journal.draw_rect(cell(0, 0), Color::rgba(255, 0, 0, 128));
+    journal.flush(&mut host.backend(framebuffer, Msaa::Off)).unwrap();
+    host.read(framebuffer)
+}
+
+#[test]
+fn the_blend_state_of_a_second_draw_buffer_is_left_alone() {
+    let host = Host::new(GlApi::Desktop);
+    let gl = &host.gl;
+    // SAFETY: the context is current, and each parameter is one integer.
+    unsafe {
+        gl.enable_draw_buffer(glow::BLEND, 1);
+        gl.blend_func_draw_buffer(1, glow::DST_COLOR, glow::SRC_ALPHA);
+        gl.blend_equation_draw_buffer(1, glow::MAX);
+        draw_half_red(&host).assert_pixel(0, 0, 0xff7f7fff);
+        let names =
+            [glow::BLEND, glow::BLEND_SRC_RGB, glow::BLEND_DST_RGB, glow::BLEND_EQUATION_RGB];
+        let state = [0, 1]
+            .map(|buffer| names.map(|name| gl.get_parameter_indexed_i32(name, buffer) as u32));
+        assert_eq!(
+            state,
+            [
+                [0, glow::ONE, glow::ZERO, glow::FUNC_ADD],
+                [1, glow::DST_COLOR, glow::SRC_ALPHA, glow::MAX]
+            ]
+        );
+    }
+}
+
+#[test]
+fn an_advanced_blend_equation_changes_no_pixel_and_comes_back() {
+    const COLOR_DODGE: u32 = 0x9299;
+    for host in Host::each() {
+        // SAFETY: the context is current, and the parameter is one integer.
+        unsafe {
+            host.gl.enable(glow::BLEND);
+            host.gl.blend_equation(COLOR_DODGE);
+            assert_eq!(host.gl.get_error(), glow::NO_ERROR, "the driver has advanced equations");
+            draw_half_red(&host).assert_pixel(0, 0, 0xff7f7fff);
+            assert_eq!(host.gl.get_parameter_i32(glow::BLEND_EQUATION_RGB) as u32, COLOR_DODGE);
+        }
+    }
+}
+
+#[test]
+fn an_imported_srgb_texture_keeps_its_bytes() {
+    for host in Host::each() {
+        let framebuffer = host.framebuffer([1, 1], RGBA8, 0);
+        let name = host.texture(SRGB8_ALPHA8, [1, 1], &[128, 128, 128, 255]);
+        let (mut backend, texture) =
+            (host.backend(framebuffer, Msaa::Off), Texture::hosted([1, 1]).unwrap());
+        backend.import_texture(&texture, name).unwrap();
+        let mut journal = Journal::new([1, 1]);
+        journal.draw_rect(cell(0, 0), &texture);
+        journal.flush(&mut backend).unwrap();
+        host.read(framebuffer).assert_pixel(0, 0, 0x808080ff);
+    }
+}
+
+#[test]
+fn one_label_asks_the_host_few_questions() {
+    for (host, most) in Host::each().zip([74, 55]) {
+        let (mut backend, texture) =
+            (host.backend(host.framebuffer([64, 64], RGBA8, 0), Msaa::Off), art(&["G"]));
+        let mut journal = Journal::new([64, 64]);
+        let [_, before, after] = [(); 3].map(|()| {
+            journal.draw_rect(cell(9, 9), &texture);
+            journal.flush(&mut backend).unwrap();
+            backend.stats().queries
+        });
+        assert!((1..=most).contains(&(after - before)), "{:?}: {}", host.api, after - before);
+    }
 }

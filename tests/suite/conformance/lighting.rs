@@ -141,3 +141,18 @@ fn a_highlight_has_the_colour_of_the_light_and_leaves_alpha_alone() {
     });
     pictures.assert_pixels(&[0xbcbc00ff, 0x64320080]);
 }
+
+#[test]
+fn a_morphing_mesh_turns_its_normals_with_it() {
+    let tile =
+        |radians| mesh::grid(1, 1).scale(Vec3::splat(40.0)).rotate(Quat::from_rotation_y(radians));
+    let morph = tile(0.0).morph_to(tile(1.0)).bake().unwrap();
+    let mut rig = Rig::new();
+    for weight in [0.0, 0.5, 1.0] {
+        let pictures = rig.render([2, 2], |journal| {
+            set_up(journal);
+            journal.draw_morph(&morph, weight, ALBEDO);
+        });
+        pictures.assert_each(|_, _| in_sunlight(Quat::from_rotation_y(weight) * Vec3::Z));
+    }
+}

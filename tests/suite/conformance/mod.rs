@@ -16,6 +16,8 @@ mod props;
 mod random;
 mod raster;
 mod recordings;
+mod sheets;
 mod showcase;
 mod targets;
 mod textures;
+mod ties;

@@ -61,12 +61,13 @@ fn check_scenes(driver: Driver) {
     for (seed, (placement, is_filtered, assert_close)) in
         (setting("DAYBOOK_SEED", 0) * 3..).zip(kinds)
     {
-        let props = props.with_filtering(is_filtered);
+        let props = props.for_scenes(placement, is_filtered);
         let config = Config {
             cases: setting("DAYBOOK_SCENES", SCENES).div_ceil(3) as u32,
             rng_seed: RngSeed::Fixed(seed),
             failure_persistence: None,
             max_shrink_iters: 2000,
+            max_shrink_time: 30_000,
             ..Config::default()
         };
         let outcome = TestRunner::new(config).run(&scene::any_scene(placement), |scene| {
@@ -80,7 +81,7 @@ fn check_scenes(driver: Driver) {
             assert_close(&batched(Batching::Unbatched, false), &reference);
             Ok(())
         });
-        outcome.unwrap_or_else(|failure| panic!("{placement:?}: {failure}"));
+        outcome.unwrap_or_else(|failure| panic!("{placement:?}: {failure:?}"));
     }
 }
 

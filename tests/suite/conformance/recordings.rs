@@ -142,3 +142,56 @@ fn a_recording_samples_a_target_as_it_is_at_each_replay() {
     });
     pictures.assert_art(&["RG"]);
 }
+
+#[test]
+fn a_recorded_clip_keeps_the_pixels_whose_centres_are_inside_at_any_zoom() {
+    let pictures = Rig::new().render_forms([6, 2], |journal, form| {
+        let recording = Recording::new(|recorder| {
+            recorder.push_clip(area(1, 0, 9, 9));
+            recorder.push_clip(area(0, 0, 3, 1));
+            form.draw(recorder, area(-9, -9, 99, 99), Color::RED);
+        });
+        journal.scale(Vec2::new(1.5, 1.2));
+        journal.draw_recording(&recording.unwrap());
+    });
+    pictures.assert_art(&[".RRR..", "......"]);
+}
+
+#[test]
+fn many_recordings_share_one_draw_call_and_one_copy_of_their_sheet_with_live_draws() {
+    let sheet = Texture::new([600, 600], PixelFormat::Alpha8, &vec![255; 600 * 600]).unwrap();
+    let record = |x| Recording::new(|journal| journal.draw_rect(cell(x % 4, 0), &sheet)).unwrap();
+    let recordings = Vec::from_iter((0..200).map(record));
+    let mut rig = Rig::new();
+    for (driver, backend) in rig.backends() {
+        let mut journal = Journal::new([5, 1]);
+        let uploads = [(); 3].map(|()| {
+            let before = backend.stats().upload_bytes;
+            recordings.iter().for_each(|recording| journal.draw_recording(recording));
+            journal.draw_rect(cell(4, 0), &sheet);
+            assert_eq!(journal.flush(backend).unwrap().draw_calls, 2, "{driver:?}");
+            backend.stats().upload_bytes - before
+        });
+        assert!(uploads[0] < 2 * 600 * 600 && uploads[2] < 40_000, "{driver:?}: {uploads:?}");
+        assert_eq!(backend.read_back(None).unwrap().rgba(), [255; 20]);
+    }
+}
+
+#[test]
+fn a_recording_and_a_live_draw_of_an_updated_texture_upload_nothing_when_warm() {
+    let texture =
+        Texture::new([600, 1], PixelFormat::Rgba8, &art_bytes(&["R"]).repeat(600)).unwrap();
+    let recording = Recording::new(|journal| journal.draw_rect(cell(0, 0), &texture)).unwrap();
+    texture.update(PixelFormat::Rgba8, &art_bytes(&["G"]).repeat(600)).unwrap();
+    Rig::new().each([2, 1], |canvas| {
+        let [_, (uploaded, stats)] = [(); 2].map(|()| {
+            let before = canvas.backend.stats().upload_bytes;
+            canvas.journal.draw_recording(&recording);
+            canvas.journal.draw_rect(cell(1, 0), &texture);
+            let stats = canvas.flush();
+            (canvas.backend.stats().upload_bytes - before, stats)
+        });
+        assert_eq!(uploaded, (stats.stream_bytes + stats.uniform_bytes) as u64);
+        canvas.read_back(None).assert_art(&["RG"]);
+    });
+}

@@ -288,3 +288,21 @@ fn the_screen_and_each_target_clip_by_their_own_scale_factor() {
         assert_red_within(&canvas.read_back(None), area(3, 6, 3, 3));
     });
 }
+
+#[test]
+fn looking_at_the_batches_does_not_use_up_a_targets_first_clear() {
+    Rig::new().each([2, 1], |canvas| {
+        let target = RenderTarget::new([2, 1]).unwrap();
+        let scene = |journal: &mut daybook::Journal| {
+            journal.clear(Color::BLUE);
+            journal.push_target(&target);
+            journal.draw_rect(cell(0, 0), Color::RED);
+            journal.pop_target();
+            journal.draw_rect(area(0, 0, 2, 1), target.texture());
+        };
+        scene(&mut canvas.journal);
+        canvas.journal.batch(&canvas.backend.limits()).unwrap();
+        scene(&mut canvas.journal);
+        canvas.read_back(None).assert_art(&["RB"]);
+    });
+}

@@ -137,3 +137,36 @@ fn a_recording_with_clips_and_text_equals_its_calls_when_turned_clipped_and_chur
         });
     }
 }
+
+#[test]
+fn text_turned_by_a_right_angle_is_as_sharp_as_upright_text() {
+    let (mut rig, text) = (Rig::new(), style(14.0).layout("Turn"));
+    let mut turned = |quarters: f32, origin| {
+        rig.render([48, 48], |journal| {
+            journal.translate(origin);
+            journal.rotate(quarters * std::f32::consts::FRAC_PI_2);
+            journal.draw_text(&text, vec2(3.3, 4.4), Color::WHITE);
+        })
+    };
+    let upright = turned(0.0, Vec2::ZERO).into_iter().next().unwrap();
+    assert!(ink(&upright) > 40.0);
+    turned(1.0, vec2(48.0, 0.0)).assert_each(|x, y| upright.pixel(y, 47 - x));
+    turned(2.0, vec2(48.0, 48.0)).assert_each(|x, y| upright.pixel(47 - x, 47 - y));
+}
+
+#[test]
+fn zooming_text_moves_as_smoothly_as_its_zoom() {
+    let (mut backend, text) =
+        (crate::support::Driver::Gl.backend(daybook::Msaa::Off), style(14.0).layout("Zoom"));
+    let strays = Vec::from_iter((0..60_u8).map(|step| {
+        let (mut journal, zoom) = (Journal::new([120, 80]), 1.0 + f32::from(step) * 0.005);
+        journal.clear(Color::TRANSPARENT);
+        journal.scale(Vec2::splat(zoom));
+        journal.draw_text(&text, vec2(40.0, 30.0), Color::WHITE);
+        let picture = Picture::new("zoom", journal.read_back(&mut *backend, None).unwrap());
+        let moment: Vec2 =
+            picture.positions().map(|(x, y)| center_of(x, y) * alpha(&picture, x, y)).sum();
+        moment / ink(&picture) / zoom
+    }));
+    assert!(strays.array_windows().all(|[a, b]| (a - b).abs().max_element() < 0.4), "{strays:?}");
+}

@@ -76,6 +76,7 @@ impl<'a, 'b> PassWriter<'a, 'b> {
             drawn_px: drawn_px
                 .filter(|_| logged.clear_color.is_none())
                 .map_or(PixelRect::of_size(size_px), |area| whole_pixels(area, size_px)),
+            starts_afresh: logged.clear_color.is_some(),
             layouts: out.layouts.len()..out.layouts.len(),
         };
         resolving.begin_pass();

@@ -24,6 +24,8 @@ pub struct Pass {
     /// A rectangle outside which no pixel changes. It is the whole target unless
     /// [`Limits::wants_drawn_area`](crate::Limits::wants_drawn_area) is set.
     pub drawn_px: PixelRect,
+    /// Whether the program cleared the colour, even if this pass only warms up and so does not.
+    pub(crate) starts_afresh: bool,
     pub(crate) layouts: Range<usize>,
 }
 
@@ -49,8 +51,7 @@ impl Pass {
     /// [`DrawError::ContentsLost`] if the pass builds on pixels that another backend drew.
     pub fn begin(&self, has_copy: bool) -> Result<(), DrawError> {
         let Some(target) = &self.target else { return Ok(()) };
-        let outcome =
-            if has_copy || self.color.clear.is_some() { Ok(()) } else { target.check_missing() };
+        let outcome = if has_copy || self.starts_afresh { Ok(()) } else { target.check_missing() };
         target.mark_drawn();
         outcome
     }

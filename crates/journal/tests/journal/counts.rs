@@ -272,3 +272,54 @@ fn a_flush_lets_go_of_every_handle() {
     flush(&mut journal);
     assert!(!alive.iter().any(|it| it.is_alive()));
 }
+
+#[test]
+fn a_uniform_that_differs_for_each_sprite_costs_no_draw_call() {
+    let source = "struct Uniforms { a: f32 } fn fragment(f: Fragment) -> vec4f { return f.color * uniforms.a; }";
+    let (mut journal, shader) = (journal(Batching::Merged), Shader::new(source).unwrap());
+    journal.set_material(&Material::new().with_shader(&shader));
+    for index in 0..100 {
+        journal.set_uniform(&shader, "a", index as f32).unwrap();
+        journal.draw_rect(cell(index), Color::RED);
+    }
+    assert_eq!(flush(&mut journal).draw_calls, 1);
+}
+
+#[test]
+fn many_sprites_are_spared_the_shader_of_one_shape() {
+    let mut journal = journal(Batching::Merged);
+    (0..5000).for_each(|index| journal.draw_rect(cell(index), Color::RED));
+    journal.draw_sdf(Sdf::ellipse(cell(0)), Color::GREEN);
+    let batches = journal.batch(&Limits::default()).unwrap();
+    let is_heavy = materials(batches).map(|material| material.wgsl().contains("db_shape_coverage"));
+    assert_eq!(Vec::from_iter(is_heavy), [false, true]);
+}
+
+#[test]
+fn a_sprite_with_a_z_is_48_bytes() {
+    let (mut journal, sprite) = (journal(Batching::Merged), texture(8));
+    let [few, many] = [10, 110].map(|count| {
+        for index in 0..count {
+            journal.set_matrix(Mat4::from_translation(Vec3::Z * (index + 1) as f32));
+            journal.draw_rect(cell(index), &sprite);
+        }
+        flush(&mut journal).stream_bytes
+    });
+    assert_eq!(many - few, 4800);
+}
+
+#[test]
+fn depths_are_kept_only_if_a_later_pass_may_need_them() {
+    let (mut journal, mut spy) = (journal(Batching::Merged), Spy::default());
+    journal.set_material(&Material::opaque());
+    for ends_frame in [false, true] {
+        for _ in 0..2 {
+            journal.clear_depth();
+            journal.draw_rect(cell(0), Color::RED);
+        }
+        if ends_frame { journal.finish_frame(&mut spy) } else { journal.flush(&mut spy) }.unwrap();
+    }
+    let kept =
+        spy.flushes.iter().flat_map(|batches| batches.passes()).map(|pass| pass.depth.is_kept);
+    assert_eq!(Vec::from_iter(kept), [false, true, false, false]);
+}

@@ -155,3 +155,45 @@ fn odd_clips_keep_everything_or_nothing() {
         }
     }
 }
+
+#[test]
+fn an_extra_pop_in_a_target_is_reported_and_leaves_the_screens_matrix_alone() {
+    let mut journal = journal(Batching::Merged);
+    journal.push_matrix();
+    journal.translate(Vec2::X);
+    journal.push_target(&RenderTarget::new([4, 4]).unwrap());
+    journal.pop_matrix();
+    journal.pop_target();
+    assert_eq!(journal.matrix(), Mat4::from_translation(Vec3::X));
+    assert!(matches!(
+        journal.flush(&mut Spy::default()),
+        Err(DrawError::UnbalancedPop("pop_matrix"))
+    ));
+}
+
+#[test]
+fn pixels_that_no_image_could_hold_are_refused() {
+    let outcome = daybook_journal::Pixels::new([32_768; 2].into(), Vec::new());
+    assert!(matches!(outcome, Err(DrawError::LimitExceeded { .. })), "{outcome:?}");
+}
+
+#[test]
+fn a_log_that_no_flush_could_take_stops_growing_and_the_next_frame_is_drawn() {
+    let mut journal = journal(Batching::Merged);
+    let source = "struct Uniforms { a: mat4x4f, b: mat4x4f, c: mat4x4f, d: vec4f }
+        fn fragment(f: Fragment) -> vec4f { return uniforms.d; }";
+    let shader = daybook_journal::Shader::new(source).unwrap();
+    journal.set_material(&daybook_journal::Material::new().with_shader(&shader));
+    let mut draws = 0_u32;
+    while journal.is_visible(cell(0)) {
+        draws += 1;
+        assert!(draws < 1 << 22, "the log is still growing");
+        journal
+            .set_uniform(&shader, "d", daybook_journal::glam::Vec4::splat(draws as f32))
+            .unwrap();
+        journal.draw_points(&[Vertex::from(Vec2::ONE)], Color::RED);
+    }
+    assert!(matches!(journal.flush(&mut Spy::default()), Err(DrawError::LimitExceeded { .. })));
+    journal.draw_rect(cell(0), Color::RED);
+    assert_eq!(flush(&mut journal).draw_calls, 1);
+}

@@ -179,3 +179,22 @@ fn text_at_a_position_that_is_not_finite_is_skipped_and_counted() {
     let stats = frame(&mut Journal::new([100, 100]), draw);
     assert_eq!((stats.skipped, stats.draw_calls), (1, 0));
 }
+
+#[test]
+fn the_space_at_a_wrap_has_no_width_and_upsets_no_alignment() {
+    let text = mono().with_max_width(45.0).with_align(Align::Right).layout("ab   wxyz");
+    assert!((text.size().x - 40.0).abs() < 0.01, "{}", text.size());
+    assert!((text.caret(0).min.x - 20.0).abs() < 0.01, "{:?}", text.caret(0));
+}
+
+#[test]
+fn a_soft_hyphen_shows_only_where_the_line_breaks() {
+    let [whole, broken] =
+        [100.0, 55.0].map(|width| mono().with_max_width(width).layout("abcd\u{ad}efg"));
+    let widths = [&whole, &broken].map(|text| text.size().x.round());
+    assert_eq!((widths, broken.line_count()), ([70.0, 50.0], 2));
+    let drawn = frame(&mut Journal::new([200, 200]), |journal| {
+        journal.draw_text(&broken, Vec2::ONE, Color::WHITE)
+    });
+    assert_eq!(drawn.entries, 8);
+}

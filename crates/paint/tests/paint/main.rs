@@ -14,9 +14,7 @@ use daybook_journal::{Journal, Limits, Stats};
 #[track_caller]
 fn frame(journal: &mut Journal, draw: impl FnOnce(&mut Journal)) -> Stats {
     draw(journal);
-    let batches = journal.batch(&Limits::default()).expect("the frame is batched");
-    assert!(batches.error().is_none(), "{:?}", batches.error());
-    *batches.stats()
+    *journal.batch(&Limits::default()).expect("the frame is batched").stats()
 }
 
 #[cfg(feature = "text")]

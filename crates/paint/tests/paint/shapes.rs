@@ -131,3 +131,22 @@ fn extreme_numbers_leave_later_draws_alone() {
         assert!(stats.draw_calls > 0, "{a} {b}");
     }
 }
+
+#[test]
+fn a_kept_path_that_moves_sends_no_coverage_once_it_is_warm() {
+    let (path, mut journal) =
+        (Path::new().arc(vec2(30.0, 30.0), 20.0, 0.0, 5.0), Journal::new([640, 480]));
+    let bytes = Vec::from_iter((0..200).map(|_| {
+        journal.translate(vec2(0.37, 0.61));
+        frame(&mut journal, |journal| journal.fill(&path, Color::RED)).stream_bytes
+    }));
+    assert!(bytes[0] > 1600 && bytes[150..].iter().all(|&bytes| bytes == 48), "{bytes:?}");
+}
+
+#[test]
+fn a_line_that_crosses_itself_everywhere_sends_no_more_than_its_pixels() {
+    let noise = |index: u32| (index.wrapping_mul(0x9e37_79b9) >> 26) as f32;
+    let line: Path = (0..20_000).map(|index| vec2(index as f32 / 100.0, noise(index))).collect();
+    let stats = stats(|journal| journal.stroke(&line, 1.5, Color::rgba(0, 0, 0, 128)));
+    assert!(stats.draw_calls == 1 && stats.stream_bytes < 2 * 200 * 72, "{stats}");
+}

@@ -133,8 +133,13 @@ impl Host {
     }
 
     /// A 2D texture with one level and OpenGL's default filters, which ask for more.
-    pub(super) fn texture(&self, [width, height]: [i32; 2], rgba: &[u8]) -> glow::Texture {
-        use glow::{RGBA, RGBA8, TEXTURE_2D, UNSIGNED_BYTE};
+    pub(super) fn texture(
+        &self,
+        format: u32,
+        [width, height]: [i32; 2],
+        rgba: &[u8],
+    ) -> glow::Texture {
+        use glow::{RGBA, TEXTURE_2D, UNSIGNED_BYTE};
         assert_eq!(rgba.len(), (width * height * 4) as usize);
         let (gl, pixels) = (&self.gl, glow::PixelUnpackData::Slice(Some(rgba)));
         // SAFETY: the context is current, rows are unpacked tightly, and `rgba` holds them all.
@@ -144,7 +149,7 @@ impl Host {
             gl.tex_image_2d(
                 TEXTURE_2D,
                 0,
-                RGBA8 as i32,
+                format as i32,
                 width,
                 height,
                 0,

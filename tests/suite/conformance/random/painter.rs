@@ -20,6 +20,7 @@ pub(super) struct Painter<'a, 'b> {
     textures: [Texture; TEXTURES],
     draws: u32,
     is_recorded: bool,
+    is_in_recorded_clip: bool,
     is_in_perspective: bool,
 }
 
@@ -31,6 +32,7 @@ impl<'a, 'b> Painter<'a, 'b> {
             textures: props.textures(),
             draws: 0,
             is_recorded: false,
+            is_in_recorded_clip: false,
             is_in_perspective: false,
         }
     }
@@ -76,7 +78,16 @@ impl<'a, 'b> Painter<'a, 'b> {
             Scope::Matrix(matrix) => {
                 under(journal, lifted(matrix), |journal| self.draw_all(journal, items))
             }
-            Scope::Clip(rect) => self.draw_clipped(journal, rect.into(), items),
+            // Turned clips multiply at a shared edge, but a recording intersects those that are upright in it.
+            Scope::Clip(rect) if self.is_in_recorded_clip && self.props.is_anywhere => {
+                self.draw_clipped(journal, paint::Shape::rounded_rect(rect, 1.0), items);
+            }
+            Scope::Clip(rect) => {
+                let was_in_recorded_clip =
+                    std::mem::replace(&mut self.is_in_recorded_clip, self.is_recorded);
+                self.draw_clipped(journal, rect.into(), items);
+                self.is_in_recorded_clip = was_in_recorded_clip;
+            }
             Scope::RoundClip(rect) => {
                 self.draw_clipped(journal, paint::Shape::rounded_rect(rect, 9.0), items)
             }

@@ -6,6 +6,7 @@ use daybook::{
     Texture, VertexArray,
 };
 
+use super::scene::Placement;
 use crate::conformance::props::{area, corners, noise, panel, panel_buffers};
 
 pub(super) const MATERIALS: usize = 9;
@@ -14,6 +15,7 @@ pub(super) const TEXTURES: usize = 24;
 /// What all scenes share, so that each shader is compiled once.
 #[derive(Clone)]
 pub(super) struct Props {
+    pub(super) is_anywhere: bool,
     pub(super) fonts: Fonts,
     pub(super) sampler: Sampler,
     pub(super) materials: [Material; MATERIALS],
@@ -48,12 +50,24 @@ impl Props {
             corners(area(2, -2, 1, 1)).map(|end| end.extend(0.0)).to_vec();
         let [square, morph] = [panel(Rect::UNIT), Mesh::from_buffers(morph).unwrap()]
             .map(|mesh| mesh.bake().unwrap());
-        Self { fonts: Fonts::new(), sampler: Sampler::LINEAR, materials, ripple, square, morph }
+        Self {
+            is_anywhere: false,
+            fonts: Fonts::new(),
+            sampler: Sampler::LINEAR,
+            materials,
+            ripple,
+            square,
+            morph,
+        }
     }
 
-    pub(super) fn with_filtering(&self, is_filtered: bool) -> Self {
+    pub(super) fn for_scenes(&self, placement: Placement, is_filtered: bool) -> Self {
         let filter = if is_filtered { Filter::Linear } else { Filter::Nearest };
-        Self { sampler: self.sampler.with_filters(filter, filter), ..self.clone() }
+        Self {
+            is_anywhere: placement == Placement::Anywhere,
+            sampler: self.sampler.with_filters(filter, filter),
+            ..self.clone()
+        }
     }
 
     /// New ones for each picture, because a scene updates some. Each view has 4x4 texels, so that in
