@@ -1,5 +1,5 @@
-//! A dashboard of 1,200 servers: charts, two scrolling panels and a filter to type in. It is drawn
-//! widget by widget, back to front, and the journal makes a few draw calls of it.
+//! A dashboard of 1,200 servers: a chart of 100,000 live points, two scrolling panels and a filter
+//! to type in. It is drawn widget by widget, back to front, and becomes a few draw calls.
 
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -16,6 +16,7 @@ const MUTED: Color = Color::hex(0x8b9bb8);
 const INK: Color = Color::hex(0xe8eefb);
 const ACCENT: Color = Color::hex(0x38bdf8);
 const CITIES: [&str; 6] = ["oslo", "são-paulo", "αθήνα", "київ", "nairobi", "zürich"];
+const READINGS: i32 = 100_000;
 const FIELD: Rect = Rect::new(200.0, 18.0, 320.0, 36.0);
 
 fn main() -> Result<(), FrameError> {
@@ -26,6 +27,13 @@ fn main() -> Result<(), FrameError> {
 /// The made-up load of the whole fleet, from 0 to 1.
 fn mean_load(second: f32) -> f32 {
     0.5 + 0.11 * (second * 0.09).cos() + 0.05 * (second * 0.41).sin() + 0.02 * (second * 1.3).sin()
+}
+
+/// One of the readings that the mean is taken from. There are 100,000 in two minutes.
+fn reading(number: i32) -> f32 {
+    let noise =
+        (number.wrapping_mul(number) as u32).wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
+    mean_load(number as f32 * 120.0 / READINGS as f32) + 0.1 * (2.0 * noise - 1.0).powi(7)
 }
 
 /// The load of one server, and its colour.
@@ -98,6 +106,11 @@ impl Dashboard {
         let line: Path = (0..=120).map(|step| point(step as f32 / 120.0)).collect();
         let area = line.clone().line_to(at(1.0, 0.0)).line_to(at(0.0, 0.0));
         journal.fill(&area, self.fade.linear(at(0.0, 0.8), at(0.0, 0.0)));
+        let first = (now / 120.0 * READINGS as f32) as i32 - READINGS;
+        let readings: Path = (0..READINGS)
+            .map(|step| at(step as f32 / READINGS as f32, reading(first + step)))
+            .collect();
+        journal.stroke(&readings, 1.0, RULE.lerp(ACCENT, 0.3));
         journal.stroke(&line, Stroke::new(2.0).with_join(Join::Round), ACCENT);
     }
 

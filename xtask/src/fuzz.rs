@@ -13,7 +13,7 @@ use crate::shell::{Run, cargo, root, target_dir};
 /// The target that holds random scenes against a flush after every call, on every backend.
 const SCENES: &str = "scenes";
 /// For each backend, about what two cores manage.
-const SCENES_PER_SECOND: u64 = 3;
+const SCENES_PER_SECOND: u64 = 4;
 const DEFAULT_SECONDS: &str = "60";
 /// An input that takes longer counts as a hang.
 const HANG_SECONDS: u32 = 25;

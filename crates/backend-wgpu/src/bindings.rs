@@ -13,7 +13,7 @@ use wgpu::{BindGroupEntry, BindingResource, BindingType, ShaderStages, TextureVi
 
 use crate::commands::{Commands, State};
 use crate::convert;
-use crate::gpu::{Counted, Gpu, Kind};
+use crate::gpu::{Counted, Gpu, ObjectKind};
 use crate::image::Image;
 
 /// The group of the uniform blocks and the stream.
@@ -152,7 +152,7 @@ impl Bindings {
             if let Entry::Vacant(entry) = self.samplers.entry(sampler) {
                 let descriptor = convert::sampler(sampler);
                 entry.insert(
-                    gpu.create(Kind::Binding, |device| device.create_sampler(&descriptor))?,
+                    gpu.create(ObjectKind::Binding, |device| device.create_sampler(&descriptor))?,
                 );
             }
         }
@@ -193,10 +193,18 @@ fn create_layout(
     label: &str,
     entries: impl Iterator<Item = (u32, BindingType)>,
 ) -> Result<wgpu::BindGroupLayout, DrawError> {
-    let visibility = ShaderStages::VERTEX_FRAGMENT;
-    let entries: Vec<_> = entries
-        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
-        .collect();
+    let entry = |(binding, ty)| {
+        // A vertex shader only ever fetches.
+        let visibility = match ty {
+            BindingType::Sampler(_)
+            | BindingType::Texture { sample_type: wgpu::TextureSampleType::Float { .. }, .. } => {
+                ShaderStages::FRAGMENT
+            }
+            _ => ShaderStages::VERTEX_FRAGMENT,
+        };
+        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+    };
+    let entries: Vec<_> = entries.map(entry).collect();
     let descriptor = wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries };
     gpu.checked(|device| device.create_bind_group_layout(&descriptor))
 }
@@ -210,5 +218,5 @@ fn create_group<'a>(
     let entries: Vec<_> =
         entries.map(|(binding, resource)| BindGroupEntry { binding, resource }).collect();
     let descriptor = wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries };
-    gpu.create(Kind::Binding, |device| device.create_bind_group(&descriptor))
+    gpu.create(ObjectKind::Binding, |device| device.create_bind_group(&descriptor))
 }

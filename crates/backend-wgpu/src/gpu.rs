@@ -12,7 +12,7 @@ use daybook_journal::{BackendStats, DrawError, Limits};
 
 /// The kinds of object that [`BackendStats`] counts.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum ObjectKind {
     Buffer,
     Texture,
     Pipeline,
@@ -66,7 +66,7 @@ impl Gpu {
     /// Makes an object. wgpu hands out an invalid one when it fails, which must not get cached.
     pub(crate) fn create<T>(
         &mut self,
-        kind: Kind,
+        kind: ObjectKind,
         make: impl FnOnce(&wgpu::Device) -> T,
     ) -> Result<Counted<T>, DrawError> {
         let object = self.checked(make)?;
@@ -104,7 +104,7 @@ impl Gpu {
         let mapped_at_creation = usage.contains(wgpu::BufferUsages::MAP_WRITE);
         let label = Some(label);
         let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation };
-        self.create(Kind::Buffer, |device| device.create_buffer(&descriptor))
+        self.create(ObjectKind::Buffer, |device| device.create_buffer(&descriptor))
     }
 
     /// Runs `work`, and fails if wgpu objects to any of it.

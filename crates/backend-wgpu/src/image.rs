@@ -7,7 +7,7 @@ use daybook_journal::DrawError;
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
 
-use crate::gpu::{Counted, Gpu, Kind};
+use crate::gpu::{Counted, Gpu, ObjectKind};
 
 /// The format of the screen and of render targets.
 pub(crate) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -91,7 +91,8 @@ impl Image {
             view_formats: &[],
             texture_binding_view_dimension: None,
         };
-        let texture = gpu.create(Kind::Texture, |device| device.create_texture(&descriptor))?;
+        let texture =
+            gpu.create(ObjectKind::Texture, |device| device.create_texture(&descriptor))?;
         gpu.checked(|_| {
             let whole =
                 wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() };

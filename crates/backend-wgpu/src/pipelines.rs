@@ -7,7 +7,7 @@ use daybook_journal::ir::{Cache, FRAGMENT_ENTRY, MaterialBatch, Pipeline, Progra
 
 use crate::bindings::{Bindings, LayerKinds};
 use crate::convert;
-use crate::gpu::{Counted, Gpu, Kind};
+use crate::gpu::{Counted, Gpu, ObjectKind};
 use crate::targets::Formats;
 
 type Compiled<T> = Result<T, DrawError>;
@@ -91,7 +91,7 @@ impl Recipe<'_> {
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes,
         })];
-        gpu.create(Kind::Pipeline, |device| {
+        gpu.create(ObjectKind::Pipeline, |device| {
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: Some("daybook"),
                 bind_group_layouts: &self.layouts.each_ref().map(Option::as_ref),

@@ -378,8 +378,34 @@ impl Needs {
 
     /// A rectangular clip within a recording.
     pub(crate) const RECORDED_CLIP: Self = Self(1 << 11);
+    /// The links of several replays. As a branch on a uniform, this would have lavapipe compile the
+    /// vertex shader again for every draw call, and leak it.
+    pub(crate) const REPLAY_LINKS: Self = Self(1 << 12);
     /// Those that cost time at every pixel.
-    pub(crate) const FOR_PIXELS: Self = Self(!(Self::CROP.0 | Self::PLACING.0 | Self::RECT_CLIP.0));
+    pub(crate) const FOR_PIXELS: Self =
+        Self(!(Self::CROP.0 | Self::PLACING.0 | Self::RECT_CLIP.0 | Self::REPLAY_LINKS.0));
+
+    /// These needs, with all others of the first tier that meets them. A program for each mixture
+    /// would mean a pause to compile one whenever something new came into view.
+    pub(crate) fn rounded_up(self) -> Self {
+        let placed = Self::CROP | Self::PLACING;
+        let cut = placed | Self::RECT_CLIP;
+        let common = cut | Self::ROUNDED_RECTS | Self::MASKS | Self::SEGMENTS | Self::SHAPED_CLIP;
+        let all = common | Self::ALL_SHAPES | Self::FILTERED_MASKS | Self::RADIAL;
+        let tiers = [
+            Self::NOTHING,
+            Self::CROP,
+            placed,
+            cut,
+            cut | Self::ROUNDED_RECTS,
+            cut | Self::MASKS,
+            cut | Self::SEGMENTS,
+            cut | Self::ROUNDED_RECTS | Self::SHAPED_CLIP,
+            common,
+        ];
+        let tiered = self.without(Self::UNIFORMS | Self::RECORDED_CLIP | Self::REPLAY_LINKS);
+        self | tiers.into_iter().find(|tier| tier.has(tiered)).unwrap_or(all)
+    }
 
     #[inline]
     pub(crate) fn has(self, all_of: Self) -> bool {

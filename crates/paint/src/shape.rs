@@ -13,10 +13,10 @@ use crate::{Cap, Join, Path, Stroke};
 ///
 /// Angles run from the x axis towards the y axis, which is clockwise on the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shape<'a>(Kind<'a>);
+pub struct Shape<'a>(Form<'a>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind<'a> {
+enum Form<'a> {
     Rect { rect: Rect, radius: f32 },
     Ellipse(Rect),
     Line(Vec2, Vec2),
@@ -37,7 +37,7 @@ impl<'a> Shape<'a> {
     /// A rectangle with round corners. The radius is at most half of the shorter side.
     #[inline]
     pub fn rounded_rect(rect: Rect, radius: f32) -> Self {
-        Self(Kind::Rect { rect, radius })
+        Self(Form::Rect { rect, radius })
     }
 
     /// A circle.
@@ -49,29 +49,29 @@ impl<'a> Shape<'a> {
     /// The ellipse that fills `rect`.
     #[inline]
     pub fn ellipse(rect: Rect) -> Self {
-        Self(Kind::Ellipse(rect))
+        Self(Form::Ellipse(rect))
     }
 
     /// A straight line, to stroke.
     pub fn line(start: Vec2, end: Vec2) -> Self {
-        Self(Kind::Line(start, end))
+        Self(Form::Line(start, end))
     }
 
     /// Part of a circle's edge, to stroke. Filled, it is closed by a straight line.
     pub fn arc(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
-        Self(Kind::Arc(Sector { center, radius, start: start_radians, sweep: sweep_radians }))
+        Self(Form::Arc(Sector { center, radius, start: start_radians, sweep: sweep_radians }))
     }
 
     /// A slice of a disc.
     pub fn pie(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
-        Self(Kind::Pie(Sector { center, radius, start: start_radians, sweep: sweep_radians }))
+        Self(Form::Pie(Sector { center, radius, start: start_radians, sweep: sweep_radians }))
     }
 
     /// The rectangle, if that is all the shape is.
     #[inline]
     pub(crate) fn as_rect(self) -> Option<Rect> {
         match self.0 {
-            Kind::Rect { rect, radius } if radius <= 0.0 => Some(rect),
+            Form::Rect { rect, radius } if radius <= 0.0 => Some(rect),
             _ => None,
         }
     }
@@ -80,10 +80,10 @@ impl<'a> Shape<'a> {
     #[inline]
     pub(crate) fn fill_sdf(self) -> Option<Sdf> {
         match self.0 {
-            Kind::Rect { rect, radius } => Some(Sdf::rounded_rect(rect, radius)),
-            Kind::Ellipse(rect) => Some(Sdf::ellipse(rect)),
-            Kind::Pie(pie) => Some(Sdf::pie(pie.center, pie.radius, pie.start, pie.sweep)),
-            Kind::Line(..) | Kind::Arc(_) | Kind::Path(_) => None,
+            Form::Rect { rect, radius } => Some(Sdf::rounded_rect(rect, radius)),
+            Form::Ellipse(rect) => Some(Sdf::ellipse(rect)),
+            Form::Pie(pie) => Some(Sdf::pie(pie.center, pie.radius, pie.start, pie.sweep)),
+            Form::Line(..) | Form::Arc(_) | Form::Path(_) => None,
         }
     }
 
@@ -93,10 +93,10 @@ impl<'a> Shape<'a> {
         let width = stroke.width;
         let outline = || self.fill_sdf().map(|sdf| sdf.stroked(width));
         match self.0 {
-            Kind::Rect { radius, .. } if radius > 0.0 || stroke.miters_right_angles() => outline(),
-            Kind::Ellipse(_) => outline(),
-            Kind::Pie(_) if stroke.join == Join::Round => outline(),
-            Kind::Line(start, end) => Some(match stroke.cap {
+            Form::Rect { radius, .. } if radius > 0.0 || stroke.miters_right_angles() => outline(),
+            Form::Ellipse(_) => outline(),
+            Form::Pie(_) if stroke.join == Join::Round => outline(),
+            Form::Line(start, end) => Some(match stroke.cap {
                 Cap::Round => Sdf::line(start, end, width),
                 Cap::Butt => Sdf::line(start, end, width).with_flat_ends(),
                 Cap::Square => {
@@ -104,7 +104,7 @@ impl<'a> Shape<'a> {
                     Sdf::line(start - cap, end + cap, width).with_flat_ends()
                 }
             }),
-            Kind::Arc(Sector { center, radius, start, sweep }) => {
+            Form::Arc(Sector { center, radius, start, sweep }) => {
                 let arc = Sdf::arc(center, radius, start, sweep, width);
                 match stroke.cap {
                     Cap::Round => Some(arc),
@@ -120,15 +120,15 @@ impl<'a> Shape<'a> {
     pub(crate) fn to_path(self) -> Cow<'a, Path> {
         let arc = |path: Path, of: Sector| path.arc(of.center, of.radius, of.start, of.sweep);
         Cow::Owned(match self.0 {
-            Kind::Path(path) => return Cow::Borrowed(path),
-            Kind::Rect { rect, radius } => rounded_rect_path(rect, radius),
-            Kind::Ellipse(rect) => {
+            Form::Path(path) => return Cow::Borrowed(path),
+            Form::Rect { rect, radius } => rounded_rect_path(rect, radius),
+            Form::Ellipse(rect) => {
                 Path::new().elliptical_arc(rect.center(), rect.size() / 2.0, 0.0, TAU).close()
             }
-            Kind::Line(start, end) => Path::from_iter([start, end]),
-            Kind::Arc(sector) => arc(Path::new(), sector),
-            Kind::Pie(pie) if pie.sweep.abs() >= TAU => arc(Path::new(), pie).close(),
-            Kind::Pie(pie) => arc(Path::new().move_to(pie.center), pie).close(),
+            Form::Line(start, end) => Path::from_iter([start, end]),
+            Form::Arc(sector) => arc(Path::new(), sector),
+            Form::Pie(pie) if pie.sweep.abs() >= TAU => arc(Path::new(), pie).close(),
+            Form::Pie(pie) => arc(Path::new().move_to(pie.center), pie).close(),
         })
     }
 }
@@ -153,6 +153,6 @@ impl From<Rect> for Shape<'_> {
 impl<'a> From<&'a Path> for Shape<'a> {
     #[inline]
     fn from(path: &'a Path) -> Self {
-        Self(Kind::Path(path))
+        Self(Form::Path(path))
     }
 }

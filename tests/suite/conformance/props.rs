@@ -58,12 +58,16 @@ pub(super) fn art(rows: &[&str]) -> Texture {
 
 /// A filtered texture in which neighbours differ widely in every channel.
 pub(super) fn noise(size_px: [u32; 2], seed: u32) -> Texture {
+    Texture::from_image(&noise_image(size_px, seed)).unwrap()
+}
+
+pub(super) fn noise_image(size_px: [u32; 2], seed: u32) -> Image {
     let image = Image::from_fn(size_px.into(), |x, y| {
         let mixed = (x * 7919 + y * 104_729 + seed * 31 + 1).wrapping_mul(0x9e37_79b9);
         let [r, g, b, a] = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b).to_be_bytes();
         Color::rgba(r, g, b, a | 0x80)
     });
-    Texture::from_image(&image.unwrap()).unwrap()
+    image.unwrap()
 }
 
 /// Top left, bottom left, bottom right and top right: counter-clockwise where y is down.

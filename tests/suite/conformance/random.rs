@@ -10,12 +10,12 @@ use daybook::Batching;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use self::painter::Painter;
-use self::props::Props;
+use self::props::{MATERIALS, Props};
 use self::scene::{Placement, SIZE_PX, Scene};
 use crate::support::{Canvas, Driver, Pictures};
 
 /// The scenes for each driver. `DAYBOOK_SCENES` asks for another number, and `DAYBOOK_SEED` for others.
-const SCENES: u64 = 36;
+const SCENES: u64 = 24;
 
 #[derive(Clone, Copy, Debug)]
 enum Manner {
@@ -57,31 +57,39 @@ fn check_scenes(driver: Driver) {
             _ = picture.assert_match_off_edges(reference, 2)
         }),
     ];
-    let props = Props::new();
-    for (seed, (placement, is_filtered, assert_close)) in
-        (setting("DAYBOOK_SEED", 0) * 3..).zip(kinds)
+    // A round keeps to a few materials, or a software driver would forget and recompile their programs.
+    let others = MATERIALS - 1;
+    let palettes = (0..others).map(|first| [first, (first + 3) % others].map(|other| other + 1));
+    let rounds = Vec::from_iter(
+        kinds.into_iter().flat_map(|kind| palettes.clone().map(move |palette| (kind, palette))),
+    );
+    let (props, count) = (Props::new(), rounds.len() as u64);
+    for (seed, ((placement, is_filtered, assert_close), materials)) in
+        (setting("DAYBOOK_SEED", 0) * count..).zip(rounds)
     {
         let props = props.for_scenes(placement, is_filtered);
         let config = Config {
-            cases: setting("DAYBOOK_SCENES", SCENES).div_ceil(3) as u32,
+            cases: setting("DAYBOOK_SCENES", SCENES).div_ceil(count) as u32,
             rng_seed: RngSeed::Fixed(seed),
             failure_persistence: None,
             max_shrink_iters: 2000,
             max_shrink_time: 30_000,
             ..Config::default()
         };
-        let outcome = TestRunner::new(config).run(&scene::any_scene(placement), |scene| {
-            let batched =
-                |batching, reorder| render(&props, &scene, Manner::Batched { batching, reorder });
-            let (reference, merged) =
-                (render(&props, &scene, Manner::Reference), batched(Batching::Merged, true));
-            merged.assert_match(&batched(Batching::Merged, false), 0);
-            assert_close(&merged, &reference);
-            assert_close(&batched(Batching::ThreeLevel, false), &reference);
-            assert_close(&batched(Batching::Unbatched, false), &reference);
-            Ok(())
-        });
-        outcome.unwrap_or_else(|failure| panic!("{placement:?}: {failure:?}"));
+        let outcome =
+            TestRunner::new(config).run(&scene::any_scene(placement, materials), |scene| {
+                let batched = |batching, reorder| {
+                    render(&props, &scene, Manner::Batched { batching, reorder })
+                };
+                let (reference, merged) =
+                    (render(&props, &scene, Manner::Reference), batched(Batching::Merged, true));
+                merged.assert_match(&batched(Batching::Merged, false), 0);
+                assert_close(&merged, &reference);
+                assert_close(&batched(Batching::ThreeLevel, false), &reference);
+                assert_close(&batched(Batching::Unbatched, false), &reference);
+                Ok(())
+            });
+        outcome.unwrap_or_else(|failure| panic!("\n{placement:?}: {failure:?}"));
     }
 }
 

@@ -1,7 +1,8 @@
 //! Sprite sheets: a part never shows its neighbours, and large textures share a draw call.
 
 use daybook::{
-    Batching, Color, Filter, Image, Paint, PixelFormat, PixelRect, Rect, Sampler, Texture,
+    Batching, Color, Filter, Image, Layer, Material, Paint, PixelFormat, PixelRect, Rect, Sampler,
+    Texture,
 };
 
 use super::props::{area, art, cell};
@@ -38,6 +39,21 @@ fn a_tile_picked_by_its_coordinates_shows_no_neighbour_however_it_is_flipped_or_
             pictures.assert_each(|_, _| GREEN);
         }
     }
+}
+
+#[test]
+fn a_tile_under_a_second_layer_shows_no_neighbour() {
+    let (texture, white) = (sheet(8, PixelRect::new(4, 4, 4, 4)), art(&["W"]));
+    let material = Material::new().with_layers([Layer::default(), Layer::new(&white)]);
+    let pictures = Rig::new().render_forms([16, 16], |journal, form| {
+        journal.set_material(&material);
+        form.draw(
+            journal,
+            area(0, 0, 16, 16),
+            Paint::from(&texture).with_uv(Rect::new(0.5, 0.5, 0.5, 0.5)),
+        );
+    });
+    pictures.assert_each(|_, _| GREEN);
 }
 
 #[test]

@@ -6,6 +6,9 @@ mod dashboard;
 #[expect(dead_code, reason = "its `main` opens a window")]
 #[path = "../../../examples/game.rs"]
 mod game;
+#[expect(dead_code, reason = "its `main` opens a window")]
+#[path = "../../../examples/tiles.rs"]
+mod tiles;
 
 use std::time::Duration;
 
@@ -50,8 +53,9 @@ fn the_dashboard_draws_a_thousand_widgets_in_at_most_five_calls() {
 }
 
 #[test]
-fn both_examples_look_the_same_on_every_driver() {
-    let roots: [fn() -> Node; 2] = [|| Dashboard::new().into(), || Game::new().into()];
+fn the_examples_look_the_same_on_every_driver() {
+    let roots: [fn() -> Node; 3] =
+        [|| tiles::meadow().unwrap(), || Dashboard::new().into(), || Game::new().into()];
     for root in roots {
         let picture = |driver| {
             Picture::new(format!("{driver:?}"), after(&mut run(driver, [800, 480], root()), []))
@@ -103,4 +107,12 @@ fn the_game_is_served_scored_lost_and_begun_again() {
         assert!(touches(score) && touches(hearts));
     }
     assert_eq!(changes(&start, &play(app, 1, Event::key_down(Key::Space))), []);
+}
+
+#[test]
+fn the_meadow_is_two_draw_calls_and_its_tiles_leave_no_gap() {
+    let mut app = run(Driver::Gl, [800, 600], tiles::meadow().unwrap()).with_scale_factor(1.3);
+    assert_eq!(app.advance(Duration::from_secs(1)).unwrap().draw_calls, 2);
+    let pixels = app.read_back().unwrap();
+    assert!(pixels.rgba().chunks(4).all(|pixel| pixel[1] >= 0x4e));
 }

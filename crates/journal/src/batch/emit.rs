@@ -112,7 +112,9 @@ impl<'a, 'b> PassWriter<'a, 'b> {
         let mesh = if let Primitive::Mesh(mesh) = &state.primitive { Some(mesh) } else { None };
         let (scissor, mut needs) = self.scissor(group)?;
         let (mut block, count) = self.draw_block(group);
-        if mesh.is_some() && group.count == 1 && group.model.is_none() && !state.is_replay {
+        let is_lone =
+            mesh.is_some() && group.count == 1 && group.model.is_none() && !state.is_replay;
+        if is_lone && !needs.without(Needs::PLACING).rounded_up().has(Needs::PLACING) {
             // A lone instance has its matrix in the uniforms, where no vertex has to fetch it.
             block.model = flush
                 .log
@@ -120,6 +122,7 @@ impl<'a, 'b> PassWriter<'a, 'b> {
                 .matrix(self.resolving.out.records[group.first as usize].instance_matrix());
             needs = needs.without(Needs::PLACING);
         }
+        let needs = needs.rounded_up();
         let index_bytes = u64::from(count) * QUAD_INDEX_BYTES;
         let fits = DrawError::check_limit(
             "the size in bytes of a batch's indices",

@@ -153,6 +153,7 @@ impl Plan {
     pub(super) fn set_links(&mut self, group: usize, first_link: u32, count: u32) {
         let group = &mut self.groups[group];
         (group.links, group.count) = (Some(first_link), count);
+        group.usage.needs |= Needs::REPLAY_LINKS;
     }
 
     /// Moves the records into `stream` so that each group's are together.

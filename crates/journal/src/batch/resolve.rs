@@ -17,7 +17,7 @@ use crate::record::{MAX_SLOTS, NONE, Needs, STREAM_TEXEL_BYTES};
 use crate::resource::{Atlas, Heap};
 use crate::shader::{BLOCK_BYTES, MaterialBlock, Program, Sampling, SlotBlock};
 use crate::{
-    DrawError, JournalOptions, Limits, PixelFormat, PixelRect, PolygonMode, Shader, Texture,
+    Cull, DrawError, JournalOptions, Limits, PixelFormat, PixelRect, PolygonMode, Shader, Texture,
 };
 
 /// What stays the same throughout one flush.
@@ -182,7 +182,10 @@ impl Resolving<'_> {
         let vertex_layout = mesh
             .map(|mesh| VertexLayout::of(mesh.array.channels(), attributes))
             .unwrap_or_default();
-        let is_mirrored = mesh.is_some_and(|mesh| mesh.is_mirrored);
+        // Where no side is told from the other, a mirror image needs no pipeline of its own.
+        let tells_sides =
+            style.cull != Cull::None || style.lighting.is_some() || style.shader.is_some();
+        let is_mirrored = tells_sides && mesh.is_some_and(|mesh| mesh.is_mirrored);
         let program = Program::new(
             state,
             samplings,
@@ -250,9 +253,10 @@ impl Resolving<'_> {
         }
         let last = self.out.textures.last().filter(|_| count > 0)?.clone();
         // There are programs for only a few counts, so that a new texture seldom needs a new one.
-        let bindings = count.next_power_of_two().min(MAX_SLOTS);
+        let bindings = [1, 4].into_iter().find(|&most| count <= most).unwrap_or(MAX_SLOTS);
         self.out.textures.extend((count..bindings).map(|_| last.clone()));
-        Some(Sampling::Slots(bindings as u8, all.filtering()))
+        let filtering = if count == 1 { all.filtering() } else { all.filtering().of_any_texture() };
+        Some(Sampling::Slots(bindings as u8, filtering))
     }
 
     fn bind_fixed(&mut self, fixed: &Fixed, layer: usize, block: &mut MaterialBlock) -> Sampling {

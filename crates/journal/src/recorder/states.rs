@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Recorder;
 use super::recent::Recent;
-use super::textures::{Scope, can_fold, can_slot, set_size, slot_bit};
+use super::textures::{Scope, can_fold, can_slot, has_slots, set_size, slot_bit};
 use crate::log::{Binding, Fixed, MeshPart, Primitive, Scene, Slots, State, StateKey};
 use crate::material::MAX_LAYERS;
 use crate::record::{Region, SOLID};
@@ -244,12 +244,11 @@ impl Recorder {
         let revisions = later_layers.iter().flatten().map(|fixed| &fixed.revision);
         self.log.passes_mut().sample(revisions.chain(&first_revision))?;
 
-        // Further layers leave no room for a whole set, and a recording cannot promise a small one.
         let has_one_layer = state.materials.traits().has_one_layer;
         let (mut set, mut slots, mut region) = (None, 0, Region::WHITE);
         let first_layer = match first {
             None => Binding::Slots,
-            Some(texture) if can_slot(texture) && (has_one_layer || !state.view.is_recording) => {
+            Some(texture) if can_slot(texture) && has_slots(state) => {
                 let (view, set_size) =
                     (texture.view(), if has_one_layer { set_size(state) } else { Slots::ALONE });
                 let (place, origin) =

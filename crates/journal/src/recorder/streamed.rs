@@ -8,6 +8,7 @@ use glam::{Affine2, Mat4, Vec2, Vec3, Vec4};
 use super::Recorder;
 use super::footprint::{Footprint, Overhang};
 use super::states::{Geometry, Prepared};
+use super::textures::{can_fold, has_slots};
 use crate::log::Tie;
 use crate::material::MAX_LAYERS;
 use crate::paint::Coordinates;
@@ -277,7 +278,8 @@ impl Recorder {
                 texture.with_sampler(texture.view().sampler.with_wrap(Wrap::Clamp, Wrap::Clamp));
             if layer == 0
                 && state.materials.traits().can_crop
-                && super::textures::can_fold(&clamped)
+                && has_slots(state)
+                && can_fold(&clamped)
             {
                 (*texture, cropping.section) = (clamped, Some(crop));
             } else if style.shader.is_none() {

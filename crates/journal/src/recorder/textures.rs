@@ -70,6 +70,12 @@ pub(super) fn can_slot(texture: &Texture) -> bool {
     can_fold(texture) && texture.storage().array_layers().is_none()
 }
 
+/// Whether the first layer can have a slot. Further layers leave no room for a whole set, and a
+/// recording cannot promise a small one.
+pub(super) fn has_slots(state: &DrawState) -> bool {
+    state.materials.traits().has_one_layer || !state.view.is_recording
+}
+
 /// How many textures may share a draw call in this state.
 #[inline]
 pub(super) fn set_size(state: &DrawState) -> u32 {

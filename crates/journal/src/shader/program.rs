@@ -90,6 +90,13 @@ pub(crate) struct Filtering {
     pub(super) minifies: bool,
 }
 
+impl Filtering {
+    /// With the two cheap cases always handled.
+    pub(crate) fn of_any_texture(self) -> Self {
+        Self { one_channel: true, nearest: true, ..self }
+    }
+}
+
 impl Program {
     pub(crate) fn new(
         state: &State,

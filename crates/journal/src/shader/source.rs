@@ -69,6 +69,7 @@ impl Program {
             ("FACE_EDGES", self.assembly == Assembly::FaceEdges),
             ("FACE_CORNERS", self.assembly == Assembly::FaceCorners),
             ("REPLAY", self.is_replay),
+            ("REPLAY_LINKS", needs.has(Needs::REPLAY_LINKS)),
             ("REPLAYED_SLOTS", self.is_replay && matches!(first, Some(Sampling::Slots(..)))),
             ("CROP", is_folded && needs.has(Needs::CROP)),
             ("PLACING", needs.has(Needs::PLACING)),
@@ -81,10 +82,13 @@ impl Program {
             ("ALL_SHAPES", needs.has(Needs::ALL_SHAPES)),
             ("SEGMENTS", needs.has(Needs::SEGMENTS)),
             ("RADIAL", needs.has(Needs::RADIAL)),
-            // A mesh has neither, though its clip may.
+            // A mesh has neither, and a recording has no masks, though their clips may.
             ("OWN_SHAPES", has_shapes && !is_mesh),
-            ("OWN_MASKS", needs.has(Needs::MASKS) && !is_mesh),
-            ("LINKED", clips || streams_uniforms || needs.has(Needs::MASKS)),
+            ("OWN_MASKS", needs.has(Needs::MASKS) && !is_mesh && !self.is_replay),
+            (
+                "LINKED",
+                clips || streams_uniforms || needs.has_any(Needs::MASKS | Needs::RECORDED_CLIP),
+            ),
             ("DISCARDS", self.alpha_test.is_some() || self.uncovered != Uncovered::Fades),
             ("DISCARDS_UNCOVERED", self.uncovered != Uncovered::Fades),
             ("HARD_CLIPS", self.uncovered == Uncovered::Cut),

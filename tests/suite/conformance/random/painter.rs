@@ -92,7 +92,11 @@ impl<'a, 'b> Painter<'a, 'b> {
                 self.draw_clipped(journal, paint::Shape::rounded_rect(rect, 9.0), items)
             }
             Scope::PathClip(rect) => {
-                self.draw_clipped(journal, (&polygons(&[&corners(rect)[..3]])).into(), items)
+                {
+                    // The nudge keeps the slope off pixels' centres, where a hard clip would hang on rounding.
+                    let nudged = corners(rect.translated(Vec2::X / 64.0));
+                    self.draw_clipped(journal, (&polygons(&[&nudged[..3]])).into(), items);
+                }
             }
             Scope::Recording => {
                 self.is_recorded = true;
@@ -111,13 +115,13 @@ impl<'a, 'b> Painter<'a, 'b> {
                 journal.pop_viewport();
             }
             Scope::Target(at) => {
-                let target = RenderTarget::new([64, 48]).unwrap();
+                let target = RenderTarget::new([64, 32]).unwrap();
                 journal.push_target(&target);
                 self.draw_all(journal, items);
                 journal.pop_target();
                 journal.set_material(&self.props.materials[0]);
                 journal.draw_rect(
-                    area(0, 0, 64, 48).translated(at),
+                    area(0, 0, 64, 32).translated(at),
                     &target.texture().with_sampler(self.props.sampler),
                 );
             }
@@ -150,7 +154,7 @@ impl<'a, 'b> Painter<'a, 'b> {
         journal: &mut Journal,
         &Draw { shape, rect, color, material, texture }: &Draw,
     ) {
-        let Props { fonts, materials, ripple, square, morph, .. } = self.props;
+        let Props { fonts, materials, ripple, meshes: [square, morph], .. } = self.props;
         journal.set_material(&materials[material]);
         journal.set_uniform(ripple, "phase", f32::from(color.r % 2)).unwrap();
         let paint =

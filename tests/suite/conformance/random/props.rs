@@ -2,12 +2,12 @@
 
 use daybook::paint::Fonts;
 use daybook::{
-    Blend, Depth, Filter, Layer, Material, Mesh, PixelFormat, PixelRect, Rect, Sampler, Shader,
-    Texture, VertexArray,
+    Blend, Depth, Filter, Image, Layer, Material, Mesh, PixelFormat, PixelRect, Rect, Sampler,
+    Shader, Texture, VertexArray,
 };
 
 use super::scene::Placement;
-use crate::conformance::props::{area, corners, noise, panel, panel_buffers};
+use crate::conformance::props::{area, corners, noise, noise_image, panel_buffers};
 
 pub(super) const MATERIALS: usize = 9;
 pub(super) const TEXTURES: usize = 24;
@@ -17,11 +17,11 @@ pub(super) const TEXTURES: usize = 24;
 pub(super) struct Props {
     pub(super) is_anywhere: bool,
     pub(super) fonts: Fonts,
+    wide: Image,
     pub(super) sampler: Sampler,
     pub(super) materials: [Material; MATERIALS],
     pub(super) ripple: Shader,
-    pub(super) square: VertexArray,
-    pub(super) morph: VertexArray,
+    pub(super) meshes: [VertexArray; 2],
 }
 
 impl Props {
@@ -37,27 +37,27 @@ impl Props {
         let materials = [
             plain.clone(),
             plain.with_blend(Blend::ADD),
-            plain.with_blend(Blend::MULTIPLY),
+            plain.with_shader(&ripple),
             plain.with_blend(Blend::REPLACE).with_depth(Depth::READ_WRITE),
             plain.with_depth(Depth::READ_ONLY),
             plain.with_layers([Layer::default(), Layer::new(&noise([1, 1], 9))]),
-            plain.with_shader(&ripple),
+            plain.with_blend(Blend::MULTIPLY),
             plain.with_shader(&slide),
             plain.with_shader(&slide.with_margin(4.0)),
         ];
-        let mut morph = panel_buffers(Rect::UNIT);
-        morph.vertices.end_positions =
-            corners(area(2, -2, 1, 1)).map(|end| end.extend(0.0)).to_vec();
-        let [square, morph] = [panel(Rect::UNIT), Mesh::from_buffers(morph).unwrap()]
-            .map(|mesh| mesh.bake().unwrap());
+        let meshes = [area(0, 0, 1, 1), area(2, -2, 1, 1)].map(|end| {
+            let mut buffers = panel_buffers(Rect::UNIT);
+            buffers.vertices.end_positions = corners(end).map(|corner| corner.extend(0.0)).to_vec();
+            Mesh::from_buffers(buffers).unwrap().bake().unwrap()
+        });
         Self {
             is_anywhere: false,
             fonts: Fonts::new(),
+            wide: noise_image([1024, 8], 5),
             sampler: Sampler::LINEAR,
             materials,
             ripple,
-            square,
-            morph,
+            meshes,
         }
     }
 
@@ -70,7 +70,9 @@ impl Props {
         }
     }
 
-    /// New ones for each picture, because a scene updates some. Each view has 4x4 texels, so that in
+    /// All sides are powers of two, since a software driver compiles anew for each mixture of others.
+    ///
+    /// New ones are made for each picture, because a scene updates some. Each view has 4x4 texels, so that in
     /// a rectangle on the grid no pixel's centre is between two.
     pub(super) fn textures(&self) -> [Texture; TEXTURES] {
         let coverage =
@@ -86,7 +88,7 @@ impl Props {
                 part(noise([16, 16], 4), 8).with_sampler(self.sampler.with_mipmaps(Filter::Linear))
             }
             // These are too wide for the atlas, and too many for one draw call.
-            _ => part(noise([520, 8], at as u32), 500),
+            _ => part(Texture::from_image(&self.wide).unwrap(), 500 - 4 * at as u32),
         })
     }
 }

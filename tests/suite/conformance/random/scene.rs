@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::props::{MATERIALS, TEXTURES};
+use super::props::TEXTURES;
 
 pub(super) const SIZE_PX: [u32; 2] = [128, 96];
 
@@ -75,10 +75,14 @@ pub(super) enum Placement {
     Anywhere,
 }
 
-pub(super) fn any_scene(placement: Placement) -> impl Strategy<Value = Scene> {
-    let recordable = leaf(placement)
+/// It uses the default material, and these two.
+pub(super) fn any_scene(
+    placement: Placement,
+    materials: [usize; 2],
+) -> impl Strategy<Value = Scene> {
+    let recordable = leaf(placement, materials)
         .prop_recursive(2, 8, 4, move |item| within(recordable_scope(placement), item));
-    let leaf = prop_oneof![12 => leaf(placement), 1 => within(Just(Scope::Recording), recordable)];
+    let leaf = prop_oneof![12 => leaf(placement, materials), 1 => within(Just(Scope::Recording), recordable)];
     let item = leaf.prop_recursive(3, 24, 8, move |item| within(scope(placement), item));
     let scale_factors = match placement {
         Placement::OnPixels => vec![1.0, 1.0, 2.0],
@@ -95,10 +99,10 @@ fn within(
     (scope, vec(item, 1..8)).prop_map(|(scope, items)| Item::Within(scope, items))
 }
 
-fn leaf(placement: Placement) -> impl Strategy<Value = Item> {
+fn leaf(placement: Placement, materials: [usize; 2]) -> impl Strategy<Value = Item> {
     prop_oneof![
-        120 => draw(placement).prop_map(Item::Draw),
-        4 => (texture(), color()).prop_map(|(texture, color)| Item::UpdateTexture(texture, color)),
+        120 => draw(placement, materials).prop_map(Item::Draw),
+        4 => (select(vec![0, 4, 5, 6]), color()).prop_map(|(texture, color)| Item::UpdateTexture(texture, color)),
         1 => point(placement).prop_map(Item::AllTextures),
     ]
 }
@@ -126,18 +130,25 @@ fn scope(placement: Placement) -> impl Strategy<Value = Scope> {
     ]
 }
 
-fn draw(placement: Placement) -> impl Strategy<Value = Draw> {
+fn draw(placement: Placement, materials: [usize; 2]) -> impl Strategy<Value = Draw> {
     use Shape::*;
-    let others = vec![Tile, Triangle, Hairline, Smooth, Mesh, Morph, Fill, Stroke, Chart, Text];
-    let shape = prop_oneof![1 => Just(Quad), 3 => select(others)];
-    let material = prop_oneof![3 => 0..2_usize, 2 => 0..MATERIALS];
-    (shape, rect(placement, 10), color(), material, prop::option::of(texture())).prop_map(
-        |(shape, rect, color, material, texture)| Draw { shape, rect, color, material, texture },
-    )
+    let any_shape =
+        || select(vec![Quad, Quad, Tile, Triangle, Smooth, Mesh, Morph, Fill, Stroke, Chart, Text]);
+    let small_texture = || (1..3_usize).prop_map(Some);
+    // Each mixture of these has programs of its own, which a software driver is slow to compile.
+    let look = prop_oneof![
+        4 => (select(vec![Quad, Tile, Triangle, Fill]), Just(0), texture().prop_map(Some)),
+        1 => (Just(Hairline), select(vec![0, materials[0]]), Just(None)),
+        5 => (any_shape(), Just(0), prop_oneof![Just(None), small_texture()]),
+        7 => (select(vec![Quad, Tile, Triangle, Smooth, Mesh, Morph, Fill]), select(materials.to_vec()), small_texture()),
+    ];
+    (look, rect(placement, 10), color()).prop_map(|((shape, material, texture), rect, color)| {
+        Draw { shape, rect, color, material, texture }
+    })
 }
 
 fn texture() -> impl Strategy<Value = usize> {
-    prop_oneof![3 => 0..6_usize, 1 => 0..TEXTURES]
+    prop_oneof![2 => 0..4_usize, 1 => 0..TEXTURES]
 }
 
 fn color() -> impl Strategy<Value = Color> {

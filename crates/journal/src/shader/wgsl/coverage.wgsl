@@ -94,14 +94,20 @@ fn db_clip_shape_coverage(link: u32, head: vec4u, pixel: vec2f) -> f32 {
 }
 #end
 
+#if CLIPS || RECORDED_CLIP
+fn db_rect_coverage(corners: vec2u, pixel: vec2f) -> f32 {
+    let sides = vec4f(vec4i((corners.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu)));
+    return f32(all(pixel >= sides.xy) && all(pixel < sides.zw));
+}
+#end
+
 #if CLIPS
 fn db_clip_coverage(first: u32, pixel: vec2f) -> f32 {
     if first == DB_NONE {
         return 1.0;
     }
     var head = db_linked(first);
-    let sides = vec4f(vec4i((head.zzww >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu)));
-    var coverage = f32(all(pixel >= sides.xy) && all(pixel < sides.zw));
+    var coverage = db_rect_coverage(head.zw, pixel);
 #if SHAPED_CLIPS
     while head.x != DB_NONE && coverage > 0.0 {
         let link = head.x;
@@ -118,12 +124,10 @@ fn db_clip_coverage(first: u32, pixel: vec2f) -> f32 {
 
 
 #if RECORDED_CLIP
-// `within` is how many pixels the fragment is inside the left, right, top and bottom side.
-fn db_recorded_clip_coverage(within: vec4f) -> f32 {
-    let ramps = saturate(within + 0.5);
+fn db_recorded_clip_coverage(in: DbVaryings) -> f32 {
+    let ramps = saturate(in.within_clip * in.clip_position.w + 0.5);
     let shares = max(ramps.xz + ramps.yw - 1.0, vec2f());
-    // Rounding to levels makes an upright clip exact, whatever the interpolation lost.
-    let coverage = round(255.0 * shares.x * shares.y) / 255.0;
+    let coverage = shares.x * shares.y * db_rect_coverage(in.links.zw, in.clip_position.xy);
 #if HARD_CLIPS
     return step(0.5, coverage);
 #else

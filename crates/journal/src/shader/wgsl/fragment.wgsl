@@ -48,7 +48,7 @@ fn db_fragment(
     coverage *= db_clip_coverage(in.links.x, in.clip_position.xy);
 #end
 #if RECORDED_CLIP
-    coverage *= db_recorded_clip_coverage(in.clip_sides * in.clip_position.w);
+    coverage *= db_recorded_clip_coverage(in);
 #end
 #if DISCARDS_UNCOVERED
     is_kept = is_kept && coverage > 0.0;

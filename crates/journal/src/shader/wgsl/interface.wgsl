@@ -114,11 +114,12 @@ struct DbVaryings {
     @location($LOCATION) scalars: vec3f,
 #end
 #if LINKED
-    // The clip, the hook's uniforms, and the mask's address and size.
+    // The clip, the hook's uniforms, and the mask's address and size. A recording has no masks, and
+    // has the pixels of its own clip there.
     @location($LOCATION) @interpolate(flat, either) links: vec4u,
 #end
 #if RECORDED_CLIP
-    @location($LOCATION) clip_sides: vec4f,
+    @location($LOCATION) within_clip: vec4f,
 #end
 #if OWN_SHAPES || OWN_MASKS
     // The point within the shape or the mask, and half the shape's size.

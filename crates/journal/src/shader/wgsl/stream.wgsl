@@ -57,24 +57,25 @@ fn db_record(index: u32) -> DbRecord {
     var first = db_draw.first_texel + 2u * index;
     var model = db_draw.model;
     var is_missing = false;
-#if REPLAY
-    var replay = db_draw.replay;
-    if db_draw.replay_links != DB_NONE {
+#if REPLAY_LINKS
 #if MESH
-        let link = db_linked(db_draw.replay_links + index);
-        first = link.x;
+    let link = db_linked(db_draw.replay_links + index);
+    first = link.x;
 #else
-        let link = db_linked(db_draw.replay_links + index / DB_RECORDS_PER_LINK);
-        let within = index % DB_RECORDS_PER_LINK;
-        is_missing = within >= link.y;
-        first = link.x + select(2u * within, 0u, is_missing);
+    let link = db_linked(db_draw.replay_links + index / DB_RECORDS_PER_LINK);
+    let within = index % DB_RECORDS_PER_LINK;
+    is_missing = within >= link.y;
+    first = link.x + select(2u * within, 0u, is_missing);
 #end
-        replay = db_linked(link.z);
-        let columns = link.z + vec4u(1u, 2u, 3u, 4u);
-        model = mat4x4f(db_linked_vector(columns.x), db_linked_vector(columns.y), db_linked_vector(columns.z), db_linked_vector(columns.w));
-    }
+    let replay = db_linked(link.z);
+    let columns = link.z + vec4u(1u, 2u, 3u, 4u);
+    model = mat4x4f(db_linked_vector(columns.x), db_linked_vector(columns.y), db_linked_vector(columns.z), db_linked_vector(columns.w));
+#else
+#if REPLAY
+    let replay = db_draw.replay;
 #else
     let replay = vec3u(db_draw.table_start, DB_NONE, DB_NONE);
+#end
 #end
     let tail = db_texel(first + 1u);
     return DbRecord(db_texel(first), bitcast<vec2f>(tail.xy), tail.z, tail.w, replay.x, model, replay.y, replay.z, is_missing);

@@ -87,18 +87,33 @@ fn db_transform_normal(matrix: mat4x4f, normal: vec3f) -> vec3f {
 #end
 
 #if RECORDED_CLIP
-// How many pixels a point is within each side of a recording's clip, times the point's w. As in
-// `push_clip`, a rectangle that lands upright keeps the pixels whose centres are inside.
-fn db_within_sides(sides: vec4f, matrix: mat4x4f, point: vec3f) -> vec4f {
+struct DbRecordedClip {
+    // The first pixel and the first past the last, each in 16 bits an axis.
+    pixels: vec2u,
+    // How many pixels the point is within each side, times the point's w.
+    within: vec4f,
+}
+
+// As in `push_clip`, a rectangle that lands upright keeps whole pixels, and any other has soft edges.
+fn db_recorded_clip(record: DbRecord, link: u32, point: vec3f) -> DbRecordedClip {
+    var clip = DbRecordedClip(vec2u(0u, DB_NONE), vec4f(point.z));
+    if link == DB_NONE {
+        return clip;
+    }
+    let sides = db_vector(record.table + link);
+    let matrix = db_scene.pixels_from_world * record.model;
     let x = matrix[0].xyw;
     let y = matrix[1].xyw;
     let origin = matrix[3].xyw;
     let size = sides.zw - sides.xy;
     let slants = abs(vec4f(x.yx * size.x, y.xy * size.y) / origin.z);
-    if x.z == 0.0 && y.z == 0.0 && origin.z > 0.0 && min(max(slants.x, slants.z), max(slants.y, slants.w)) < 1.0 / 512.0 {
+    let slant = min(max(slants.x, slants.z), max(slants.y, slants.w));
+    if x.z == 0.0 && y.z == 0.0 && origin.z > 0.0 && slant < 1.0 / 512.0 {
         let corners = (x.xyxy * sides.xxzz + y.xyxy * sides.yyww + origin.xyxy) / origin.z;
-        let snapped = ceil(vec4f(min(corners.xy, corners.zw), max(corners.xy, corners.zw)) - 0.5);
-        return (point.xxyy - snapped.xzyw * point.z) * vec4f(1.0, -1.0, 1.0, -1.0);
+        let ordered = vec4f(min(corners.xy, corners.zw), max(corners.xy, corners.zw));
+        let snapped = vec4u(clamp(ceil(ordered - 0.5), vec4f(), vec4f(65535.0)));
+        clip.pixels = snapped.xz | (snapped.yw << vec2u(16u));
+        return clip;
     }
     // These are the rows of the inverse matrix, and so each side is a line on the target.
     let facing = sign(dot(x, cross(y, origin)));
@@ -107,7 +122,8 @@ fn db_within_sides(sides: vec4f, matrix: mat4x4f, point: vec3f) -> vec4f {
     let w = cross(x, y) * facing;
     let lines = mat4x3f(u - sides.x * w, sides.z * w - u, v - sides.y * w, sides.w * w - v);
     let lengths = vec4f(length(lines[0].xy), length(lines[1].xy), length(lines[2].xy), length(lines[3].xy));
-    return clamp((point * lines) / max(lengths, vec4f(1e-30)), vec4f(-1e20), vec4f(1e20));
+    clip.within = clamp((point * lines) / max(lengths, vec4f(1e-30)), vec4f(-1e20), vec4f(1e20));
+    return clip;
 }
 #end
 
@@ -187,17 +203,15 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     let from_corner = pixel.xy * db_draw.pixel_size - pixel.w;
     out.clip_position = vec4f(from_corner.x, -from_corner.y, pixel.zw);
 #if RECORDED_CLIP
-    out.clip_sides = vec4f(pixel.w);
-    if links.y != DB_NONE {
-        let sides = db_vector(record.table + links.y);
-        out.clip_sides = db_within_sides(sides, db_scene.pixels_from_world * record.model, pixel.xyw);
-    }
+    let clip = db_recorded_clip(record, links.y, pixel.xyw);
+    out.links = vec4u(out.links.xy, clip.pixels);
+    out.within_clip = clip.within;
 #end
     let out_of_view = vec4f(2.0, 2.0, 2.0, 1.0);
 #if FACE_EDGES || FACE_CORNERS
     out.clip_position = select(out.clip_position, out_of_view, source.is_spare);
 #end
-#if REPLAY
+#if REPLAY_LINKS
     out.clip_position = select(out.clip_position, out_of_view, record.is_missing);
 #end
 

@@ -24,30 +24,29 @@ pub(crate) fn compare(picture: &[u8], reference: &[u8]) -> Result<f64> {
     Ok(share)
 }
 
-/// The same for libraries that anti-alias in their own ways. Blocks of 2x2 pixels are averaged. Of
-/// those, 0.2% may be off by more than 48 levels, and 4% by more than 8, which is the share returned.
+/// The same for libraries that anti-alias, join lines and weight text in their own ways. The share
+/// is that of blocks of 2x2 pixels whose means differ by more than 8 levels. Text alone can make that
+/// a quarter, so what must agree is the mean of each block of 8x8, within 40 levels.
 pub(crate) fn compare_smooth(picture: &[u8], reference: &[u8], width: usize) -> Result<f64> {
     ensure!(picture.len() == reference.len(), "its picture has another size");
-    let row = 4 * width;
-    let blocks =
-        (0..picture.len() / row / 2).flat_map(|y| (0..width / 2).map(move |x| 2 * y * row + 8 * x));
-    let sum = |pixels: &[u8], at: usize| {
-        [0, 4, row, row + 4].map(|step| u32::from(pixels[at + step])).iter().sum::<u32>()
+    let height = picture.len() / 4 / width;
+    let share = |side: usize, levels: usize| {
+        let sum = |pixels: &[u8], start: usize| -> usize {
+            (0..side * side)
+                .map(|at| usize::from(pixels[start + 4 * (at / side * width + at % side)]))
+                .sum()
+        };
+        let is_off = |&block: &usize| {
+            (block..block + 4)
+                .any(|at| sum(picture, at).abs_diff(sum(reference, at)) > levels * side * side)
+        };
+        let blocks = (0..height / side)
+            .flat_map(|y| (0..width / side).map(move |x| 4 * side * (y * width + x)));
+        blocks.filter(is_off).count() as f64 / (height / side * (width / side)) as f64
     };
-    let error = |block: usize| {
-        (block..block + 4).map(|at| sum(picture, at).abs_diff(sum(reference, at))).max()
-    };
-    let errors: Vec<u32> = blocks.filter_map(error).collect();
-    let [edges, areas] = [48, 8].map(|levels| {
-        errors.iter().filter(|&&error| error > 4 * levels).count() as f64 / errors.len() as f64
-    });
-    ensure!(
-        edges <= 0.002 && areas <= 0.04,
-        "{:.2}% of its picture is off by 48 levels, and {:.2}% by 8",
-        edges * 100.0,
-        areas * 100.0
-    );
-    Ok(areas)
+    let wrong = share(8, 40);
+    ensure!(wrong <= EDGE_SHARE, "{:.2}% of its picture differs from Daybook's", wrong * 100.0);
+    Ok(share(2, 8))
 }
 
 /// Blank pictures would agree with each other.
@@ -81,7 +80,7 @@ mod tests {
         assert!(compare(&reference[4..], &reference).is_err());
         let dithered: Vec<u8> = (0..10_000).flat_map(|at| [40 + at as u8 % 2 * 120; 4]).collect();
         assert_eq!(compare_smooth(&dithered, &reference, 100).unwrap(), 0.0);
-        assert!(compare_smooth(&with_black(100), &reference, 100).is_err());
+        assert!(compare_smooth(&with_black(400), &reference, 100).is_err());
         assert!(check_drawn(&reference).is_err() && check_drawn(&with_black(1)).is_ok());
     }
 }
