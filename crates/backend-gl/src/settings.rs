@@ -130,13 +130,13 @@ impl Setting {
         unsafe {
             match self {
                 Self::Enabled(glow::BLEND, true) if indexed.switches => {
-                    gl.enable_draw_buffer(glow::BLEND, 0)
+                    gl.enable_draw_buffer(glow::BLEND, 0);
                 }
                 Self::Enabled(glow::BLEND, false) if indexed.switches => {
-                    gl.disable_draw_buffer(glow::BLEND, 0)
+                    gl.disable_draw_buffer(glow::BLEND, 0);
                 }
                 Self::ColorMask([r, g, b, a]) if indexed.switches => {
-                    gl.color_mask_draw_buffer(0, r, g, b, a)
+                    gl.color_mask_draw_buffer(0, r, g, b, a);
                 }
                 // The advanced equations cannot be given for colour and alpha apart.
                 Self::BlendEquations([color, alpha]) if color == alpha || is_advanced(color) => {
@@ -146,10 +146,10 @@ impl Setting {
                     }
                 }
                 Self::BlendEquations([color, alpha]) if indexed.blending => {
-                    gl.blend_equation_separate_draw_buffer(0, color, alpha)
+                    gl.blend_equation_separate_draw_buffer(0, color, alpha);
                 }
                 Self::BlendFactors([a, b, c, d]) if indexed.blending => {
-                    gl.blend_func_separate_draw_buffer(0, a, b, c, d)
+                    gl.blend_func_separate_draw_buffer(0, a, b, c, d);
                 }
                 Self::Enabled(capability, true) => gl.enable(capability),
                 Self::Enabled(capability, false) => gl.disable(capability),

@@ -139,7 +139,7 @@ impl StreamTexture {
                     RGBA_INTEGER,
                     UNSIGNED_INT,
                     texels,
-                )
+                );
             };
             gl.count_upload(bytes);
         }

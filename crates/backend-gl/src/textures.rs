@@ -158,7 +158,7 @@ impl TextureCopy {
                     target, 0, stored, width, height, layers, 0, channels, scalar, none,
                 ),
                 None => {
-                    gl.tex_image_2d(target, 0, stored, width, height, 0, channels, scalar, none)
+                    gl.tex_image_2d(target, 0, stored, width, height, 0, channels, scalar, none);
                 }
             }
             // Drivers take the default filter as a hint to set aside room for mipmaps, and with any

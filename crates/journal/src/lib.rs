@@ -29,6 +29,7 @@ mod projection;
 mod rect;
 mod stats;
 
+mod needs;
 mod record;
 
 mod hook;

@@ -5,7 +5,8 @@ use std::f32::consts::{FRAC_1_SQRT_2, PI};
 use glam::{Affine2, Vec2, Vec4};
 
 use crate::Rect;
-use crate::record::{ARC, ELLIPSE, FLAT_ARC, Needs, PIE, ROUNDED_RECT};
+use crate::needs::Needs;
+use crate::record::{ARC, ELLIPSE, FLAT_ARC, PIE, ROUNDED_RECT};
 
 /// An anti-aliased shape that is drawn as one quad, in the same batch as rectangles and glyphs.
 ///

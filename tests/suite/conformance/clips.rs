@@ -133,7 +133,7 @@ fn white_under_a_shaped_clip_equals_a_white_fill_of_that_shape() {
             [Mat4::IDENTITY, Mat4::from_rotation_z(0.2) * Mat4::from_scale([1.1, 0.8, 1.0].into())]
         {
             let filled = rig.render([32, 32], |journal| {
-                under(journal, matrix, |journal| journal.fill(shape, Color::WHITE))
+                under(journal, matrix, |journal| journal.fill(shape, Color::WHITE));
             });
             let clipped = rig.render([32, 32], |journal| {
                 under(journal, matrix, |journal| journal.push_clip_shape(shape));

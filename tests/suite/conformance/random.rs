@@ -54,7 +54,7 @@ fn check_scenes(driver: Driver) {
         (Placement::OnPixels, false, |picture, reference| _ = picture.assert_match(reference, 1)),
         (Placement::OnPixels, true, |picture, reference| _ = picture.assert_match(reference, 2)),
         (Placement::Anywhere, true, |picture, reference| {
-            _ = picture.assert_match_off_edges(reference, 2)
+            _ = picture.assert_match_off_edges(reference, 2);
         }),
     ];
     // A round keeps to a few materials, or a software driver would forget and recompile their programs.

@@ -64,7 +64,7 @@ fn a_mipmapped_region_shows_no_neighbour_at_any_size() {
         let tile = smooth.region(green).unwrap();
         for side in [1, 3, 7, 20] {
             let pictures = rig.render([side as u32; 2], |journal| {
-                journal.draw_rect(area(0, 0, side, side), &tile)
+                journal.draw_rect(area(0, 0, side, side), &tile);
             });
             pictures.assert_each(|_, _| GREEN);
         }

@@ -59,7 +59,7 @@ fn a_recording_follows_the_exact_ties_of_the_journal_that_replays_it() {
     let recording = Recording::new(|journal| {
         draw_three(journal, |journal, turn, color| {
             under(journal, shift(turn.min(1) as f32, 0.0, -50.0), |journal| {
-                journal.draw_mesh(&meshes[turn % 2], color)
+                journal.draw_mesh(&meshes[turn % 2], color);
             });
         });
     });

@@ -13,7 +13,8 @@ use crate::ir::{
     StorageFormat, Topology,
 };
 use crate::log::{MeshPart, PassLog, Primitive};
-use crate::record::{NONE, Needs, Record};
+use crate::needs::Needs;
+use crate::record::{NONE, Record};
 use crate::shader::{Assembly, DrawBlock};
 use crate::{Batching, BreakReason, Depth, DrawError, PixelRect, Rect};
 

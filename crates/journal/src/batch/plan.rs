@@ -9,7 +9,8 @@ use super::reorder::{Order, Reorderer};
 use super::replays::MAX_LINKED_RECORDS;
 use super::ties::Ties;
 use crate::log::{Log, PassLog, Run, State, StateKey, Usage};
-use crate::record::{Needs, Record};
+use crate::needs::Needs;
+use crate::record::Record;
 use crate::{Batching, JournalOptions};
 
 /// So many sprites in a row are worth a draw call, if that spares them the shader of some shapes.

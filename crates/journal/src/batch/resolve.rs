@@ -13,7 +13,8 @@ use crate::ir::{
 };
 use crate::log::{Binding, Fixed, Log, MeshPart, PassLog, Primitive, Source, State, StateKey};
 use crate::material::{MAX_LAYERS, premultiplied};
-use crate::record::{MAX_SLOTS, NONE, Needs, STREAM_TEXEL_BYTES};
+use crate::needs::Needs;
+use crate::record::{MAX_SLOTS, NONE, STREAM_TEXEL_BYTES};
 use crate::resource::{Atlas, Heap};
 use crate::shader::{BLOCK_BYTES, MaterialBlock, Program, Sampling, SlotBlock};
 use crate::{

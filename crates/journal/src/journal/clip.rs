@@ -4,7 +4,7 @@ use daybook_base::Id;
 use glam::{Affine2, DMat3, Vec2, Vec4Swizzles};
 
 use super::Journal;
-use crate::record::Needs;
+use crate::needs::Needs;
 use crate::recorder::{MaskGrid, Outcome, Overhang, project, project_in};
 use crate::recording::Action;
 use crate::state::{ClipForm, ClipShape, Clips, planar};
@@ -34,7 +34,7 @@ impl Journal {
         let rect_px = self.state.view.pixel_rect((top.xy(), bottom.zw()).into());
         match if is_empty { Some(Rect::NOTHING) } else { rect_px.filter(|_| is_upright) } {
             rect_px if self.tape.is_some() => {
-                self.state.change().clips.narrow_recorded(rect_px.unwrap_or(Rect::NOTHING))
+                self.state.change().clips.narrow_recorded(rect_px.unwrap_or(Rect::NOTHING));
             }
             Some(rect_px) => self.narrow_clip(rect_px),
             None => self.clip_under_any_matrix(rect),
@@ -49,9 +49,9 @@ impl Journal {
                 let seen = MaskGrid::visible_part(&self.state).unwrap_or(rect);
                 let rect = rect.intersection(seen.expanded(seen.size().max_element()));
                 if rect.is_empty() {
-                    self.narrow_clip(Rect::NOTHING)
+                    self.narrow_clip(Rect::NOTHING);
                 } else {
-                    self.clip_to_sdf(&Sdf::rounded_rect(rect, 0.0))
+                    self.clip_to_sdf(&Sdf::rounded_rect(rect, 0.0));
                 }
             }
         }

@@ -9,7 +9,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::StateKey;
 use crate::Rect;
-use crate::record::{NONE, Needs};
+use crate::needs::Needs;
+use crate::record::NONE;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Run {

@@ -12,7 +12,8 @@ use daybook_base::Id;
 
 use super::Recorder;
 use crate::log::Usage;
-use crate::record::{CLIP_MASK, CLIP_RECT, CLIP_SHAPE, NONE, Needs};
+use crate::needs::Needs;
+use crate::record::{CLIP_MASK, CLIP_RECT, CLIP_SHAPE, NONE};
 use crate::state::{ClipForm, ClipShape, DrawState};
 
 /// A clip in the table, and what it takes to cut by it.

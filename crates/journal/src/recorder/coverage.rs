@@ -8,8 +8,9 @@ use glam::{DAffine2, DMat3, DMat4, DVec2, IVec2, Mat4, Vec2, Vec4, Vec4Swizzles}
 use super::Recorder;
 use super::footprint::{Footprint, Overhang};
 use super::states::Geometry;
+use crate::needs::Needs;
 use crate::paint::Coordinates;
-use crate::record::{Links, Needs, Record, SEGMENT, SOLID, Sections};
+use crate::record::{Links, Record, SEGMENT, SOLID, Sections};
 use crate::state::DrawState;
 use crate::{Blend, Coverage, Mask, MaskRequest, Paint, Polyline, Rect, Shader, Vertex};
 
@@ -125,7 +126,7 @@ impl Recorder {
             .filter(|_| state.matrices.is_flat() && state.merges());
         match (color, flat_view) {
             (Some(color), Some(view)) if grid.is_aligned => {
-                self.flat_mask(state, footprint, view, &mask, offset, color)
+                self.flat_mask(state, footprint, view, &mask, offset, color);
             }
             _ => self.general_mask(
                 state,

@@ -7,7 +7,8 @@ use super::Recorder;
 use super::clips::ClipLink;
 use super::states::Prepared;
 use crate::log::{Outline, Run, Tie, Usage};
-use crate::record::{Links, NONE, Needs};
+use crate::needs::Needs;
+use crate::record::{Links, NONE};
 use crate::state::DrawState;
 use crate::{PolygonMode, Rect, Shader};
 

@@ -1,13 +1,13 @@
 //! The recorder writes each draw into the log, as records in their final form.
 //!
-//! It only reads the [`DrawState`]. Most draws take the *quick path* of `quads.rs`, and the rest
+//! It only reads the [`DrawState`]. Most draws take the *quick path* of `quick/`, and the rest
 //! the general one of `streamed.rs`, `meshes.rs`, `coverage.rs` and `replay.rs`.
 
 mod clips;
 mod coverage;
 mod footprint;
 mod meshes;
-mod quads;
+mod quick;
 mod recent;
 mod replay;
 mod states;
@@ -34,7 +34,7 @@ pub(crate) struct Recorder {
     pub(crate) heap: Heap,
     /// Tells this log from every other.
     flush: Id,
-    quick: quads::Quick,
+    quick: quick::Quick,
     states: states::StateCache,
     textures: textures::TextureCache,
     clips: clips::ClipLinks,
@@ -52,7 +52,7 @@ impl Recorder {
             atlas: Atlas::default(),
             heap: Heap::default(),
             flush: Id::next(),
-            quick: quads::Quick::default(),
+            quick: quick::Quick::default(),
             states: states::StateCache::default(),
             textures: textures::TextureCache::default(),
             clips: clips::ClipLinks::default(),
@@ -68,7 +68,7 @@ impl Recorder {
         self.atlas.end_flush();
         self.heap.end_flush(max_heap_texels);
         self.flush = Id::next();
-        self.quick = quads::Quick::default();
+        self.quick = quick::Quick::default();
         self.states.clear();
         self.textures.clear();
         self.clips.clear();

@@ -14,7 +14,8 @@ use crate::Rect;
 use crate::log::{
     Binding, Outline, Primitive, Replay, Run, SlotPlace, State, StateKey, Tie, Usage,
 };
-use crate::record::{NONE, Needs, Record, Texel, texture_number};
+use crate::needs::Needs;
+use crate::record::{NONE, Record, Texel, texture_number};
 use crate::resource::{KeptStorage, Revision};
 use crate::state::DrawState;
 

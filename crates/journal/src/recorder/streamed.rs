@@ -11,8 +11,9 @@ use super::states::{Geometry, Prepared};
 use super::textures::{can_fold, has_slots};
 use crate::log::Tie;
 use crate::material::MAX_LAYERS;
+use crate::needs::Needs;
 use crate::paint::Coordinates;
-use crate::record::{Links, Needs, Record, Region, SOLID, Sections, TRIANGLE};
+use crate::record::{Links, Record, Region, SOLID, Sections, TRIANGLE};
 use crate::state::DrawState;
 use crate::{Paint, PixelRect, Rect, Sdf, Texture, Vertex};
 

@@ -5,7 +5,7 @@ use daybook_base::{Id, Wrap};
 use super::SlotBlock;
 use crate::log::{Fixed, Primitive, State};
 use crate::material::{FogCurve, MAX_LAYERS, SurfaceAlpha};
-use crate::record::Needs;
+use crate::needs::Needs;
 use crate::resource::Storage;
 use crate::{Combine, Compare, PixelRect, PolygonMode, Shader};
 

@@ -7,7 +7,8 @@ use super::template::{Scope, expand};
 use super::{Assembly, MESH_INPUTS, Program, Sampling};
 use crate::hook::{HookAttribute, PRELUDE};
 use crate::material::{FogCurve, Source, SurfaceAlpha};
-use crate::record::{Needs, wgsl_constants};
+use crate::needs::Needs;
+use crate::record::wgsl_constants;
 use crate::{Combine, Compare, Operand, Shader};
 
 const TEMPLATE: &str = concat!(

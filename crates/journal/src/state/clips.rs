@@ -3,7 +3,7 @@
 use daybook_base::Id;
 use glam::{Mat3, Vec4};
 
-use crate::record::Needs;
+use crate::needs::Needs;
 use crate::{Mask, Rect};
 
 pub(crate) struct Clips {

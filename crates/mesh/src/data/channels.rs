@@ -62,6 +62,7 @@ channel_list! { $
     uv_layer, uv_layers, uv_layer_at: f32 = 0.0;
 }
 
+#[allow(clippy::single_component_path_imports, reason = "this gives the macro a path")]
 pub(crate) use for_each_channel;
 
 impl Channels {

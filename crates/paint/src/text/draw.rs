@@ -151,13 +151,13 @@ pub(crate) fn draw(journal: &mut Journal, text: &Text, position: Vec2, color: Co
         let origin = start_cell - grid.origin;
         if grid.gliding.is_some() {
             placed.for_each(|(key, cell)| {
-                brush.draw(journal, glyphs.picture(faces, key), origin + cell)
+                brush.draw(journal, glyphs.picture(faces, key), origin + cell);
             });
         } else {
             // The line starts on a whole cell, so its pictures are the same wherever it is.
             let key = (layout.id, number, grid.cells_per_unit.to_bits());
             glyphs.with_line(faces, key, placed, |line| {
-                line.iter().for_each(|picture| brush.draw(journal, picture, origin))
+                line.iter().for_each(|picture| brush.draw(journal, picture, origin));
             });
         }
     }

@@ -194,7 +194,7 @@ fn a_soft_hyphen_shows_only_where_the_line_breaks() {
     let widths = [&whole, &broken].map(|text| text.size().x.round());
     assert_eq!((widths, broken.line_count()), ([70.0, 50.0], 2));
     let drawn = frame(&mut Journal::new([200, 200]), |journal| {
-        journal.draw_text(&broken, Vec2::ONE, Color::WHITE)
+        journal.draw_text(&broken, Vec2::ONE, Color::WHITE);
     });
     assert_eq!(drawn.entries, 8);
 }

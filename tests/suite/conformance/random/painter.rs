@@ -76,7 +76,7 @@ impl<'a, 'b> Painter<'a, 'b> {
     fn draw_within(&mut self, journal: &mut Journal, scope: Scope, items: &[Item]) {
         match scope {
             Scope::Matrix(matrix) => {
-                under(journal, lifted(matrix), |journal| self.draw_all(journal, items))
+                under(journal, lifted(matrix), |journal| self.draw_all(journal, items));
             }
             // Turned clips multiply at a shared edge, but a recording intersects those that are upright in it.
             Scope::Clip(rect) if self.is_in_recorded_clip && self.props.is_anywhere => {
@@ -89,7 +89,7 @@ impl<'a, 'b> Painter<'a, 'b> {
                 self.is_in_recorded_clip = was_in_recorded_clip;
             }
             Scope::RoundClip(rect) => {
-                self.draw_clipped(journal, paint::Shape::rounded_rect(rect, 9.0), items)
+                self.draw_clipped(journal, paint::Shape::rounded_rect(rect, 9.0), items);
             }
             Scope::PathClip(rect) => {
                 {
@@ -178,12 +178,12 @@ impl<'a, 'b> Painter<'a, 'b> {
             Shape::Tile => journal.draw_rect(rect, paint.with_uv(Rect::new(0.5, 0.0, 0.5, 0.5))),
             Shape::Triangle => journal.draw_triangles(&vertices, paint),
             Shape::Hairline => {
-                journal.draw_lines(&[0, 1, 1, 2, 2, 0].map(|at| vertices[at]), color)
+                journal.draw_lines(&[0, 1, 1, 2, 2, 0].map(|at| vertices[at]), color);
             }
             Shape::Smooth => journal.draw_sdf(Sdf::rounded_rect(rect, 3.0).stroked(2.0), color),
             Shape::Mesh => under(journal, fill, |journal| journal.draw_mesh(square, paint)),
             Shape::Morph => under(journal, fill, |journal| {
-                journal.draw_morph(morph, f32::from(color.g % 3) / 2.0, paint)
+                journal.draw_morph(morph, f32::from(color.g % 3) / 2.0, paint);
             }),
             Shape::Fill => journal.fill(&knot, paint),
             Shape::Stroke => journal.stroke(&knot, 2.0, color),

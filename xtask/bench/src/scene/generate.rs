@@ -76,7 +76,7 @@ impl Scene {
     fn repeated(mut self, times: usize) -> Self {
         match &mut self.content {
             Content::Sprites(all) | Content::Rotated(all) | Content::Respelled(_, all) => {
-                *all = all.repeat(times)
+                *all = all.repeat(times);
             }
             Content::Lines(all) => *all = vec![all.clone(); times].concat(),
             Content::Cuts(all) => *all = all.repeat(times),

@@ -125,7 +125,7 @@ impl Judge<'_> {
                 }
             }
             workload if workload.is_like_sprites() && mode == Mode::Cpu => {
-                self.check_time_over(Workload::Sprites, 3.0)
+                self.check_time_over(Workload::Sprites, 3.0);
             }
             Workload::ChartDense => {
                 let speed =

@@ -67,7 +67,7 @@ impl Drawer {
                 }
             }
             Content::Respelled(call, sprites) => {
-                draw_respelled(journal, *call, sprites, &textures[0])?
+                draw_respelled(journal, *call, sprites, &textures[0])?;
             }
             Content::Lines(lines) => {
                 for (text, (_, position)) in texts.iter().zip(lines) {
@@ -87,7 +87,7 @@ impl Drawer {
                 }
             }
             Content::Figure(marks) => {
-                figure.iter().for_each(|kept| kept.draw(journal, marks, self.frames))
+                figure.iter().for_each(|kept| kept.draw(journal, marks, self.frames));
             }
             Content::Rotated(sprites) => {
                 let rect = Rect::from_center_size(Vec2::ZERO, Vec2::splat(SPRITE_PX));
@@ -237,7 +237,8 @@ impl Assets {
         let Self { textures, recordings, .. } = &mut assets;
         match &scene.content {
             Content::Recorded(widgets) => {
-                recordings.push(Recording::new(|journal| draw_widgets(journal, widgets, textures))?)
+                recordings
+                    .push(Recording::new(|journal| draw_widgets(journal, widgets, textures))?);
             }
             Content::Map { chunks, is_recorded: true } => {
                 for chunk in chunks {

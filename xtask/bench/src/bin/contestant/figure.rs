@@ -26,13 +26,13 @@ impl Kept {
         for mark in &figure.marks {
             match mark {
                 Mark::Fill(form, rgba) => {
-                    self.with_shape(form, |shape| journal.fill(shape, color(*rgba)))
+                    self.with_shape(form, |shape| journal.fill(shape, color(*rgba)));
                 }
                 Mark::Stroke(form, width, rgba) => {
-                    self.with_shape(form, |shape| journal.stroke(shape, *width, color(*rgba)))
+                    self.with_shape(form, |shape| journal.stroke(shape, *width, color(*rgba)));
                 }
                 Mark::Clip(area, radius) => {
-                    journal.push_clip_shape(Shape::rounded_rect(rect(*area), *radius))
+                    journal.push_clip_shape(Shape::rounded_rect(rect(*area), *radius));
                 }
                 Mark::PopClip => journal.pop_clip(),
                 Mark::Label(string, start, rgba) => {
