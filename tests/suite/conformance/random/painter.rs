@@ -177,6 +177,8 @@ impl<'a, 'b> Painter<'a, 'b> {
             Shape::Quad => journal.draw_rect(rect, paint),
             Shape::Tile => journal.draw_rect(rect, paint.with_uv(Rect::new(0.5, 0.0, 0.5, 0.5))),
             Shape::Triangle => journal.draw_triangles(&vertices, paint),
+            // A line meets the soft edge of a recorded clip at its own point, and not at the pixel's centre.
+            Shape::Hairline if self.is_in_recorded_clip && self.props.is_anywhere => {}
             Shape::Hairline => {
                 journal.draw_lines(&[0, 1, 1, 2, 2, 0].map(|at| vertices[at]), color);
             }
