@@ -83,7 +83,12 @@ fn check_scenes(driver: Driver) {
                 };
                 let (reference, merged) =
                     (render(&props, &scene, Manner::Reference), batched(Batching::Merged, true));
-                merged.assert_match(&batched(Batching::Merged, false), 0);
+                let in_order = batched(Batching::Merged, false);
+                match placement {
+                    Placement::OnPixels => merged.assert_match(&in_order, 0),
+                    // Other groups get other programs, which can round a slanted hard edge the other way.
+                    Placement::Anywhere => merged.assert_match_off_edges(&in_order, 0),
+                };
                 assert_close(&merged, &reference);
                 assert_close(&batched(Batching::ThreeLevel, false), &reference);
                 assert_close(&batched(Batching::Unbatched, false), &reference);
