@@ -82,7 +82,8 @@ fn a_recording_equals_its_calls_under_any_matrix_and_clip_after_atlas_churn() {
 #[test]
 fn a_replay_uploads_no_vertices() {
     let recording = Recording::new(|journal| {
-        (0..1000).for_each(|index| journal.draw_rect(cell(index % 40, index / 40), Color::RED));
+        let red = art(&["R"]);
+        (0..1000).for_each(|index| journal.draw_rect(cell(index % 40, index / 40), &red));
     });
     let recording = recording.unwrap();
     Rig::new().each([2, 1], |canvas| {

@@ -56,7 +56,7 @@ pub(crate) struct Replay {
     pub(crate) table_start: u32,
     pub(crate) count: u32,
     pub(crate) clip: u32,
-    /// The link to a texel for each of the recording's textures, which says where that is now.
+    /// The heap's address of a texel for each of the recording's textures, which says where that is now.
     pub(crate) textures: u32,
 }
 

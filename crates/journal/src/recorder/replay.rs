@@ -52,7 +52,7 @@ pub(crate) struct Piece {
 
 #[derive(Default)]
 pub(super) struct ReplayCache {
-    /// For each block, the link to the list of its textures, and where they start in `places`.
+    /// For each block, the heap's address of the list of its textures, and where they start in `places`.
     lists: FxHashMap<(Id, Scope), (u32, usize)>,
     /// `None` for a texture that cannot be sampled.
     places: Vec<Option<SlotPlace>>,
@@ -223,7 +223,7 @@ impl Recorder {
                 self.replays.texels.push([origin.x, origin.y, place.number, 0]);
             }
             if scope == self.scope(state) {
-                let list = (self.log.table.push(&self.replays.texels), first);
+                let list = (self.heap.share(&self.replays.texels), first);
                 self.replays.lists.insert((block.id, scope), list);
                 return list;
             }

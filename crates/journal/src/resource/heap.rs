@@ -20,6 +20,8 @@ const FLUSHES_UNTIL_UNWANTED: u64 = 120;
 #[derive(Default)]
 pub(crate) struct Heap {
     blocks: FxHashMap<Id, Block>,
+    /// The ids of the blocks that are known by their contents.
+    ids: FxHashMap<Box<[Texel]>, Id>,
     /// The texels in `history`.
     written: u32,
     history: History,
@@ -48,6 +50,13 @@ impl Heap {
         });
         block.last_flush = self.flush;
         block.address
+    }
+
+    /// The address of a small block that holds `texels`, which all who ask for the same share.
+    pub(crate) fn share(&mut self, texels: &[Texel]) -> u32 {
+        let known = self.ids.get(texels).copied();
+        let id = known.unwrap_or_else(|| *self.ids.entry(texels.into()).or_insert(Id::next()));
+        self.place(id, texels)
     }
 
     /// The size in texels.

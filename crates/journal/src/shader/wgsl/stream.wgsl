@@ -164,7 +164,7 @@ fn db_relocate(record: DbRecord, region: vec2u) -> vec2u {
     if db_is_white(region) {
         return region;
     }
-    let place = db_linked(record.textures + db_region_number(region));
+    let place = db_texel(record.textures + db_region_number(region));
     return (region & vec2u((1u << DB_NUMBER_SHIFT) - 1u)) + place.xy + vec2u(place.z << DB_NUMBER_SHIFT, 0u);
 }
 #end
