@@ -60,6 +60,7 @@ impl Renderer {
                 Step::Upload(revision) => self.textures.upload(&self.gl, revision),
                 Step::UploadMesh(mesh) => self.meshes.upload(&self.gl, mesh),
                 Step::Pass(pass) => self.draw_pass(batches, pass),
+                Step::Copy(copy) => self.targets.copy(&self.gl, copy),
                 other => Err(unknown(other)),
             };
             self.note(result);

@@ -186,8 +186,10 @@ impl Backend for HostedGlBackend {
 
     fn draw(&mut self, batches: &Batches) -> Result<(), DrawError> {
         let on_screen = batches.passes().filter(|pass| pass.target.is_none());
-        let drawn =
-            on_screen.clone().map(|pass| pass.drawn_px).filter(|part| part.size.min_element() > 0);
+        let drawn = on_screen
+            .map(|pass| pass.drawn_px)
+            .chain(batches.screen_reads())
+            .filter(|part| part.size.min_element() > 0);
         let corners = drawn.map(|part| (part.origin, part.origin + part.size));
         let part = corners
             .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))

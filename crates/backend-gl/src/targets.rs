@@ -4,9 +4,9 @@
 use std::rc::Rc;
 
 use daybook_base::Id;
-use daybook_journal::ir::{Cache, Origin, Pass, Storage, StorageFormat};
+use daybook_journal::ir::{Cache, Origin, Pass, PixelCopy, Storage, StorageFormat};
 use daybook_journal::{DrawError, PixelRect};
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use glow::{COLOR_ATTACHMENT0, DRAW_FRAMEBUFFER, HasContext, READ_FRAMEBUFFER};
 
 use crate::device::{Device, unknown};
@@ -53,6 +53,24 @@ impl Targets {
             )),
             other => Err(unknown(other)),
         })
+    }
+
+    pub(crate) fn copy(&mut self, gl: &Rc<Device>, copy: &PixelCopy) -> Result<(), DrawError> {
+        let from = match &copy.from {
+            Some(storage) => self.get_or_create(gl, storage)?,
+            None => self.screen()?,
+        };
+        let from = from.resolve(gl);
+        let to = self.get_or_create(gl, &copy.to)?;
+        to.color.mark_changed();
+        let sides = |origin: UVec2| [origin, origin + copy.region.size].map(|it| it.as_ivec2());
+        blit_sides(
+            gl,
+            [Some(from), Some(to.resolved.name())],
+            [copy.region.origin, copy.to_origin].map(sides),
+            None,
+        );
+        Ok(())
     }
 
     pub(crate) fn sweep(&mut self) {
@@ -319,13 +337,21 @@ fn blit(
     [first_row, last_row]: [i32; 2],
     scissor: Option<PixelRect>,
 ) {
+    let written = [IVec2::new(0, first_row), IVec2::new(size_px.x as i32, last_row)];
+    blit_sides(gl, [from, to], [[IVec2::ZERO, size_px.as_ivec2()], written], scissor);
+}
+
+/// Copies colour from between two corners of one framebuffer to between two of another.
+fn blit_sides(
+    gl: &Device,
+    [from, to]: [Option<glow::Framebuffer>; 2],
+    [[a, b], [c, d]]: [[IVec2; 2]; 2],
+    scissor: Option<PixelRect>,
+) {
     gl.set(Setting::Framebuffer(READ_FRAMEBUFFER, from));
     gl.set(Setting::Framebuffer(DRAW_FRAMEBUFFER, to));
     set_scissor(gl, scissor);
-    let [width, height] = size_px.as_ivec2().to_array();
     let (mask, filter) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
     // SAFETY: the context is current.
-    unsafe {
-        gl.blit_framebuffer(0, 0, width, height, 0, first_row, width, last_row, mask, filter);
-    };
+    unsafe { gl.blit_framebuffer(a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y, mask, filter) };
 }

@@ -111,9 +111,15 @@ impl Backend for WgpuBackend {
             gpu.wait(submission.take())?;
         }
         let mut encoder = gpu.encoder();
-        let left_out = self.resources.encode(gpu, &mut encoder, slot, batches, |flush, pass| {
-            flush.draw_canvas(screen, pass)
-        })?;
+        let texture = screen.image.texture().clone();
+        let left_out = self.resources.encode(
+            gpu,
+            &mut encoder,
+            slot,
+            batches,
+            Some(&texture),
+            |flush, pass| flush.draw_canvas(screen, pass),
+        )?;
         *submission = gpu.submit(encoder).inspect_err(|_| slot.staging.abandon())?;
         left_out.map_or(Ok(()), Err)
     }

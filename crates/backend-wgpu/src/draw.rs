@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use daybook_journal::DrawError;
 use daybook_journal::ir::{
-    Batches, Call, Geometry, MaterialBatch, Origin, Pass, Step, Storage, TextureBinding,
+    Batches, Call, Geometry, MaterialBatch, Origin, Pass, PixelCopy, Step, Storage, TextureBinding,
 };
 
 use crate::bindings::{Bindings, Layers, kinds_of};
 use crate::blit::{Blits, Effect};
 use crate::commands::{Commands, State};
 use crate::gpu::{Gpu, unknown};
-use crate::image::Image;
+use crate::image::{Image, extent, texel_at};
 use crate::meshes::Meshes;
 use crate::pipelines::Pipelines;
 use crate::staging::{Staging, Transfer};
@@ -51,7 +51,8 @@ impl Resources {
         })
     }
 
-    /// Encodes `batches`, and hands each pass into the screen to `draw_screen`.
+    /// Encodes `batches`, and hands each pass into the screen to `draw_screen`. Those go to `screen`,
+    /// unless they go straight into a host's pass.
     ///
     /// The inner error is the first reason why something was left out.
     pub(crate) fn encode(
@@ -60,6 +61,7 @@ impl Resources {
         encoder: &mut wgpu::CommandEncoder,
         slot: &mut Slot,
         batches: &Batches,
+        screen: Option<&wgpu::Texture>,
         mut draw_screen: impl FnMut(&mut Flush, &Pass) -> Result<(), DrawError>,
     ) -> Result<Option<DrawError>, DrawError> {
         self.sweep();
@@ -80,6 +82,7 @@ impl Resources {
                         Some(target) => flush.draw_target(target, pass),
                         None => draw_screen(&mut flush, pass),
                     },
+                    Step::Copy(copy) => flush.copy(copy, screen),
                     other => Err(unknown(other)),
                 };
                 flush.note(outcome);
@@ -191,6 +194,24 @@ impl Flush<'_> {
             )?);
             Ok(())
         })
+    }
+
+    fn copy(&mut self, copy: &PixelCopy, screen: Option<&wgpu::Texture>) -> Result<(), DrawError> {
+        let textures = &mut self.resources.textures;
+        let from = match &copy.from {
+            Some(storage) => {
+                textures.get_or_create(self.transfer.gpu, storage)?.image.texture().clone()
+            }
+            None => screen.expect("a flush that reads the screen is given a canvas").clone(),
+        };
+        let to = textures.get_or_create(self.transfer.gpu, &copy.to)?;
+        to.prepare_write(&mut self.transfer, 0)?;
+        self.transfer.encoder.copy_texture_to_texture(
+            texel_at(&from, copy.region.origin.x, copy.region.origin.y, 0),
+            texel_at(to.image.texture(), copy.to_origin.x, copy.to_origin.y, 0),
+            extent(copy.region.size, 1),
+        );
+        Ok(())
     }
 
     /// Records `pass`, and has `encode` replay it.

@@ -19,7 +19,7 @@ use crate::gpu::Gpu;
 use crate::image::Image;
 use crate::read_back::Reader;
 use crate::route::{Route, route};
-use crate::targets::{Canvas, Formats};
+use crate::targets::{Canvas, Formats, begin_overwrite};
 
 /// The attachments of the host's render pass: one for colour, and perhaps one for depth and stencil.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -131,9 +131,14 @@ impl HostedWgpuBackend {
         let left_out = match route {
             Route::Direct => {
                 let (formats, slot) = (self.formats, &mut self.slots[slot].0);
-                self.resources.encode(&mut self.gpu, encoder, slot, batches, |flush, pass| {
-                    record_direct(flush, &mut commands, pass, formats)
-                })?
+                self.resources.encode(
+                    &mut self.gpu,
+                    encoder,
+                    slot,
+                    batches,
+                    None,
+                    |flush, pass| record_direct(flush, &mut commands, pass, formats),
+                )?
             }
             Route::Composite { replaces } => {
                 self.composite(encoder, slot, batches, &mut commands, replaces)?
@@ -233,8 +238,15 @@ impl HostedWgpuBackend {
         };
         canvas.erase();
         let slot = &mut slots[slot].0;
-        let left_out = resources
-            .encode(gpu, encoder, slot, batches, |flush, pass| flush.draw_canvas(canvas, pass))?;
+        let texture = canvas.image.texture().clone();
+        if batches.screen_reads().next().is_some() {
+            // It may be read before the first pass erases it.
+            drop(begin_overwrite(encoder, "daybook erase", &canvas.image.view));
+        }
+        let left_out =
+            resources.encode(gpu, encoder, slot, batches, Some(&texture), |flush, pass| {
+                flush.draw_canvas(canvas, pass)
+            })?;
 
         let effects: &[_] = match (replaces, holds_linear_light(formats.color)) {
             (true, _) => &[Effect::Copy],

@@ -19,7 +19,12 @@ pub(crate) enum Route {
 
 pub(crate) fn route(batches: &Batches, host: Formats) -> Route {
     let screen_passes = || batches.passes().filter(|pass| pass.target.is_none());
-    if screen_passes().all(|pass| fits(pass, host)) && copied_bytes(batches) <= MAX_COPIED_BYTES {
+    // Nothing can read the host's pass while it is drawn.
+    let is_read = batches.screen_reads().next().is_some();
+    if !is_read
+        && screen_passes().all(|pass| fits(pass, host))
+        && copied_bytes(batches) <= MAX_COPIED_BYTES
+    {
         Route::Direct
     } else {
         Route::Composite { replaces: screen_passes().any(|pass| pass.color.clear.is_some()) }
@@ -45,6 +50,7 @@ fn copied_bytes(batches: &Batches) -> u64 {
         let written = match next {
             Step::Upload(revision) => Some(revision.storage()),
             Step::Pass(pass) => pass.target.as_ref(),
+            Step::Copy(copy) => Some(&copy.to),
             _ => None,
         };
         if let Some(storage) = written.filter(|storage| sampled.remove(&storage.id())) {

@@ -65,6 +65,10 @@ pub enum DrawError {
     /// A `pop_*` call had no `push_*` to undo.
     #[error("{0} was called with nothing to pop")]
     UnbalancedPop(&'static str),
+    /// A mask was started with no layer open, or within a viewport or target that is inside one.
+    #[error("start_mask was called outside a layer")]
+    MaskOutsideLayer,
+
     /// The call has no meaning in a recording, which takes its target and view from where it is drawn.
     #[error("{0} cannot be part of a recording")]
     NotRecordable(&'static str),

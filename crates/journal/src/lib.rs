@@ -32,6 +32,7 @@ mod stats;
 mod needs;
 mod record;
 
+mod effects;
 mod hook;
 mod mask;
 mod material;
@@ -54,6 +55,10 @@ mod recording;
 mod journal;
 
 pub use backend::{Backend, BackendOptions, BackendStats, Pixels};
+pub use effects::{
+    BlendMode, ColorMatrix, ColorSpace, Composite, Effect, EffectGraph, EffectInput, Effects,
+    MaskMode,
+};
 pub use error::DrawError;
 pub use glam;
 pub use hook::{Shader, ShaderError, UniformValue};

@@ -26,9 +26,17 @@ impl Needs {
     /// The links of several replays. As a branch on a uniform, this would have lavapipe compile the
     /// vertex shader again for every draw call, and leak it.
     pub(crate) const REPLAY_LINKS: Self = Self(1 << 12);
+    /// An offset for each record, because they are in several layers.
+    pub(crate) const OFFSETS: Self = Self(1 << 13);
+
     /// Those that cost time at every pixel.
-    pub(crate) const FOR_PIXELS: Self =
-        Self(!(Self::CROP.0 | Self::PLACING.0 | Self::RECT_CLIP.0 | Self::REPLAY_LINKS.0));
+    pub(crate) const FOR_PIXELS: Self = Self(
+        !(Self::CROP.0
+            | Self::PLACING.0
+            | Self::RECT_CLIP.0
+            | Self::REPLAY_LINKS.0
+            | Self::OFFSETS.0),
+    );
 
     /// These needs, with all others of the first tier that meets them. A program for each mixture
     /// would mean a pause to compile one whenever something new came into view.
@@ -48,7 +56,8 @@ impl Needs {
             cut | Self::ROUNDED_RECTS | Self::SHAPED_CLIP,
             common,
         ];
-        let tiered = self.without(Self::UNIFORMS | Self::RECORDED_CLIP | Self::REPLAY_LINKS);
+        let tiered =
+            self.without(Self::UNIFORMS | Self::RECORDED_CLIP | Self::REPLAY_LINKS | Self::OFFSETS);
         self | tiers.into_iter().find(|tier| tier.has(tiered)).unwrap_or(all)
     }
 

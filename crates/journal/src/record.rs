@@ -92,6 +92,17 @@ shared_constants! {
     HAS_LEVELS = 8;
     BLENDS_LEVELS = 16;
 
+    /// How an effect reads a picture: its alpha alone, in one colour.
+    SILHOUETTE = 1;
+    /// Its edges go on for ever, where it would be transparent.
+    EXTENDED = 2;
+    /// It has no page, and is opaque.
+    FLOODED = 4;
+    TO_LINEAR = 8;
+    TO_SRGB = 16;
+    /// Its brightness is its alpha.
+    LUMINANCE = 32;
+
     /// The kinds of node in a clip's chain.
     CLIP_RECT = 0;
     CLIP_SHAPE = 1;

@@ -1,7 +1,7 @@
 //! Drawing that is logged and batched once, and drawn many times.
 //!
 //! A recording is a list of items. Ordinary draws and upright clips are in blocks, which stay on the
-//! device. Paths and other clips depend on the pixels that they land on, so they are kept as they
+//! device. Paths, layers and other clips depend on the pixels that they land on, so they are kept as they
 //! were given, and the journal that replays them makes them as sharp as its own.
 
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use crate::record::Record;
 use crate::recorder::{Block, Piece};
 use crate::resource::KeptStorage;
 use crate::texture::KeptTexture;
-use crate::{Coverage, DrawError, JournalOptions, Material, Rect, Sdf, Shader};
+use crate::{Coverage, DrawError, Effects, JournalOptions, MaskMode, Material, Rect, Sdf, Shader};
 
 /// Draws that were logged and batched once, for [`Journal::draw_recording`](crate::Journal::draw_recording) to draw again under any
 /// matrix at almost no cost.
@@ -59,6 +59,10 @@ pub(crate) enum Action {
     ClipToSdf(Sdf),
     ClipToCoverage(Arc<dyn Coverage>),
     PopClip,
+    PushLayer(Arc<Effects>),
+    StartMask(MaskMode),
+    PopLayer,
+    Tile { recording: Recording, tile: Rect, opacity: f32 },
 }
 
 /// A draw of a [`Coverage`], with all that it was drawn with.

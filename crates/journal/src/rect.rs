@@ -102,6 +102,11 @@ impl Rect {
         Self { min: self.min + offset, max: self.max + offset }
     }
 
+    /// The smallest rectangle with whole sides that holds this one.
+    pub(crate) fn rounded_out(self) -> Self {
+        Self { min: self.min.floor(), max: self.max.ceil() }
+    }
+
     #[inline]
     pub(crate) fn is_finite(self) -> bool {
         self.min.is_finite() && self.max.is_finite()

@@ -82,6 +82,10 @@ break_reasons! {
     Flush => "flush",
     /// The next is in another pass: a new target, or a clear.
     Pass => "pass",
+    /// A layer reads what was drawn so far, to blur it or to blend with it.
+    Backdrop => "backdrop",
+    /// One of the two draws a layer or an effect, or they are in layers that cannot share a draw call.
+    Layer => "layer",
     /// A texture's pixels change before the next.
     TextureUpdate => "texture update",
     /// The next could have joined an earlier draw call, but overlaps something in between.

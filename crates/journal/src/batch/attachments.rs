@@ -22,6 +22,9 @@ impl Lifetimes {
             let Step::Pass(pass) = step else { continue };
             let [samples, depths] =
                 self.are_read.entry(pass.target.as_ref().map(Storage::id)).or_insert([true; 2]);
+            if pass.finishes_page {
+                (*samples, *depths) = (false, false);
+            }
             (pass.color.is_kept, pass.depth.is_kept) = (*samples, *depths);
             *samples = pass.color.clear.is_none();
             *depths = pass.depth.clear.is_none() && (pass.depth.is_used || *depths);

@@ -9,8 +9,8 @@ use super::plan::{Group, Plan};
 use super::resolve::{Request, Resolving, check_storage};
 use super::{Purpose, reasons};
 use crate::ir::{
-    Attachment, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Origin, Pass, Step, Storage,
-    StorageFormat, Topology,
+    Attachment, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Origin, Pass, PixelCopy, Step,
+    Storage, StorageFormat, Topology,
 };
 use crate::log::{MeshPart, PassLog, Primitive};
 use crate::needs::Needs;
@@ -23,18 +23,33 @@ const QUAD_INDEX_BYTES: u64 = 24;
 
 pub(super) fn emit(mut resolving: Resolving<'_>, plan: &Plan, drawn_px: &[Option<Rect>]) {
     let flush = resolving.flush;
-    for ((logged, groups), drawn_px) in
-        flush.log.passes().in_order().zip(plan.groups_by_pass()).zip(drawn_px)
-    {
-        let fits = logged
-            .target
-            .as_ref()
-            .map_or(Ok(()), |target| check_storage(target, &flush.destination.limits));
+    let passes = flush.log.passes().in_order().zip(plan.groups_by_pass());
+    for (index, (logged, groups)) in passes.enumerate() {
+        let target = flush.pool.target_of(&logged.output);
+        let fits = target.map_or(Ok(()), |target| check_storage(target, &flush.destination.limits));
         if resolving.out.accept(fits).is_some() {
-            PassWriter::new(&mut resolving, logged, *drawn_px).write(groups);
+            write_copies(&mut resolving, logged);
+            let mut writer = PassWriter::new(&mut resolving, logged, drawn_px[index]);
+            writer.pass.finishes_page = flush.pool.is_last_pass(index, &logged.output);
+            writer.write(groups);
         }
     }
     resolving.out.end_draw(BreakReason::Flush);
+}
+
+fn write_copies(Resolving { flush, out, .. }: &mut Resolving<'_>, logged: &PassLog) {
+    let Some(to) = flush.pool.target_of(&logged.output) else { return };
+    for copy in &logged.copies {
+        let from = flush.pool.target_of(&copy.from);
+        // The screen may have shrunk since the copy was logged.
+        let region =
+            whole_pixels(copy.region.to_rect(), from.map_or(out.screen_size_px, Storage::size_px));
+        let fits = from.is_none_or(|from| check_storage(from, &flush.destination.limits).is_ok());
+        if fits && region.size.min_element() > 0 {
+            let (from, to) = (from.cloned(), to.clone());
+            out.steps.push(Step::Copy(PixelCopy { from, region, to, to_origin: copy.to_origin }));
+        }
+    }
 }
 
 /// One pass, with the batches that are open in it.
@@ -51,8 +66,9 @@ struct PassWriter<'a, 'b> {
 impl<'a, 'b> PassWriter<'a, 'b> {
     fn new(resolving: &'a mut Resolving<'b>, logged: &'a PassLog, drawn_px: Option<Rect>) -> Self {
         let (out, destination) = (&*resolving.out, resolving.flush.destination);
-        let size_px = logged.target.as_ref().map_or(out.screen_size_px, Storage::size_px);
-        let samples = match logged.target.as_ref().map(Storage::origin) {
+        let target = resolving.flush.pool.target_of(&logged.output);
+        let size_px = target.map_or(out.screen_size_px, Storage::size_px);
+        let samples = match target.map(Storage::origin) {
             Some(Origin::Target(msaa)) => msaa.samples(),
             _ => destination.limits.screen_samples,
         };
@@ -63,9 +79,9 @@ impl<'a, 'b> PassWriter<'a, 'b> {
             is_used,
             is_kept: true,
         };
-        let color_format = logged.target.as_ref().map_or(StorageFormat::Rgba8, Storage::format);
+        let color_format = target.map_or(StorageFormat::Rgba8, Storage::format);
         let pass = Pass {
-            target: logged.target.clone(),
+            target: target.cloned(),
             size_px,
             samples,
             color: attachment(color_format, logged.clear_color, true),
@@ -78,6 +94,7 @@ impl<'a, 'b> PassWriter<'a, 'b> {
                 .filter(|_| logged.clear_color.is_none())
                 .map_or(PixelRect::of_size(size_px), |area| whole_pixels(area, size_px)),
             starts_afresh: logged.clear_color.is_some(),
+            finishes_page: false,
             layouts: out.layouts.len()..out.layouts.len(),
         };
         resolving.begin_pass();
@@ -133,7 +150,7 @@ impl<'a, 'b> PassWriter<'a, 'b> {
         self.resolving.out.accept(fits)?;
         let request =
             Request { state: group.state, set: group.set, slots: group.usage.slots, needs };
-        let place = self.resolving.resolve(request, self.logged)?;
+        let place = self.resolving.resolve(request)?;
 
         reason.inspect(|&reason| self.resolving.out.end_draw(reason));
         self.open_batches(place, mesh.map(|mesh| &mesh.array), state.is_replay, scissor);
@@ -163,17 +180,17 @@ impl<'a, 'b> PassWriter<'a, 'b> {
 
     /// The group's scissor, unless that is empty, and what is left for its shader to do.
     fn scissor(&self, group: &Group) -> Option<(PixelRect, Needs)> {
-        let (needs, [left, top, right, bottom]) =
-            (group.usage.needs, group.usage.clip_px.map(u32::from));
-        let relies_on_scissor =
-            group.model.is_some() || self.resolving.flush.options.batching != Batching::Merged;
-        if right == 0 || !(relies_on_scissor || needs.has(Needs::RECT_CLIP)) {
+        let (flush, needs) = (self.resolving.flush, group.usage.needs);
+        let relies_on_scissor = group.model.is_some() || flush.options.batching != Batching::Merged;
+        let clip_px = group.usage.shared_clip_px();
+        let Some(clip_px) = clip_px.filter(|_| relies_on_scissor || needs.has(Needs::RECT_CLIP))
+        else {
             return Some((PixelRect::of_size(self.pass.size_px), needs));
-        }
+        };
         // The screen may have shrunk since the draw was logged.
-        let (origin, end) =
-            (UVec2::new(left, top), UVec2::new(right, bottom).min(self.pass.size_px));
-        let scissor = origin.cmplt(end).all().then(|| PixelRect { origin, size: end - origin })?;
+        let on_target_px = clip_px.translated(flush.log.passes().offset_px(group.place));
+        let scissor = Some(whole_pixels(on_target_px, self.pass.size_px))
+            .filter(|it| it.size.min_element() > 0)?;
         Some((scissor, needs.without(Needs::RECT_CLIP)))
     }
 
@@ -190,7 +207,9 @@ impl<'a, 'b> PassWriter<'a, 'b> {
             tint: if flush.options.tint_batches { tint() } else { Color::WHITE },
             replay_links: group.links.unwrap_or(NONE),
             replay: [NONE; 4],
-            pixel_size: (2.0 / self.pass.size_px.as_vec2()).extend(0.0).extend(0.0),
+            pixel_size: 2.0 / self.pass.size_px.as_vec2(),
+            offset_px: flush.log.passes().offset_px(group.place),
+            offsets: [group.offsets.unwrap_or(NONE); 4],
         };
         if !flush.log.states[group.state].is_replay || group.links.is_some() {
             return (block, group.count);

@@ -44,6 +44,10 @@ pub(crate) struct Group {
     pub(crate) count: u32,
     /// Where in the table its links start, if it is a group of several replays.
     pub(super) links: Option<u32>,
+    /// The index of its layer's offset.
+    pub(super) place: u32,
+    /// Where in the table its records' own offsets start, if they are in several layers.
+    pub(super) offsets: Option<u32>,
     /// Whether only an overlap kept it out of an earlier group.
     pub(super) was_blocked: bool,
     family: Option<u32>,
@@ -54,6 +58,7 @@ pub(crate) struct Group {
 /// Neighbouring records of one group, in a linked list.
 struct Span {
     records: Range<u32>,
+    place: u32,
     /// 0 ends the list: the very first span follows none.
     next: u32,
 }
@@ -64,8 +69,8 @@ struct Span {
 struct Families {
     /// For each state, whether any of its runs needs a costly shader.
     is_costly: Vec<bool>,
-    /// The numbers of the other families, by state, set and whether they are of many sprites.
-    others: FxHashMap<(StateKey, u32, bool), u32>,
+    /// The numbers of the other families, by state, set, place and whether they are of many sprites.
+    others: FxHashMap<(StateKey, u32, u32, bool), u32>,
 }
 
 impl Families {
@@ -86,7 +91,8 @@ impl Families {
     /// `None` for a run that needs a draw call to itself.
     #[inline(always)]
     fn of(&mut self, log: &Log, run: &Run, merges: bool) -> Option<u32> {
-        if !log.replays.is_empty() && log.states[run.state].is_replay {
+        let is_replay = !log.replays.is_empty() && log.states[run.state].is_replay;
+        if is_replay {
             let is_small = log.replays[run.records.start as usize].count <= MAX_LINKED_RECORDS;
             if !(is_small && merges) {
                 return None;
@@ -96,11 +102,13 @@ impl Families {
             && run.outline.is_none()
             && self.is_costly[run.state.index()]
             && !run.usage.needs.has_any(Needs::FOR_PIXELS);
-        if run.set == 0 && !is_many_sprites {
+        // The records of other runs can each be given an offset.
+        let place = if is_replay || !merges { run.place } else { 0 };
+        if (run.set, place, is_many_sprites) == (0, 0, false) {
             return Some(run.state.index() as u32);
         }
         let next = self.count() as u32;
-        Some(*self.others.entry((run.state, run.set, is_many_sprites)).or_insert(next))
+        Some(*self.others.entry((run.state, run.set, place, is_many_sprites)).or_insert(next))
     }
 }
 
@@ -118,7 +126,6 @@ impl Plan {
         self.moves_records = false;
         self.families.begin_flush(log);
         self.ties.begin_flush(log);
-        self.reorderer.begin_flush();
         // The order within a recording was settled when it was made.
         let is_free = |state: &State| {
             !options.exact_depth_ties && !state.is_replay && state.style.is_order_free()
@@ -146,9 +153,21 @@ impl Plan {
 
     /// Where in the log the group's records are.
     pub(super) fn spans(&self, group: &Group) -> impl Iterator<Item = Range<u32>> {
+        self.spans_of(group).map(|span| span.records.clone())
+    }
+
+    /// The places of the group's records in order, each with the number of neighbours that have it.
+    pub(super) fn places(&self, group: &Group) -> impl Iterator<Item = (u32, usize)> {
+        self.spans_of(group).map(|span| (span.place, span.records.len()))
+    }
+
+    fn spans_of(&self, group: &Group) -> impl Iterator<Item = &Span> {
         let next = |span: &&Span| self.spans.get(span.next as usize).filter(|_| span.next != 0);
         std::iter::successors(self.spans.get(group.first_span as usize), next)
-            .map(|span| span.records.clone())
+    }
+
+    pub(super) fn set_offsets(&mut self, group: usize, link: u32) {
+        self.groups[group].offsets = Some(link);
     }
 
     pub(super) fn set_links(&mut self, group: usize, first_link: u32, count: u32) {
@@ -234,6 +253,7 @@ impl Plan {
         for (index, run) in runs.iter().enumerate() {
             let is_free = self.is_free[run.state.index()];
             let family = self.families.of(log, run, true).filter(|_| log.model_of(run).is_none());
+            let offset_px = log.passes().offset_px(run.place);
             log.for_each_entry(
                 run,
                 #[inline(always)]
@@ -245,8 +265,9 @@ impl Plan {
                         },
                         false => Order::Strict,
                     };
-                    let group =
-                        first_group + self.reorderer.place(family, bounds_px, order) as usize;
+                    let group = first_group
+                        + self.reorderer.place(family, bounds_px.translated(offset_px), order)
+                            as usize;
                     if group < self.groups.len() {
                         self.join(log, group, run, records);
                     } else {
@@ -276,12 +297,14 @@ impl Plan {
             first: records.start,
             count: records.end - records.start,
             links: None,
+            place: run.place,
+            offsets: None,
             was_blocked,
             family,
             first_span: span,
             last_span: span,
         });
-        self.spans.push(Span { records, next: 0 });
+        self.spans.push(Span { records, place: run.place, next: 0 });
     }
 
     #[inline]
@@ -291,12 +314,19 @@ impl Plan {
         group.count += records.end - records.start;
         group.usage.include(&run.usage);
         let last = &mut self.spans[group.last_span as usize];
-        if last.records.end == records.start {
+        let is_next = last.records.end == records.start;
+        if is_next && last.place == run.place {
             last.records.end = records.end;
         } else {
+            if group.place != run.place {
+                // One scissor cannot serve two places.
+                (group.usage.needs, group.usage.clip_px) =
+                    (group.usage.needs | Needs::OFFSETS, [0; 4]);
+            }
             (last.next, group.last_span) = (next, next);
-            self.spans.push(Span { records, next: 0 });
-            self.moves_records = self.moves_records || !log.states[run.state].is_replay;
+            self.spans.push(Span { records, place: run.place, next: 0 });
+            self.moves_records =
+                self.moves_records || !(is_next || log.states[run.state].is_replay);
         }
     }
 }

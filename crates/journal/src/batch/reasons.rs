@@ -13,6 +13,11 @@ pub(super) fn between(log: &Log, before: &Group, after: &Group) -> BreakReason {
     if a.is_replay || b.is_replay {
         return BreakReason::Recording;
     }
+    let is_effect = |state: &State| matches!(state.primitive, Primitive::Effect(_));
+    if is_effect(a) || is_effect(b) || (before.state == after.state && before.place != after.place)
+    {
+        return BreakReason::Layer;
+    }
     let is_textured = |group: &Group| group.usage.slots != 0;
     match before.state == after.state {
         false => between_states(a, b, before.set != after.set),

@@ -32,19 +32,16 @@ pub(super) struct Reorderer {
     pending: Option<(Rect, Area, u32)>,
     /// For each family, its groups in order, counted from the start of its pass.
     groups_of: Vec<Vec<u32>>,
-    family_count: usize,
+    /// The families that have any.
+    families: Vec<u32>,
     group_count: u32,
     /// The latest group of each tie.
     ties: FxHashMap<Tie, u32>,
 }
 
 impl Reorderer {
-    pub(super) fn begin_flush(&mut self) {
-        self.groups_of.iter_mut().take(self.family_count).for_each(Vec::clear);
-        self.family_count = 0;
-    }
-
     pub(super) fn begin_pass(&mut self, grid: Grid) {
+        self.families.drain(..).for_each(|family| self.groups_of[family as usize].clear());
         self.ties.clear();
         self.strict.reset(&grid);
         self.free.reset(&grid);
@@ -98,13 +95,15 @@ impl Reorderer {
     #[inline]
     fn group_from(&mut self, family: Option<u32>, floor: u32) -> u32 {
         if let Some(family) = family {
-            if family as usize >= self.family_count {
-                self.family_count = family as usize + 1;
-                self.groups_of.resize_with(self.family_count.max(self.groups_of.len()), Vec::new);
+            if family as usize >= self.groups_of.len() {
+                self.groups_of.resize_with(family as usize + 1, Vec::new);
             }
             let groups = &mut self.groups_of[family as usize];
             if groups.last().is_some_and(|&last| last >= floor) {
                 return groups[groups.partition_point(|&group| group < floor)];
+            }
+            if groups.is_empty() {
+                self.families.push(family);
             }
             groups.push(self.group_count);
         }

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use daybook_base::{Id, Sampler};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::pool::Pool;
 use super::{Destination, max_stream_texels};
 use crate::hook::UniformWords;
 use crate::ir::{
@@ -26,6 +27,7 @@ use crate::{
 pub(super) struct Flush<'a> {
     pub(super) log: &'a Log,
     pub(super) destination: &'a Destination<'a>,
+    pub(super) pool: &'a Pool,
     pub(super) options: JournalOptions,
     pub(super) table_start: u32,
 }
@@ -59,7 +61,8 @@ pub(super) struct Resolver {
     /// The textures that have been uploaded for the current pass.
     uploaded: FxHashSet<Id>,
     meshes: FxHashSet<(Id, bool)>,
-    /// Stands in for a texture beyond the limits, whose batch may hold other draws too.
+    /// Stands in for a picture without a page, and for a texture beyond the limits, whose batch may
+    /// hold other draws too.
     transparent: Option<Texture>,
 }
 
@@ -106,11 +109,11 @@ impl Resolving<'_> {
     }
 
     /// The place of what `request` resolves to, unless it cannot be drawn.
-    pub(super) fn resolve(&mut self, request: Request, pass: &PassLog) -> Option<usize> {
+    pub(super) fn resolve(&mut self, request: Request) -> Option<usize> {
         if let Some(&place) = self.memory.places.get(&request) {
             return place;
         }
-        let resolved = self.build(request, pass);
+        let resolved = self.build(request);
         let place = self.out.accept(resolved).map(|resolved| {
             self.memory.resolved.push(resolved);
             self.memory.resolved.len() - 1
@@ -150,13 +153,15 @@ impl Resolving<'_> {
     }
 
     /// Binds the textures in the order that [`Program`] numbers them in.
-    fn build(&mut self, request: Request, pass: &PassLog) -> Result<Resolved, DrawError> {
+    fn build(&mut self, request: Request) -> Result<Resolved, DrawError> {
         let state = &self.flush.log.states[request.state];
         let (style, first_texture) = (&state.style, self.out.textures.len());
         let mut block = MaterialBlock::new(style);
         let mut samplings = [None; MAX_LAYERS];
         samplings[0] = match &state.first_layer {
-            Binding::Slots => self.bind_slots(request, pass, &mut block.slots),
+            Binding::Slots => {
+                self.bind_slots(request, self.flush.log.passes().get(state.pass), &mut block.slots)
+            }
             Binding::Array(revision, sampler) => {
                 block.slots[0] =
                     SlotBlock::new(&self.bind(revision.clone(), Some(*sampler)), *sampler, 0);
@@ -167,6 +172,15 @@ impl Resolving<'_> {
         for (layer, fixed) in (1..).zip(&state.later_layers) {
             samplings[layer] =
                 fixed.as_ref().map(|fixed| self.bind_fixed(fixed, layer, &mut block));
+        }
+        if let Primitive::Effect(processing) = &state.primitive {
+            for page in processing.pages {
+                let revision = match page {
+                    Some(page) => self.flush.pool.get(page).revision(),
+                    None => self.transparent(),
+                };
+                self.bind(revision, Some(Sampler::LINEAR));
+            }
         }
         if state.is_replay || request.needs.has(Needs::MASKS) {
             self.bind_heap()?;
@@ -286,10 +300,7 @@ impl Resolving<'_> {
             .accept(check_storage(revision.storage(), &self.flush.destination.limits))
             .is_none()
         {
-            let create = || {
-                Texture::new([1, 1], PixelFormat::Rgba8, &[0; 4]).expect("one pixel is a texture")
-            };
-            revision = self.memory.transparent.get_or_insert_with(create).storage().revision();
+            revision = self.transparent();
         }
         let storage = revision.storage().clone();
         if storage.origin() == Origin::Pixels && self.memory.uploaded.insert(storage.id()) {
@@ -297,6 +308,12 @@ impl Resolving<'_> {
         }
         self.out.textures.push(TextureBinding { storage: storage.clone(), sampler });
         storage
+    }
+
+    fn transparent(&mut self) -> Revision {
+        let create =
+            || Texture::new([1, 1], PixelFormat::Rgba8, &[0; 4]).expect("one pixel is a texture");
+        self.memory.transparent.get_or_insert_with(create).storage().revision()
     }
 
     /// Baking a released mesh again runs a user's code, so it happens here and not in a backend.

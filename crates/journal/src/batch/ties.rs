@@ -25,7 +25,7 @@ impl Ties {
         self.states_by_mesh.clear();
         meshes().flatten().for_each(|mesh| *self.states_by_mesh.entry(mesh).or_default() += 1);
         // One state can also be in several draw calls, if it has several sets of slots.
-        let has_sets = log.passes().in_order().any(|pass| pass.slots.sets().len() > 1);
+        let has_sets = log.passes().all().iter().any(|pass| pass.slots.sets().len() > 1);
         self.has_rival.clear();
         self.has_rival.extend(
             meshes()

@@ -6,7 +6,7 @@ use daybook_base::Sampler;
 use daybook_mesh::VertexArray;
 use glam::UVec2;
 
-use super::{Liveness, PackedMesh, Pass, Pipeline, Revision, Storage};
+use super::{Liveness, PackedMesh, Pass, Pipeline, PixelCopy, Revision, Storage};
 use crate::record::{Record, STREAM_WIDTH, Table, Texel, blocks};
 use crate::{BreakReason, DrawError, PixelRect, Shader, Stats};
 
@@ -80,6 +80,14 @@ impl Batches {
     pub fn passes(&self) -> impl Iterator<Item = &Pass> + Clone {
         self.steps.iter().filter_map(|step| match step {
             Step::Pass(pass) => Some(pass),
+            _ => None,
+        })
+    }
+
+    /// The parts of the screen that are copied.
+    pub fn screen_reads(&self) -> impl Iterator<Item = PixelRect> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Copy(PixelCopy { from: None, region, .. }) => Some(*region),
             _ => None,
         })
     }
@@ -170,6 +178,8 @@ pub enum Step {
     UploadMesh(PackedMesh),
     /// Draw.
     Pass(Pass),
+    /// Copy pixels, for a layer that reads what is behind it.
+    Copy(PixelCopy),
 }
 
 /// Draws that read their vertices in the same way.

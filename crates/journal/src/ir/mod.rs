@@ -43,7 +43,7 @@ pub use batches::{
 };
 pub use frames::FrameCounter;
 pub use mesh::{Attribute, AttributeFormat, PackedMesh, VertexLayout};
-pub use pass::{Attachment, Pass};
+pub use pass::{Attachment, Pass, PixelCopy};
 pub use pipeline::{Pipeline, Topology};
 
 pub use crate::record::STREAM_WIDTH;

@@ -26,7 +26,25 @@ pub struct Pass {
     pub drawn_px: PixelRect,
     /// Whether the program cleared the colour, even if this pass only warms up and so does not.
     pub(crate) starts_afresh: bool,
+    /// Whether it is the last pass into a page of layers, whose target then goes to another.
+    pub(crate) finishes_page: bool,
     pub(crate) layouts: Range<usize>,
+}
+
+/// A copy of resolved pixels into a render target that has one sample.
+///
+/// A backend that has no copy of either makes a transparent one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PixelCopy {
+    /// The render target to read, or `None` for the screen.
+    pub from: Option<Storage>,
+    /// The pixels to read: not empty, and within that.
+    pub region: PixelRect,
+    /// The render target to write, which is another.
+    pub to: Storage,
+    /// Where the top left pixel goes.
+    pub to_origin: UVec2,
 }
 
 /// What a pass does with one of its target's buffers.

@@ -3,6 +3,7 @@
 use super::Journal;
 use crate::batch::{Destination, Purpose, max_stream_texels};
 use crate::ir::{Batches, Step};
+use crate::state::ScopeKind;
 use crate::{Backend, DrawError, Limits, Pixels, RenderTarget, Stats};
 
 impl Journal {
@@ -97,8 +98,15 @@ impl Journal {
 
         recorder.start_next_log(max_stream_texels(&destination.limits));
         self.state.change().materials.end_flush();
-        for target in self.state.scopes.iter().filter_map(|scope| scope.target.as_ref()) {
-            recorder.log.passes_mut().push_target(target);
+        let passes = recorder.log.passes_mut();
+        for scope in &self.state.scopes {
+            match &scope.kind {
+                ScopeKind::Target(target) => passes.push_target(target),
+                ScopeKind::Layer(space, _) => {
+                    passes.push_layer(space.area_px, self.batcher.take_unfinished_layer());
+                }
+                ScopeKind::Viewport | ScopeKind::RecordedLayer { .. } => {}
+            }
         }
         result
     }

@@ -5,7 +5,9 @@ mod clear;
 mod clip;
 mod draw;
 mod flush;
+mod layer;
 mod replay;
+mod tiles;
 mod transform;
 mod view;
 

@@ -68,6 +68,9 @@ impl Journal {
             }
             self.set_matrix(outer * *matrix);
             match action {
+                Action::PushLayer(effects) => self.push_layer(effects),
+                Action::StartMask(mode) => self.start_mask(*mode),
+                Action::PopLayer => self.pop_layer(),
                 action if self.tape.is_some() => self.record(action.clone()),
                 Action::Draw(block) => self.recorder.replay(&self.state, block),
                 Action::Cover(draw) => self.replay_coverage(draw),
@@ -75,6 +78,9 @@ impl Journal {
                 Action::ClipToSdf(shape) => self.push_clip_sdf(*shape),
                 Action::ClipToCoverage(shape) => self.push_clip_coverage(&**shape),
                 Action::PopClip => self.pop_clip(),
+                Action::Tile { recording, tile, opacity } => {
+                    self.draw_tiled(recording, *tile, *opacity)
+                }
             }
             if clip.is_some() {
                 self.pop_clip();
@@ -120,11 +126,10 @@ impl Journal {
     /// Adds an item under the current matrix, after the draws that have been logged.
     pub(super) fn record(&mut self, action: Action) {
         self.end_block();
-        let clip = self
-            .state
-            .clips
-            .recorded()
-            .filter(|_| matches!(action, Action::Draw(_) | Action::Cover(_)));
+        let clip =
+            self.state.clips.recorded().filter(|_| {
+                matches!(action, Action::Draw(_) | Action::Cover(_) | Action::Tile { .. })
+            });
         let item = Item { matrix: self.matrix(), clip, action };
         if let Some(tape) = &mut self.tape {
             tape.push(Ok(Some(item)));

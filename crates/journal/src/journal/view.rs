@@ -4,12 +4,12 @@
 use glam::{UVec2, Vec2};
 
 use super::Journal;
-use crate::state::{Scope, View};
+use crate::state::{Scope, ScopeKind, View};
 use crate::{DrawError, Lights, Projection, Rect, RenderTarget};
 
 impl Journal {
-    /// Sets the size of the screen, and its pixels per logical pixel. Pops all clips, viewports
-    /// and targets.
+    /// Sets the size of the screen, and its pixels per logical pixel. Pops all clips, viewports,
+    /// layers and targets.
     pub fn resize(&mut self, size_px: impl Into<UVec2>, scale_factor: f32) {
         if self.refuse_in_recording("a resize") {
             return;
@@ -65,7 +65,7 @@ impl Journal {
         }
         let View { viewport_px: outer_px, scale_factor, .. } = self.state.view;
         let viewport_px = Rect::from_vec4(rect.to_vec4() * scale_factor).translated(outer_px.min);
-        self.state.push_scope(None);
+        self.state.push_scope(ScopeKind::Viewport);
         self.state.set_view(self.state.view.with_viewport(viewport_px));
         self.state.change().clips.narrow(viewport_px);
     }
@@ -73,7 +73,7 @@ impl Journal {
     /// Restores the viewport, the projection and the clip of the latest [`Journal::push_viewport`].
     pub fn pop_viewport(&mut self) {
         match self.state.scopes.last() {
-            Some(Scope { target: None, .. }) => self.pop_scope(),
+            Some(Scope { kind: ScopeKind::Viewport, .. }) => self.pop_scope(),
             _ => self.recorder.log.fail(DrawError::UnbalancedPop("pop_viewport")),
         }
     }
@@ -88,7 +88,7 @@ impl Journal {
         let storage = target.texture().storage();
         let view =
             View::of_target(storage.size_px(), self.checked_scale_factor(target.scale_factor()));
-        self.state.push_scope(Some(storage.clone()));
+        self.state.push_scope(ScopeKind::Target(storage.clone()));
         self.state.set_view(view);
         self.state.change().clips.open_target(view.target_px);
         self.recorder.log.passes_mut().push_target(storage);
@@ -97,14 +97,20 @@ impl Journal {
     /// Restores the target, matrix, projection and clip of the latest [`Journal::push_target`].
     pub fn pop_target(&mut self) {
         match self.state.scopes.last() {
-            Some(Scope { target: Some(_), .. }) => self.pop_scope(),
+            Some(Scope { kind: ScopeKind::Target(_), .. }) => self.pop_scope(),
             _ => self.recorder.log.fail(DrawError::UnbalancedPop("pop_target")),
         }
     }
 
-    fn pop_scope(&mut self) {
-        if self.state.pop_scope().is_some_and(|scope| scope.target.is_some()) {
-            self.recorder.log.passes_mut().pop_target();
+    pub(super) fn pop_scope(&mut self) {
+        match self.state.scopes.last().map(|scope| &scope.kind) {
+            Some(ScopeKind::Layer(..)) => self.close_layer(),
+            Some(ScopeKind::RecordedLayer { .. }) => self.close_recorded_layer(),
+            Some(ScopeKind::Target(_)) => {
+                self.state.pop_scope();
+                self.recorder.log.passes_mut().pop_target();
+            }
+            Some(ScopeKind::Viewport) | None => _ = self.state.pop_scope(),
         }
     }
 

@@ -3,10 +3,12 @@
 //! Records are written in their final form, so a log that needs no reordering is uploaded as it is.
 
 mod binding;
+mod pages;
 mod passes;
 mod run;
 mod scene;
 mod state;
+mod waves;
 
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -14,10 +16,12 @@ use std::ops::Range;
 use glam::{Mat4, Vec4Swizzles};
 
 pub(crate) use binding::{Binding, Fixed, Slot, SlotPlace, Slots, Source};
-pub(crate) use passes::{PassLog, Passes};
+pub(crate) use pages::{PageId, PageKind, Pages};
+pub(crate) use passes::{Output, PassLog, Passes};
 pub(crate) use run::{Outline, Run, Tie, Usage};
 pub(crate) use scene::Scene;
-pub(crate) use state::{MeshPart, Primitive, State, StateKey, States};
+pub(crate) use state::{Formula, MeshPart, Primitive, Processing, State, StateKey, States};
+pub(crate) use waves::Room;
 
 use crate::record::{self, Record, STREAM_TEXEL_BYTES, Table};
 use crate::{DrawError, IndexSet, Rect, Stats};
@@ -108,7 +112,7 @@ impl Log {
     fn keep_within_limits(&mut self) {
         let has_room = Self::MAX_TEXELS - Record::TEXELS;
         if self.overflow.is_none() {
-            let runs = self.passes.in_order().map(|pass| pass.runs.len() as u64).sum();
+            let runs = self.passes.all().iter().map(|pass| pass.runs.len() as u64).sum();
             let counted =
                 DrawError::check_limit("the number of draws in one flush", runs, (1 << 23) - 1);
             self.overflow = self.check_size(has_room).and(counted).err();
@@ -154,7 +158,8 @@ impl Log {
         }
         self.ticket = 0;
         let Run { records: Range { start, .. }, state, set, usage, .. } = self.open;
-        let run = Run { records: start..self.record_count(), state, set, usage, outline: None };
+        let (records, place) = (start..self.record_count(), self.passes.current.place);
+        let run = Run { records, state, set, usage, outline: None, place };
         let mut longest = run.records.len();
         self.stats.entries += longest;
         if self.may_continue
@@ -196,7 +201,19 @@ impl Log {
         if runs.len() == runs.capacity() {
             self.keep_within_limits();
         }
-        self.passes.current().runs.push(run);
+        let place = self.passes.current.place;
+        self.passes.current().runs.push(Run { place, ..run });
+    }
+
+    /// Adds a run of one quad, to the current pass or to that of a page.
+    pub(crate) fn push_quad(&mut self, record: Record, state: StateKey, usage: Usage) {
+        self.push_record(record);
+        let records = self.record_count() - 1..self.record_count();
+        let run = Run { records, state, usage, ..Run::default() };
+        match self.states[state].pass {
+            pass if pass == self.passes.current_index() => self.push_run(run),
+            pass => self.passes.list[pass].runs.push(run),
+        }
     }
 
     #[inline]
@@ -232,6 +249,35 @@ impl Log {
             let [top, bottom] = self.records[index as usize].quad_corners();
             visit(index..index + 1, Rect::around(top * scale + offset, bottom * scale + offset));
         }
+    }
+
+    /// A rectangle around all pixels that these runs may touch.
+    pub(crate) fn bounds_px(&self, runs: &[Run]) -> Rect {
+        let mut all = Rect::NOTHING;
+        for run in runs {
+            let mut own = Rect::NOTHING;
+            self.for_each_entry(run, |_, bounds_px| own = own.union(bounds_px));
+            let own = run.usage.shared_clip_px().map_or(own, |clip_px| own.intersection(clip_px));
+            if !own.is_empty() {
+                all = all.union(own);
+            }
+        }
+        all
+    }
+
+    /// Whether the current pass may have drawn within `rect_px`. A long one is not searched.
+    pub(crate) fn may_have_drawn_on(&self, rect_px: Rect) -> bool {
+        const MOST_SEARCHED: usize = 4096;
+        let (mut searched, mut is_touched) = (0, false);
+        self.passes.get(self.passes.current_index()).runs.iter().rev().any(|run| {
+            searched += if run.outline.is_some() { 1 } else { run.records.len() };
+            searched > MOST_SEARCHED || {
+                self.for_each_entry(run, |_, bounds_px| {
+                    is_touched |= !bounds_px.intersection(rect_px).is_empty();
+                });
+                is_touched
+            }
+        })
     }
 
     /// Empties the log, keeping its memory unless that grew past the limits.

@@ -23,6 +23,8 @@ pub(crate) struct Run {
     /// If the run is one draw, its place among the log's outlines, counted from 1. Otherwise each
     /// record is a quad and a draw of its own, whose corners say where it is.
     pub(crate) outline: Option<NonZeroU32>,
+    /// The index of its layer's offset, or 0 outside layers. The log fills it in.
+    pub(crate) place: u32,
 }
 
 /// What is known of a run that is one draw. Runs of quads are many, and do without it.
@@ -59,6 +61,10 @@ impl Usage {
         Self { clip_px: visible_px.to_vec4().to_array().map(|side| side as u16), ..Self::default() }
     }
 
+    pub(crate) fn shared_clip_px(&self) -> Option<Rect> {
+        Some(Rect::from_vec4(self.clip_px.map(f32::from).into())).filter(|clip| clip.max.x > 0.0)
+    }
+
     #[inline]
     pub(crate) fn include(&mut self, other: &Self) {
         self.needs |= other.needs;
@@ -78,8 +84,8 @@ impl Run {
     pub(super) fn continue_with(&mut self, next: &Self) -> bool {
         let is_costly = |run: &Self| run.usage.needs.has_any(Needs::FOR_PIXELS);
         let continues = self.outline.is_none()
-            && (self.records.end, self.state, self.set)
-                == (next.records.start, next.state, next.set)
+            && (self.records.end, self.state, self.set, self.place)
+                == (next.records.start, next.state, next.set, next.place)
             && is_costly(self) == is_costly(next);
         if continues {
             self.records.end = next.records.end;

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use daybook_mesh::VertexArray;
 
-use super::{Binding, Fixed};
+use super::{Binding, Fixed, PageId};
 use crate::IndexSet;
 use crate::material::{MAX_LAYERS, Style};
 
@@ -29,6 +29,28 @@ pub(crate) enum Primitive {
     Line,
     Point,
     Mesh(MeshPart),
+    /// A quad whose colours are worked out from pictures on pages.
+    Effect(Processing),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Processing {
+    pub(crate) formula: Formula,
+    pub(crate) pages: [Option<PageId>; 2],
+    /// Whether a picture is converted between sRGB and linear light as it is read.
+    pub(crate) converts: bool,
+}
+
+/// What `effects.wgsl` makes of one picture, or of two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Formula {
+    Copy,
+    Blur,
+    Matrix,
+    Tile,
+    Composite,
+    Arithmetic,
+    Blend,
 }
 
 #[derive(Clone, Debug)]

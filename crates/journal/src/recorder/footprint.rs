@@ -131,7 +131,7 @@ impl Recorder {
             let usage = Usage { slots: prepared.slots, ..footprint.usage };
             let &Footprint { bounds_px, model, tie, .. } = footprint;
             self.log.push_draw(
-                Run { records: start..end, state: prepared.state, set, usage, outline: None },
+                Run { records: start..end, state: prepared.state, set, usage, ..Run::default() },
                 Outline { bounds_px, model, tie },
             );
         }

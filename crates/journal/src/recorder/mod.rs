@@ -1,11 +1,13 @@
 //! The recorder writes each draw into the log, as records in their final form.
 //!
 //! It only reads the [`DrawState`]. Most draws take the *quick path* of `quick/`, and the rest
-//! the general one of `streamed.rs`, `meshes.rs`, `coverage.rs` and `replay.rs`.
+//! the general one of `streamed.rs`, `meshes.rs`, `coverage.rs` and `replay.rs`. `layers/` draws
+//! finished layers.
 
 mod clips;
 mod coverage;
 mod footprint;
+mod layers;
 mod meshes;
 mod quick;
 mod recent;
@@ -19,6 +21,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use coverage::MaskGrid;
 pub(crate) use footprint::{Outcome, Overhang, project, project_in};
+pub(crate) use layers::Picture;
 pub(crate) use replay::{Block, Piece};
 pub(crate) use streamed::ListOf;
 
@@ -39,6 +42,7 @@ pub(crate) struct Recorder {
     textures: textures::TextureCache,
     clips: clips::ClipLinks,
     replays: replay::ReplayCache,
+    layers: layers::LayerCache,
     /// Where in the table the coverage of each mask is.
     masks: FxHashMap<Id, u32>,
     /// The link to the uniforms that a hook was last drawn with.
@@ -57,6 +61,7 @@ impl Recorder {
             textures: textures::TextureCache::default(),
             clips: clips::ClipLinks::default(),
             replays: replay::ReplayCache::default(),
+            layers: layers::LayerCache::default(),
             masks: FxHashMap::default(),
             uniforms: None,
         }
@@ -73,6 +78,7 @@ impl Recorder {
         self.textures.clear();
         self.clips.clear();
         self.replays.clear();
+        self.layers.clear();
         self.masks.clear();
         self.uniforms = None;
     }

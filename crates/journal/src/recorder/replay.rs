@@ -123,7 +123,7 @@ impl Recorder {
                         slots,
                         ..Usage::under(state.clips.visible_px())
                     },
-                    outline: None,
+                    ..Run::default()
                 };
                 recorder
                     .log

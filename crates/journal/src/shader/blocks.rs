@@ -33,8 +33,12 @@ pub(crate) struct DrawBlock {
     pub(crate) replay_links: u32,
     /// For a lone replay, what the table would have held of it.
     pub(crate) replay: [u32; 4],
-    /// The size of a pixel in clip space, and padding.
-    pub(crate) pixel_size: Vec4,
+    /// The size of a pixel in clip space.
+    pub(crate) pixel_size: Vec2,
+    /// From a layer's pixels to those of its page.
+    pub(crate) offset_px: Vec2,
+    /// Where in the table the records' own offsets start, and padding.
+    pub(crate) offsets: [u32; 4],
 }
 
 /// The numbers of a material, which do not change its program.

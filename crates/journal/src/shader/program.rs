@@ -3,7 +3,7 @@
 use daybook_base::{Id, Wrap};
 
 use super::SlotBlock;
-use crate::log::{Fixed, Primitive, State};
+use crate::log::{Fixed, Formula, Primitive, State};
 use crate::material::{FogCurve, MAX_LAYERS, SurfaceAlpha};
 use crate::needs::Needs;
 use crate::resource::Storage;
@@ -22,7 +22,7 @@ pub(crate) const MESH_INPUTS: [&str; 7] = [
 
 /// Stands for the source of a shader. Equal keys have equal sources.
 ///
-/// Its textures are numbered layer by layer, and the heap comes last.
+/// Its textures are numbered layer by layer, or are an effect's two pages, and the heap comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     pub(crate) assembly: Assembly,
@@ -37,6 +37,8 @@ pub struct Program {
     pub(super) fog: Option<FogCurve>,
     pub(super) is_lit: bool,
     pub(super) is_tinted: bool,
+    /// With whether it converts between sRGB and linear light.
+    pub(super) effect: Option<(Formula, bool)>,
     hook: Option<Id>,
 }
 
@@ -130,6 +132,10 @@ impl Program {
             fog: style.fog.map(|fog| fog.curve),
             is_lit: style.lighting.is_some(),
             is_tinted,
+            effect: match state.primitive {
+                Primitive::Effect(processing) => Some((processing.formula, processing.converts)),
+                _ => None,
+            },
             hook: style.shader.as_ref().map(Shader::id),
         }
     }
@@ -170,7 +176,7 @@ impl Sampling {
 impl Assembly {
     fn of(state: &State) -> Self {
         match (&state.primitive, state.style.polygon_mode) {
-            (Primitive::Face, PolygonMode::Fill) => Self::Face,
+            (Primitive::Face, PolygonMode::Fill) | (Primitive::Effect(_), _) => Self::Face,
             (Primitive::Face, PolygonMode::Wireframe) => Self::FaceEdges,
             (Primitive::Face, PolygonMode::Points) => Self::FaceCorners,
             (Primitive::Line, _) => Self::Line,

@@ -6,10 +6,11 @@ use super::program::{Filtering, LayerProgram, Uncovered};
 use super::template::{Scope, expand};
 use super::{Assembly, MESH_INPUTS, Program, Sampling};
 use crate::hook::{HookAttribute, PRELUDE};
+use crate::log::Formula;
 use crate::material::{FogCurve, Source, SurfaceAlpha};
 use crate::needs::Needs;
 use crate::record::wgsl_constants;
-use crate::{Combine, Compare, Operand, Shader};
+use crate::{BlendMode, Combine, Compare, Operand, Shader};
 
 const TEMPLATE: &str = concat!(
     include_str!("wgsl/interface.wgsl"),
@@ -20,6 +21,8 @@ const TEMPLATE: &str = concat!(
     include_str!("wgsl/lighting.wgsl"),
     include_str!("wgsl/sdf.wgsl"),
     include_str!("wgsl/coverage.wgsl"),
+    include_str!("wgsl/blending.wgsl"),
+    include_str!("wgsl/effects.wgsl"),
     include_str!("wgsl/fragment.wgsl"),
 );
 
@@ -28,7 +31,7 @@ impl Program {
     pub(crate) fn wgsl(&self, hook: Option<&Shader>) -> String {
         let attributes = (MESH_INPUTS.len()..).zip(hook.map_or(&[][..], Shader::attributes));
         let attributes = attributes.filter(|&(location, _)| self.has_input(location));
-        let (mut layers, mut textures) = (Vec::new(), 0);
+        let (mut layers, mut textures) = (Vec::new(), self.effect.map_or(0, |_| 2));
         for (index, layer) in self.layers.iter().flatten().enumerate() {
             layers.push(layer_scope(index, layer, textures));
             textures += layer.sampling.map_or(0, Sampling::texture_count);
@@ -41,8 +44,18 @@ impl Program {
         ];
         values
             .extend(MESH_INPUTS.into_iter().zip((0..).map(|location: usize| location.to_string())));
-        let lists =
-            vec![("layers", layers), ("attributes", attributes.map(attribute_scope).collect())];
+        let mode = |&mode: &BlendMode| Scope {
+            values: vec![
+                ("NAME", mode.to_string().replace('-', "_").to_uppercase()),
+                ("N", (mode as u32).to_string()),
+            ],
+            ..Scope::default()
+        };
+        let lists = vec![
+            ("layers", layers),
+            ("blend_modes", BlendMode::ALL.iter().map(mode).collect()),
+            ("attributes", attributes.map(attribute_scope).collect()),
+        ];
         let ours = expand(TEMPLATE, &Scope { flags: self.flags(hook), values, lists });
         [hook.map_or("", Shader::source), PRELUDE, &wgsl_constants(), &ours].join("\n")
     }
@@ -65,6 +78,7 @@ impl Program {
         let clips = needs.has_any(Needs::RECT_CLIP | Needs::SHAPED_CLIP);
         let has_shapes = needs.has_any(Needs::ROUNDED_RECTS | Needs::SEGMENTS);
         let has_normal = flags.contains(&("MESH_NORMAL", true));
+        let formula = self.effect.map(|(formula, _)| formula);
         flags.extend([
             ("MESH", is_mesh),
             ("FACE_EDGES", self.assembly == Assembly::FaceEdges),
@@ -75,6 +89,17 @@ impl Program {
             ("CROP", is_folded && needs.has(Needs::CROP)),
             ("PLACING", needs.has(Needs::PLACING)),
             ("CLIPS", clips),
+            ("OFFSETS", needs.has(Needs::OFFSETS)),
+            ("VARYING_OFFSET", clips && needs.has(Needs::OFFSETS)),
+            ("EFFECT", formula.is_some()),
+            ("CONVERTS", self.effect.is_some_and(|(_, converts)| converts)),
+            ("COPY", formula == Some(Formula::Copy)),
+            ("BLUR", formula == Some(Formula::Blur)),
+            ("COLOR_MATRIX", formula == Some(Formula::Matrix)),
+            ("TILE", formula == Some(Formula::Tile)),
+            ("COMPOSITE", formula == Some(Formula::Composite)),
+            ("ARITHMETIC", formula == Some(Formula::Arithmetic)),
+            ("BLEND", formula == Some(Formula::Blend)),
             ("RECORDED_CLIP", needs.has(Needs::RECORDED_CLIP)),
             ("SHAPED_CLIPS", needs.has(Needs::SHAPED_CLIP)),
             ("MASKS", needs.has(Needs::MASKS)),

@@ -118,6 +118,11 @@ impl Clips {
         };
     }
 
+    /// Leaves the clip of a recording to an item, so that the records need not carry it.
+    pub(crate) fn forget_recorded(&mut self) {
+        self.current.recorded = None;
+    }
+
     /// Pops all but `count` clips.
     #[inline]
     pub(crate) fn restore(&mut self, count: usize) {
@@ -142,7 +147,7 @@ impl Clips {
     pub(crate) fn add_shape(&mut self, shape: ClipShape, bounds_px: Rect, core_px: Rect) {
         self.shapes.push(shape);
         self.current.shape_count = self.shapes.len();
-        self.narrow(Rect { min: bounds_px.min.floor(), max: bounds_px.max.ceil() });
+        self.narrow(bounds_px.rounded_out());
         let whole_pixels = Rect { min: core_px.min.ceil(), max: core_px.max.floor() };
         self.current.clear_px = self.current.clear_px.intersection(whole_pixels);
     }

@@ -7,6 +7,7 @@
 
 mod angle;
 mod clips;
+mod layers;
 mod materials;
 mod matrices;
 mod view;
@@ -16,6 +17,7 @@ use std::ops::Deref;
 use glam::{Affine2, Mat3A, Mat4, Vec2, Vec4, Vec4Swizzles};
 
 pub(crate) use clips::{ClipForm, ClipShape, Clips};
+pub(crate) use layers::{LayerRole, LayerSpace};
 pub(crate) use materials::Materials;
 use matrices::Matrices;
 pub(crate) use view::{View, planar};
@@ -42,13 +44,23 @@ pub(crate) struct Settings {
     pub(crate) options: JournalOptions,
 }
 
-/// What a pushed viewport or target has to restore.
+/// What a pushed viewport, target or layer has to restore.
 pub(crate) struct Scope {
     view: View,
     /// The number of clips, with the scope's own, which only its pop may remove.
     pub(crate) clip_count: usize,
-    pub(crate) target: Option<Storage>,
+    pub(crate) kind: ScopeKind,
     matrix_floor: usize,
+}
+
+pub(crate) enum ScopeKind {
+    Viewport,
+    Target(Storage),
+    Layer(LayerSpace, LayerRole),
+    /// A layer in a recording, and whether the clip around it was made an item for its sake.
+    RecordedLayer {
+        has_clip: bool,
+    },
 }
 
 impl Deref for DrawState {
@@ -118,21 +130,21 @@ impl DrawState {
     }
 
     /// Saves the view and the clip. A target also gets a matrix of its own.
-    pub(crate) fn push_scope(&mut self, target: Option<Storage>) {
+    pub(crate) fn push_scope(&mut self, kind: ScopeKind) {
         let matrix_floor = self.matrices.floor;
-        if target.is_some() {
+        if matches!(kind, ScopeKind::Target(_)) {
             self.matrices.push();
             self.matrices.set(Mat4::IDENTITY);
             self.matrices.floor = self.matrices.depth();
         }
         let Settings { view, clips, scopes, .. } = self.change();
         clips.save();
-        scopes.push(Scope { view: *view, clip_count: clips.count(), target, matrix_floor });
+        scopes.push(Scope { view: *view, clip_count: clips.count(), kind, matrix_floor });
     }
 
     pub(crate) fn pop_scope(&mut self) -> Option<Scope> {
         let scope = self.change().scopes.pop()?;
-        if scope.target.is_some() {
+        if matches!(scope.kind, ScopeKind::Target(_)) {
             self.matrices.pop_to(self.matrices.floor - 1);
             self.matrices.floor = scope.matrix_floor;
         }
@@ -155,7 +167,7 @@ impl DrawState {
 
     pub(crate) fn pixels_from_local(&self) -> Option<Affine2> {
         let zoom = Affine2::from_scale(Vec2::splat(self.view.pixels_per_unit()));
-        Some(zoom * planar(&self.to_pixels())?)
+        Some(Affine2::from_translation(-self.view.shift_px) * zoom * planar(&self.to_pixels())?)
     }
 
     /// The largest local distance that one pixel spans at `point`.

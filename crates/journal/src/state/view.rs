@@ -2,13 +2,20 @@
 
 use glam::{Affine2, Mat2, Mat4, UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
-use crate::{PixelRect, Projection, Rect};
+use super::LayerSpace;
+use crate::{Effects, PixelRect, Projection, Rect};
 
 #[derive(Clone, Copy)]
 pub(crate) struct View {
     /// A recording has no pixels yet, so everything called pixels is then in its own units.
     pub(crate) is_recording: bool,
+    /// Where the device cuts by itself. A layer has neighbours on its page, so for one it is everything.
     pub(crate) target_px: Rect,
+    /// The pixels of the target or the layer, and the furthest that a layer within it may reach.
+    pub(crate) area_px: Rect,
+    pub(crate) reachable_px: Rect,
+    /// From the target's pixels to those of the current layer.
+    pub(crate) shift_px: Vec2,
     pub(crate) scale_factor: f32,
     pub(crate) viewport_px: Rect,
     pub(crate) projection: Projection,
@@ -24,6 +31,8 @@ impl View {
         let view = Self {
             is_recording: false,
             target_px,
+            area_px: target_px,
+            reachable_px: target_px.expanded(Effects::MAX_REACH_PX),
             viewport_px: target_px,
             ..Self::of_recording(scale_factor)
         };
@@ -34,6 +43,9 @@ impl View {
         Self {
             is_recording: true,
             target_px: Rect::EVERYTHING,
+            area_px: Rect::EVERYTHING,
+            reachable_px: Rect::EVERYTHING,
+            shift_px: Vec2::ZERO,
             scale_factor,
             viewport_px: Rect::default(),
             projection: Projection::PIXELS,
@@ -41,6 +53,18 @@ impl View {
             is_mirrored: false,
             world_from_pixels: Some([Vec4::ZERO, Vec4::ONE]),
         }
+    }
+
+    /// The same view of the world, in the pixels of a layer.
+    pub(crate) fn of_layer(self, &LayerSpace { area_px, shift_px, .. }: &LayerSpace) -> Self {
+        let view = Self {
+            target_px: Rect::EVERYTHING,
+            area_px,
+            reachable_px: self.reachable_px.translated(shift_px),
+            shift_px: self.shift_px + shift_px,
+            ..self
+        };
+        view.with_viewport(self.viewport_px.translated(shift_px))
     }
 
     pub(crate) fn with_projection(self, projection: Projection) -> Self {

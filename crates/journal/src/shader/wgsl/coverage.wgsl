@@ -124,10 +124,10 @@ fn db_clip_coverage(first: u32, pixel: vec2f) -> f32 {
 
 
 #if RECORDED_CLIP
-fn db_recorded_clip_coverage(in: DbVaryings) -> f32 {
+fn db_recorded_clip_coverage(in: DbVaryings, pixel: vec2f) -> f32 {
     let ramps = saturate(in.within_clip * in.clip_position.w + 0.5);
     let shares = max(ramps.xz + ramps.yw - 1.0, vec2f());
-    let coverage = shares.x * shares.y * db_rect_coverage(in.links.zw, in.clip_position.xy);
+    let coverage = shares.x * shares.y * db_rect_coverage(in.links.zw, pixel);
 #if HARD_CLIPS
     return step(0.5, coverage);
 #else

@@ -8,7 +8,11 @@ fn db_fragment(
 #end
 ) -> @location(0) vec4f {
     var is_kept = true;
+#if EFFECT
+    var color = db_formula(in) * bitcast<f32>(in.readings.w);
+#else
     var color = db_layers(in);
+#end
 #if OWN_SHAPES || OWN_MASKS
     var coverage = db_own_coverage(in);
 #else
@@ -44,11 +48,16 @@ fn db_fragment(
 #if TINTED
     color = vec4f(mix(color.rgb, db_unpack_color(db_draw.tint).rgb * color.a, 0.7), color.a);
 #end
+#if VARYING_OFFSET
+    let pixel = in.clip_position.xy - in.offset;
+#else
+    let pixel = in.clip_position.xy - db_draw.offset;
+#end
 #if CLIPS
-    coverage *= db_clip_coverage(in.links.x, in.clip_position.xy);
+    coverage *= db_clip_coverage(in.links.x, pixel);
 #end
 #if RECORDED_CLIP
-    coverage *= db_recorded_clip_coverage(in);
+    coverage *= db_recorded_clip_coverage(in, pixel);
 #end
 #if DISCARDS_UNCOVERED
     is_kept = is_kept && coverage > 0.0;

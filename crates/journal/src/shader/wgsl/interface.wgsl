@@ -8,6 +8,8 @@ struct DbDraw {
     replay_links: u32,
     replay: vec4u,
     pixel_size: vec2f,
+    offset: vec2f,
+    offsets: u32,
 }
 
 struct DbLight {
@@ -118,6 +120,18 @@ struct DbVaryings {
     // has the pixels of its own clip there.
     @location($LOCATION) @interpolate(flat, either) links: vec4u,
 #end
+#if VARYING_OFFSET
+    @location($LOCATION) @interpolate(flat, either) offset: vec2f,
+#end
+#if EFFECT
+    // The place in each of the two pictures.
+    @location($LOCATION) texels: vec4f,
+    @location($LOCATION) @interpolate(flat, either) first_bounds: vec4f,
+    @location($LOCATION) @interpolate(flat, either) second_bounds: vec4f,
+    @location($LOCATION) @interpolate(flat, either) readings: vec4u,
+    @location($LOCATION) @interpolate(flat, either) numbers: vec4f,
+    @location($LOCATION) @interpolate(flat, either) numbers_link: u32,
+#end
 #if RECORDED_CLIP
     @location($LOCATION) within_clip: vec4f,
 #end
@@ -157,3 +171,14 @@ fn db_straight_rgb(color: vec4f) -> vec3f {
     return color.rgb / max(color.a, 1e-6);
 }
 
+
+#if LIT || CONVERTS
+fn db_linear_from_srgb(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+}
+
+fn db_srgb_from_linear(color: vec3f) -> vec3f {
+    let curved = 1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curved, color * 12.92, color <= vec3f(0.0031308));
+}
+#end

@@ -24,15 +24,6 @@ fn db_normal(in: DbVaryings, is_front: bool) -> vec3f {
 #end
 
 #if LIT
-fn db_linear_from_srgb(color: vec3f) -> vec3f {
-    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
-}
-
-fn db_srgb_from_linear(color: vec3f) -> vec3f {
-    let curved = 1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
-    return select(curved, color * 12.92, color <= vec3f(0.0031308));
-}
-
 fn db_light(color: vec4f, position: vec3f, normal: vec3f) -> vec4f {
     let eye = db_towards_eye(position);
     var diffuse = db_scene.ambient.rgb;

@@ -100,7 +100,7 @@ fn db_section(record: DbRecord, flag: u32) -> u32 {
 // The matrix, the clip, the hook's uniforms, and whether the gradient is radial.
 fn db_links(record: DbRecord) -> vec4u {
     var links = vec4u(DB_NONE, DB_NONE, DB_NONE, 0u);
-#if PLACING || LINKED || RADIAL || RECORDED_CLIP
+#if PLACING || LINKED || RADIAL || EFFECT
     if db_has(record, DB_LINKS) {
         links = db_texel(db_section(record, DB_LINKS));
     }

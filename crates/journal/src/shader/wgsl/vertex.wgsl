@@ -130,10 +130,11 @@ fn db_recorded_clip(record: DbRecord, link: u32, point: vec3f) -> DbRecordedClip
 @vertex
 fn db_vertex(input: DbInput) -> DbVaryings {
 #if MESH
-    let record = db_record(input.instance);
+    let index = input.instance;
 #else
-    let record = db_record(input.index / $VERTICES_PER_RECORDu);
+    let index = input.index / $VERTICES_PER_RECORDu;
 #end
+    let record = db_record(index);
     let links = db_links(record);
     let source = db_source(input, record, links);
     var point = source.vertex;
@@ -179,6 +180,16 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     }
 #end
 
+#if EFFECT
+    let first = db_linked_vector(links.z);
+    let second = db_linked_vector(links.z + 2u);
+    out.texels = point.position.xyxy * vec4f(first.xy, second.xy) + vec4f(first.zw, second.zw);
+    out.first_bounds = db_linked_vector(links.z + 1u);
+    out.second_bounds = db_linked_vector(links.z + 3u);
+    out.readings = db_linked(links.z + 4u);
+    out.numbers_link = links.z + 5u;
+    out.numbers = db_linked_vector(out.numbers_link);
+#end
 #if ANY_LAYER
     var entry = db_layer_entry(record, 0u, source.at);
     point.uv = entry.uv;
@@ -200,7 +211,16 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     let world = record.model * vec4f(point.position, 1.0);
 #end
     let pixel = db_scene.pixels_from_world * world;
-    let from_corner = pixel.xy * db_draw.pixel_size - pixel.w;
+#if OFFSETS
+    let offsets = db_linked_vector(db_draw.offsets + index / 2u);
+    let offset = select(offsets.xy, offsets.zw, index % 2u == 1u);
+#else
+    let offset = db_draw.offset;
+#end
+#if VARYING_OFFSET
+    out.offset = offset;
+#end
+    let from_corner = (pixel.xy + offset * pixel.w) * db_draw.pixel_size - pixel.w;
     out.clip_position = vec4f(from_corner.x, -from_corner.y, pixel.zw);
 #if RECORDED_CLIP
     let clip = db_recorded_clip(record, links.y, pixel.xyw);
