@@ -14,7 +14,7 @@
 //! |---|---|
 //! | [`Journal`] | rectangles, triangles and meshes, with a [`Material`], [`Texture`]s, clips and targets |
 //! | [`mesh`] | lazy meshes, baking and model files |
-//! | [`paint`] | anti-aliased shapes, paths, gradients and text |
+//! | [`paint`] | anti-aliased shapes, paths, gradients, text and SVG |
 //! | [`frame`] | a window or a headless run, events, cameras and animation, as a tree of nodes |
 //! | [`Backend`] and [`ir`] | what draws the batches, and how to write another |
 //!
@@ -28,6 +28,7 @@
 //! | `glow-0-18`, `wgpu-31` | drawing inside a host's renderer. Only these expose types of glow or wgpu |
 //! | `window` | `frame::Window` |
 //! | `text` | fonts, text and `frame::inspector` |
+//! | `svg` | `paint::Svg`, and paths from SVG path data |
 //! | `png`, `jpeg` | image files |
 //! | `obj`, `stl`, `ply`, `gltf` | model files |
 //! | `rayon` | baking on every core |

@@ -6,6 +6,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use daybook::frame::{Node, group, render};
+use daybook::glam::Vec2;
 use daybook::mesh::{MeshError, join};
 use daybook::{Mesh, VertexArray};
 
@@ -44,6 +45,8 @@ pub(crate) struct Plan {
     drawn: Option<Drawn>,
     /// Whether it draws a mesh without saying how that is to be seen.
     needs_camera: bool,
+    /// The size of a drawing that has one of its own.
+    size: Option<Vec2>,
 }
 
 /// A mesh that is baked once, when it is first needed, for all the nodes that draw it.
@@ -96,6 +99,10 @@ impl Blueprint {
         self.0.needs_camera
     }
 
+    pub(crate) fn size(&self) -> Option<Vec2> {
+        self.0.size
+    }
+
     /// Calls `visit` with each mesh that is drawn in a part that has not been `seen`.
     pub(crate) fn each_drawn<'a>(
         &'a self,
@@ -129,6 +136,7 @@ impl Plan {
             flatten: Box::new(join),
             flattened: OnceLock::new(),
             drawn: None,
+            size: None,
         }
     }
 
@@ -146,6 +154,10 @@ impl Plan {
 
     pub(crate) fn needing_camera(self, needs_camera: bool) -> Self {
         Self { needs_camera, ..self }
+    }
+
+    pub(crate) fn of_size(self, size: Vec2) -> Self {
+        Self { size: Some(size), ..self }
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use daybook::mesh::ModelError;
-use daybook::paint::Fonts;
+use daybook::paint::{Fonts, SvgError};
 
 use crate::error::Place;
 use crate::registry::Product;
@@ -95,7 +95,12 @@ impl<'a> Inputs<'a> {
                 let path = model.path().unwrap_or(node.path()).into();
                 Place { path, line: model.line() }.error(kind, model.kind().to_string())
             }
-            _ => node.error(kind, error),
+            _ => match error.downcast_ref::<SvgError>() {
+                Some(svg) if node.line().is_none() => {
+                    Place { path: node.path().into(), line: svg.line() }.error(kind, svg.message())
+                }
+                _ => node.error(kind, error),
+            },
         }
     }
 }

@@ -129,6 +129,9 @@ impl MainLoopItem for LiveScene {
             self.show(env, loaded).unwrap_or_else(|error| self.fail(env, error));
         }
         journal.clear(self.scene.background());
+        if self.scene.is_drawing() {
+            draw_chequers(journal);
+        }
         if let Err(error) = self.root.execute(env, journal) {
             self.fail(env, self.scene.graph().output().error(SceneErrorKind::Build, error));
         }
@@ -190,6 +193,21 @@ impl Reloader {
                 return;
             }
             waker.wake_by_ref();
+        }
+    }
+}
+
+/// A window is opaque, so this stands for a transparent background, as in an editor of pictures.
+fn draw_chequers(journal: &mut Journal) {
+    const SIDE: f32 = 16.0;
+    journal.clear(Color::WHITE);
+    let count = (journal.size() / SIDE).ceil().as_uvec2();
+    for y in 0..count.y {
+        for x in (y % 2..count.x).step_by(2) {
+            journal.draw_rect(
+                Rect::new(x as f32 * SIDE, y as f32 * SIDE, SIDE, SIDE),
+                Color::hex(0xd8d8d8),
+            );
         }
     }
 }

@@ -61,14 +61,14 @@ impl Loader {
         Self { registry, cache, fonts, model_root: None, stamps }
     }
 
-    /// Lets models name any file within the folder `root`, as
+    /// Lets models and SVGs name any file within the folder `root`, as
     /// [`Model::load_within`](daybook::mesh::Model::load_within) does.
     #[must_use]
     pub fn with_model_root(self, root: impl Into<PathBuf>) -> Self {
         Self { model_root: Some(root.into()), cache: HashMap::new(), ..self }
     }
 
-    /// Loads a scene file, or a model file as a scene of one mesh.
+    /// Loads a scene file, or a model or an SVG as a scene of one node.
     ///
     /// Every node is checked, but only those that the output uses are built.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Scene, SceneError> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use daybook::frame::{Headless, Node};
-use daybook::glam::{UVec2, Vec3};
+use daybook::glam::{UVec2, Vec2, Vec3};
 use daybook::mesh::{BakeOptions, FaceCollection};
 use daybook::{Color, Cull, Light, Lighting, Lights, Material, Mesh, Msaa};
 
@@ -15,11 +15,13 @@ use crate::error::Result;
 use crate::loader::mesh_error;
 use crate::registry::Product;
 use crate::stamps::Stamps;
-use crate::{Blueprint, Graph, GraphNode, Loader, SceneError, SceneErrorKind};
+use crate::{Blueprint, Graph, GraphNode, Loader, SceneError, SceneErrorKind, Type};
 
 /// A mesh of fewer faces is baked before a progress bar could move.
 const QUICK_FACES: u64 = 100_000;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(20);
+
+const MAX_DRAWING_SIDE: f32 = 4096.0;
 
 /// What a `window` node says. A scene without one has that kind's defaults.
 #[derive(Clone, Debug)]
@@ -29,6 +31,15 @@ pub struct WindowSettings {
     pub(crate) size: UVec2,
     pub(crate) background: Color,
     pub(crate) msaa: Msaa,
+}
+
+impl WindowSettings {
+    /// A drawing that is a scene by itself has its own size, within reason, and nothing behind it.
+    pub(crate) fn of_drawing(size: Vec2) -> Self {
+        let fitted = size * (MAX_DRAWING_SIDE / size.max_element()).min(1.0);
+        let size = fitted.round().as_uvec2().max(UVec2::ONE);
+        Self { title: None, size, background: Color::TRANSPARENT, msaa: Msaa::Off }
+    }
 }
 
 impl Default for WindowSettings {
@@ -84,7 +95,7 @@ impl Scene {
 }
 
 impl Scene {
-    /// Loads a scene file, or a model file as a scene of one mesh, with the built-in kinds.
+    /// Loads a scene file, or a model or an SVG as a scene of one node, with the built-in kinds.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         Loader::default().load(path)
     }
@@ -175,6 +186,11 @@ impl Scene {
     /// The anti-aliasing that the window asks for.
     pub fn msaa(&self) -> Msaa {
         self.window.msaa
+    }
+
+    /// Whether the output is a drawing by itself.
+    pub(crate) fn is_drawing(&self) -> bool {
+        self.graph.output().output() == Type::Frame && self.contents.size().is_some()
     }
 
     /// What it was built from.

@@ -129,7 +129,7 @@ impl Driver {
 
     /// Draws what was logged. A mistake that a node takes care of is no error; a lost backend is.
     pub(crate) fn flush(&mut self, backend: &mut dyn Backend) -> Result<Stats, DrawError> {
-        self.journal.finish_frame(backend).or_else(|error| {
+        let stats = self.journal.finish_frame(backend).or_else(|error| {
             // This goes round `send`: a redraw for it would fail again, for ever.
             let event = Event::DrawFailed(error.to_string());
             if !is_loss(&error) && self.root.handle_event(&mut self.env, &event).is_consumed() {
@@ -137,7 +137,11 @@ impl Driver {
             } else {
                 Err(error)
             }
-        })
+        })?;
+        if std::mem::take(&mut self.env.wants_screenshot) {
+            self.send(&Event::Screenshot(backend.read_back(None)?.to_image()));
+        }
+        Ok(stats)
     }
 }
 

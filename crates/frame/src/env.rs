@@ -9,9 +9,10 @@ use daybook_journal::{Material, Rect};
 use glam::{UVec2, Vec2};
 
 use crate::camera::View;
+use crate::clipboard::Clipboard;
 use crate::input::Input;
 use crate::nodes::Translucent;
-use crate::{Button, Key, Modifiers, Ray};
+use crate::{Button, Cursor, FrameError, Key, Modifiers, Ray};
 
 /// The clock, the state of the input devices, and the controls of the window.
 #[derive(Debug)]
@@ -32,6 +33,8 @@ pub struct Env {
     pub(crate) depth_is_used: bool,
     /// The default material, made once because making one allocates.
     pub(crate) plain_material: Material,
+    pub(crate) clipboard: Clipboard,
+    pub(crate) wants_screenshot: bool,
     quitting: bool,
     waker: Waker,
 }
@@ -58,35 +61,6 @@ pub(crate) struct Controls {
     pub(crate) pointer_grabbed: bool,
     pub(crate) ime_caret: Option<Rect>,
     pub(crate) fullscreen: bool,
-}
-
-/// The look of the pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Cursor {
-    /// The usual arrow.
-    #[default]
-    Arrow,
-    /// Over a link or button.
-    Hand,
-    /// Over text.
-    Text,
-    /// For picking a point.
-    Crosshair,
-    /// Over something that can be dragged.
-    Grab,
-    /// While dragging.
-    Grabbing,
-    /// Over an edge that moves left and right.
-    ResizeHorizontal,
-    /// Over an edge that moves up and down.
-    ResizeVertical,
-    /// While busy.
-    Wait,
-    /// Over something that is disabled.
-    NotAllowed,
-    /// None at all.
-    Hidden,
 }
 
 /// # Time
@@ -209,6 +183,23 @@ impl Env {
         self.waker.clone()
     }
 
+    /// Asks for the picture of the frame that is being drawn, or else of the next. It comes as an
+    /// [`Event::Screenshot`](crate::Event::Screenshot).
+    pub fn request_screenshot(&mut self) {
+        self.wants_screenshot = true;
+        self.request_redraw();
+    }
+
+    /// The text on the clipboard, if it holds any. [`Headless`](crate::Headless) has one of its own.
+    pub fn clipboard_text(&mut self) -> Result<Option<String>, FrameError> {
+        self.clipboard.text()
+    }
+
+    /// Puts text on the clipboard.
+    pub fn set_clipboard_text(&mut self, text: &str) -> Result<(), FrameError> {
+        self.clipboard.set_text(text)
+    }
+
     /// Sets the window's title.
     pub fn set_title(&mut self, title: &str) {
         title.clone_into(&mut self.controls.title);
@@ -285,6 +276,8 @@ impl Env {
             translucent: Vec::new(),
             depth_is_used: false,
             plain_material: Material::new(),
+            clipboard: Clipboard::Private(None),
+            wants_screenshot: false,
             quitting: false,
             waker,
         }

@@ -21,6 +21,10 @@ pub enum FrameError {
     /// The window system refused.
     #[error("the window could not be run: {0}")]
     Window(String),
+    /// The system's clipboard could not be reached.
+    #[error("the clipboard failed: {0}")]
+    Clipboard(String),
+
     /// Nodes are nested deeper than [`Node::MAX_DEPTH`](crate::Node::MAX_DEPTH).
     #[error(
         "nodes are nested more than {} deep; put siblings in a `group`",

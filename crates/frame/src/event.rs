@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use daybook_base::Image;
 use glam::{UVec2, Vec2};
 
 use crate::Key;
@@ -99,6 +100,8 @@ pub enum Event {
     Focused(bool),
     /// Broadcast: [`Env::waker`](crate::Env::waker) was woken, once or more, since the last of these.
     Wake,
+    /// Broadcast: the picture that [`Env::request_screenshot`](crate::Env::request_screenshot) asked for.
+    Screenshot(Image),
     /// Broadcast: the system took the window's surface away. No frames are drawn until `Resumed`.
     Suspended,
     /// Broadcast: drawing goes on with a new backend, after `Suspended` or a lost context or
@@ -122,8 +125,17 @@ impl Event {
 
     /// Whether this reaches every node, shown or not, and cannot be consumed.
     pub fn is_broadcast(&self) -> bool {
-        use Event::{Focused, Resized, Resumed, ScaleChanged, Suspended, Wake};
-        matches!(self, Resized { .. } | ScaleChanged(_) | Focused(_) | Wake | Suspended | Resumed)
+        use Event::{Focused, Resized, Resumed, ScaleChanged, Screenshot, Suspended, Wake};
+        matches!(
+            self,
+            Resized { .. }
+                | ScaleChanged(_)
+                | Focused(_)
+                | Wake
+                | Screenshot(_)
+                | Suspended
+                | Resumed
+        )
     }
 
     /// Where this starts something. Moves and releases are aimed nowhere: they go on with a drag.

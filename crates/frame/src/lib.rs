@@ -19,6 +19,8 @@
 
 mod backend_kind;
 mod camera;
+mod clipboard;
+mod cursor;
 mod depth;
 mod driver;
 mod env;
@@ -38,7 +40,8 @@ pub use raw_window_handle;
 
 pub use self::backend_kind::BackendKind;
 pub use self::camera::{Camera, CameraControl, FlyCamera, OrbitCamera, Ray};
-pub use self::env::{Cursor, Env};
+pub use self::cursor::Cursor;
+pub use self::env::Env;
 pub use self::error::FrameError;
 pub use self::event::{Button, Event, Response, TouchPhase};
 pub use self::headless::Headless;

@@ -57,7 +57,7 @@ impl Timeline {
     }
 
     /// The progress now, asking for a frame when it next changes.
-    pub(crate) fn play(&self, env: &mut Env) -> f32 {
+    pub fn play(&self, env: &mut Env) -> f32 {
         let time = env.time();
         let repeats = self.repeat != Repeat::Once && !self.duration.is_zero();
         if repeats || time < self.delay.saturating_add(self.duration) {

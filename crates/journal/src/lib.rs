@@ -33,6 +33,7 @@ mod needs;
 mod record;
 
 mod effects;
+mod gradient;
 mod hook;
 mod mask;
 mod material;
@@ -61,6 +62,7 @@ pub use effects::{
 };
 pub use error::DrawError;
 pub use glam;
+pub use gradient::{Gradient, Spread};
 pub use hook::{Shader, ShaderError, UniformValue};
 pub use journal::Journal;
 pub use lights::{Light, Lights};

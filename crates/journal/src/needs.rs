@@ -17,7 +17,8 @@ impl Needs {
     pub(crate) const ROUNDED_RECTS: Self = Self(1 << 6);
     pub(crate) const ALL_SHAPES: Self = Self(1 << 7 | Self::ROUNDED_RECTS.0);
     pub(crate) const SEGMENTS: Self = Self(1 << 8);
-    pub(crate) const RADIAL: Self = Self(1 << 9);
+    /// Gradients that a sampler cannot do by itself.
+    pub(crate) const RAMPS: Self = Self(1 << 9);
     /// A hook's uniforms, which differ within the draw call.
     pub(crate) const UNIFORMS: Self = Self(1 << 10);
 
@@ -44,7 +45,7 @@ impl Needs {
         let placed = Self::CROP | Self::PLACING;
         let cut = placed | Self::RECT_CLIP;
         let common = cut | Self::ROUNDED_RECTS | Self::MASKS | Self::SEGMENTS | Self::SHAPED_CLIP;
-        let all = common | Self::ALL_SHAPES | Self::FILTERED_MASKS | Self::RADIAL;
+        let all = common | Self::ALL_SHAPES | Self::FILTERED_MASKS | Self::RAMPS;
         let tiers = [
             Self::NOTHING,
             Self::CROP,
@@ -55,6 +56,7 @@ impl Needs {
             cut | Self::SEGMENTS,
             cut | Self::ROUNDED_RECTS | Self::SHAPED_CLIP,
             common,
+            common | Self::RAMPS,
         ];
         let tiered =
             self.without(Self::UNIFORMS | Self::RECORDED_CLIP | Self::REPLAY_LINKS | Self::OFFSETS);

@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use daybook_base::Color;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
+use crate::gradient::RampShape;
 use crate::texture::KeptTexture;
-use crate::{Rect, Texture};
+use crate::{Gradient, Rect, Texture};
 
 /// The colour, texture and texture coordinates of one draw.
 ///
@@ -26,8 +27,8 @@ pub(crate) enum Coordinates<'a> {
     PerLayer(&'a [Rect]),
     /// The position, transformed.
     Mapped(Affine2),
-    /// The length of the transformed position, along the texture's middle row.
-    Radial(Affine2),
+    /// The offset that the transformed position has in a gradient, whose colours are the texture.
+    Ramp(Affine2, &'a Gradient, RampShape),
 }
 
 impl<'a> Paint<'a> {
@@ -59,11 +60,24 @@ impl<'a> Paint<'a> {
         Self { coordinates: Coordinates::Mapped(uv_from_position), ..self }
     }
 
-    /// Reads the texture from left to right as the transformed position goes from the origin to
-    /// the unit circle, for radial gradients.
+    /// Moves, turns or stretches a gradient or a [mapping](Paint::with_mapping), as drawing it under
+    /// `matrix` would.
     #[must_use]
-    pub fn with_radial_mapping(self, circle_from_position: Affine2) -> Self {
-        Self { coordinates: Coordinates::Radial(circle_from_position), ..self }
+    pub fn with_transform(mut self, matrix: Affine2) -> Self {
+        if let Coordinates::Mapped(mapping) | Coordinates::Ramp(mapping, ..) = &mut self.coordinates
+        {
+            *mapping *= matrix.inverse();
+        }
+        self
+    }
+
+    pub(crate) fn with_ramp(
+        self,
+        mapping: Affine2,
+        gradient: &'a Gradient,
+        shape: RampShape,
+    ) -> Self {
+        Self { coordinates: Coordinates::Ramp(mapping, gradient, shape), ..self }
     }
 
     /// The colour.
@@ -99,30 +113,40 @@ pub(crate) fn is_crop(uv: Rect) -> bool {
 pub(crate) struct KeptPaint {
     color: Color,
     texture: Option<KeptTexture>,
-    /// Any but `PerLayer`, whose list is in `layer_uvs`.
-    coordinates: Option<Coordinates<'static>>,
-    layer_uvs: Vec<Rect>,
+    coordinates: KeptCoordinates,
+}
+
+#[derive(Debug)]
+enum KeptCoordinates {
+    Within(Rect),
+    PerLayer(Vec<Rect>),
+    Mapped(Affine2),
+    Ramp(Affine2, Gradient, RampShape),
 }
 
 impl KeptPaint {
     pub(crate) fn new(paint: &Paint<'_>) -> Self {
-        let (coordinates, layer_uvs) = match paint.coordinates {
-            Coordinates::Within(uv) => (Some(Coordinates::Within(uv)), Vec::new()),
-            Coordinates::PerLayer(uvs) => (None, uvs.to_vec()),
-            Coordinates::Mapped(matrix) => (Some(Coordinates::Mapped(matrix)), Vec::new()),
-            Coordinates::Radial(matrix) => (Some(Coordinates::Radial(matrix)), Vec::new()),
+        let coordinates = match paint.coordinates {
+            Coordinates::Within(uv) => KeptCoordinates::Within(uv),
+            Coordinates::PerLayer(uvs) => KeptCoordinates::PerLayer(uvs.to_vec()),
+            Coordinates::Mapped(matrix) => KeptCoordinates::Mapped(matrix),
+            Coordinates::Ramp(matrix, gradient, shape) => {
+                KeptCoordinates::Ramp(matrix, gradient.clone(), shape)
+            }
         };
-        Self {
-            color: paint.color,
-            texture: paint.texture.map(KeptTexture::new),
-            coordinates,
-            layer_uvs,
-        }
+        Self { color: paint.color, texture: paint.texture.map(KeptTexture::new), coordinates }
     }
 
     pub(crate) fn lend(&self, draw: impl FnOnce(Paint<'_>)) {
         let texture = self.texture.as_ref().map(KeptTexture::get);
-        let coordinates = self.coordinates.unwrap_or(Coordinates::PerLayer(&self.layer_uvs));
+        let coordinates = match &self.coordinates {
+            KeptCoordinates::Within(uv) => Coordinates::Within(*uv),
+            KeptCoordinates::PerLayer(uvs) => Coordinates::PerLayer(uvs),
+            KeptCoordinates::Mapped(matrix) => Coordinates::Mapped(*matrix),
+            KeptCoordinates::Ramp(matrix, gradient, shape) => {
+                Coordinates::Ramp(*matrix, gradient, *shape)
+            }
+        };
         draw(Paint { color: self.color, texture: texture.as_ref(), coordinates });
     }
 }
@@ -134,7 +158,7 @@ impl Coordinates<'_> {
         let uv = match self {
             Self::Within(uv) => Some(uv),
             Self::PerLayer(uvs) => uvs.get(layer),
-            Self::Mapped(_) | Self::Radial(_) => None,
+            Self::Mapped(_) | Self::Ramp(..) => None,
         };
         uv.copied().filter(|&uv| is_crop(uv))
     }
@@ -146,7 +170,7 @@ impl Coordinates<'_> {
         match self {
             Self::Within(rect) => within(rect),
             Self::PerLayer(rects) => rects.get(layer).map_or(vertex.uv, within),
-            Self::Mapped(matrix) | Self::Radial(matrix) => {
+            Self::Mapped(matrix) | Self::Ramp(matrix, ..) => {
                 matrix.transform_point2(vertex.position.truncate())
             }
         }

@@ -20,13 +20,13 @@
 //!
 //! Sections and layers together are an *entry*. Records may share one: all sprites that show the
 //! whole of one texture do, and cost 32 bytes each. A *link* is the index of a texel of the table,
-//! where a matrix, a clip, a hook's uniforms or the coverage of a mask begins.
+//! where a matrix, a clip, a hook's uniforms, a gradient or the coverage of a mask begins.
 
 use bytemuck::{Pod, Zeroable};
 use daybook_base::Color;
 use glam::{Mat4, UVec2, Vec2, Vec4, Vec4Swizzles};
 
-use crate::{PixelRect, Rect};
+use crate::{PixelRect, Rect, Spread};
 
 pub(crate) type Texel = [u32; 4];
 
@@ -84,6 +84,8 @@ shared_constants! {
     FLAT_ARC = 5;
     /// Part of a polyline. Its record's corners are the point before it, its start and its end.
     SEGMENT = 6;
+    /// A rectangle with a radius for each corner.
+    CORNERS = 7;
 
     /// What the shader has to know of a texture whose region it keeps to.
     ONE_CHANNEL = 1;
@@ -91,6 +93,14 @@ shared_constants! {
     FILTERS_DIFFER = 4;
     HAS_LEVELS = 8;
     BLENDS_LEVELS = 16;
+
+    /// The shapes of gradient. 0 stands for none.
+    LINEAR = 1;
+    RADIAL = 2;
+    TWO_CIRCLES = 3;
+    CONIC = 4;
+    REPEAT = Spread::Repeat as u32;
+    REFLECT = Spread::Reflect as u32;
 
     /// How an effect reads a picture: its alpha alone, in one colour.
     SILHOUETTE = 1;
@@ -188,12 +198,12 @@ pub(crate) struct Links {
     pub(crate) matrix: u32,
     pub(crate) clip: u32,
     pub(crate) uniforms: u32,
-    /// 1 if the texture is read at the length of the texture coordinate.
-    pub(crate) is_radial: u32,
+    /// A gradient's [head](crate::Gradient::head).
+    pub(crate) ramp: u32,
 }
 
 impl Links {
-    pub(crate) const EMPTY: Self = Self { matrix: NONE, clip: NONE, uniforms: NONE, is_radial: 0 };
+    pub(crate) const EMPTY: Self = Self { matrix: NONE, clip: NONE, uniforms: NONE, ramp: NONE };
 }
 
 /// A block of coverage, one byte a pixel, column after column. Each column is padded to a multiple

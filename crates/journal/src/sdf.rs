@@ -2,11 +2,11 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use crate::Rect;
 use crate::needs::Needs;
-use crate::record::{ARC, ELLIPSE, FLAT_ARC, PIE, ROUNDED_RECT};
+use crate::record::{ARC, CORNERS, ELLIPSE, FLAT_ARC, PIE, ROUNDED_RECT};
 
 /// An anti-aliased shape that is drawn as one quad, in the same batch as rectangles and glyphs.
 ///
@@ -20,8 +20,8 @@ pub struct Sdf {
     pub(crate) rect: Rect,
     direction: Vec2,
     corner_radius: f32,
-    start_radians: f32,
-    sweep_radians: f32,
+    /// The start and the sweep of a sector, or the radius of each corner.
+    details: Vec4,
     stroke_width: Option<f32>,
     blur_radius: f32,
 }
@@ -31,6 +31,23 @@ impl Sdf {
     #[inline]
     pub fn rounded_rect(rect: Rect, radius: f32) -> Self {
         Self { corner_radius: radius, ..Self::of(ROUNDED_RECT, rect) }
+    }
+
+    /// A rectangle with a radius for each corner, clockwise from the top left one. If two do not fit
+    /// along a side, all shrink in proportion, as in CSS.
+    pub fn rounded_corners(rect: Rect, radii: [f32; 4]) -> Self {
+        let radii = Self::fitted_radii(rect, radii);
+        match radii == [radii[0]; 4] {
+            true => Self::rounded_rect(rect, radii[0]),
+            false => Self { details: radii.into(), ..Self::of(CORNERS, rect) },
+        }
+    }
+
+    /// The radii that [`Sdf::rounded_corners`] draws with.
+    pub fn fitted_radii(rect: Rect, radii: [f32; 4]) -> [f32; 4] {
+        let radii = Vec4::from(radii.map(|radius| radius.clamp(0.0, 1e30)));
+        let room = rect.size().abs().xyxy() / (radii + radii.yzwx());
+        (radii * room.to_array().into_iter().fold(1.0, f32::min)).into()
     }
 
     /// The ellipse or circle that fills `rect`.
@@ -47,7 +64,7 @@ impl Sdf {
     /// A slice of a disc.
     pub fn pie(center: Vec2, radius: f32, start_radians: f32, sweep_radians: f32) -> Self {
         let rect = Rect::from_center_size(center, Vec2::splat(2.0 * radius));
-        Self { start_radians, sweep_radians, ..Self::of(PIE, rect) }
+        Self { details: Vec4::new(start_radians, sweep_radians, 0.0, 0.0), ..Self::of(PIE, rect) }
     }
 
     /// A line of this width along part of a circle, with round ends.
@@ -102,15 +119,13 @@ impl Sdf {
     fn of(kind: u32, rect: Rect) -> Self {
         // `spanning` would hide a NaN, which has to reach the journal to be counted.
         let rect = if rect.is_finite() { Rect::spanning(rect.min, rect.max) } else { rect };
-        let (start_radians, sweep_radians) = (0.0, 0.0);
         Self {
             kind,
             is_line: false,
             rect,
             direction: Vec2::X,
             corner_radius: 0.0,
-            start_radians,
-            sweep_radians,
+            details: Vec4::ZERO,
             stroke_width: None,
             blur_radius: 0.0,
         }
@@ -119,8 +134,8 @@ impl Sdf {
     #[inline]
     pub(crate) fn is_finite(&self) -> bool {
         let stroke_width = self.stroke_width.unwrap_or(0.0);
-        let numbers = [self.start_radians, self.sweep_radians, stroke_width, self.blur_radius];
-        self.rect.is_finite() && !self.corner_radius.is_nan() && Vec4::from(numbers).is_finite()
+        let numbers = self.details + Vec4::new(stroke_width, self.blur_radius, 0.0, 0.0);
+        self.rect.is_finite() && !self.corner_radius.is_nan() && numbers.is_finite()
     }
 
     /// The quad that holds the shape and its soft edge, where a pixel is this large.
@@ -143,7 +158,8 @@ impl Sdf {
     pub(crate) fn core(&self) -> Option<Rect> {
         let is_solid = self.stroke_width.is_none() && self.blur_radius == 0.0 && !self.is_turned();
         let radius = self.corner_radius.min(self.rect.size().min_element() * 0.5).max(0.0);
-        (is_solid && self.kind == ROUNDED_RECT)
+        let radius = radius.max(self.details.max_element());
+        (is_solid && matches!(self.kind, ROUNDED_RECT | CORNERS))
             .then(|| self.rect.expanded(-radius * (1.0 - FRAC_1_SQRT_2)))
     }
 
@@ -165,16 +181,17 @@ impl Sdf {
         let (half_quad, half_size) = (quad.size() * 0.5, self.rect.size() * 0.5);
         let radius = self.corner_radius.min(half_size.min_element()).max(0.0);
         let half_stroke = self.stroke_width.map_or(-1.0, |width| width * 0.5);
-        let mut angles = Vec4::ZERO;
-        if self.kind >= PIE {
-            let axis = Vec2::from_angle(self.start_radians + self.sweep_radians * 0.5);
-            let opening = Vec2::from_angle((self.sweep_radians.abs() * 0.5).min(PI));
-            angles = (axis, opening).into();
+        let mut details = self.details;
+        if matches!(self.kind, PIE | ARC | FLAT_ARC) {
+            let [start_radians, sweep_radians, ..] = self.details.to_array();
+            let axis = Vec2::from_angle(start_radians + sweep_radians * 0.5);
+            let opening = Vec2::from_angle((sweep_radians.abs() * 0.5).min(PI));
+            details = (axis, opening).into();
         }
         [
             (half_size, half_quad).into(),
             Vec4::new(self.kind as f32, radius, half_stroke, self.blur_radius),
-            angles,
+            details,
         ]
     }
 }

@@ -1,4 +1,4 @@
-//! Anti-aliased shapes, paths, gradients and text, drawn through Daybook's journal.
+//! Anti-aliased shapes, paths, gradients, text and SVG, drawn through Daybook's journal.
 //!
 //! [`Canvas`] adds the drawing methods to a [`Journal`](daybook_journal::Journal). They log quads
 //! like any other draw, so they follow its matrix, material and clip, and batch
@@ -19,19 +19,24 @@
 
 mod canvas;
 mod coverage;
-mod gradient;
 mod nine_slice;
 mod path;
+mod pattern;
 mod shape;
 mod stroke;
+#[cfg(feature = "svg")]
+mod svg;
 #[cfg(feature = "text")]
 mod text;
 
 pub use canvas::Canvas;
-pub use gradient::Gradient;
+pub use daybook_journal::{Gradient, Spread};
 pub use nine_slice::NineSlice;
 pub use path::{FillRule, Path};
+pub use pattern::Pattern;
 pub use shape::Shape;
 pub use stroke::{Cap, Join, Stroke};
+#[cfg(feature = "svg")]
+pub use svg::{PathDataError, Svg, SvgError, SvgErrorKind, SvgReader};
 #[cfg(feature = "text")]
-pub use text::{Align, FontError, FontStats, Fonts, Text, TextStyle};
+pub use text::{Align, FontError, FontStats, Fonts, Span, Text, TextStyle};

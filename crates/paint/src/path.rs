@@ -5,9 +5,10 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use daybook_journal::Rect;
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 use crate::coverage::KeptMasks;
+use crate::{Shape, Stroke};
 
 /// An outline of lines and curves, to fill, stroke or clip with.
 ///
@@ -123,6 +124,28 @@ impl Path {
         Self { fill_rule, masks: OnceLock::new(), ..self }
     }
 
+    /// Whether filling the path would cover `point`.
+    pub fn contains(&self, point: Vec2) -> bool {
+        Shape::from(self).contains(point)
+    }
+
+    /// Whether stroking the path would cover `point`. The gaps between dashes do not.
+    pub fn stroke_contains(&self, stroke: impl Into<Stroke>, point: Vec2) -> bool {
+        Shape::from(self).stroke_contains(stroke, point)
+    }
+
+    /// Adds the contours of `other`, under `matrix`.
+    #[must_use]
+    pub fn with_path(self, other: &Self, matrix: Affine2) -> Self {
+        let place = |point| matrix.transform_point2(point);
+        other.segments().fold(self, |path, segment| match segment {
+            Segment::Move(point) => path.move_to(place(point)),
+            Segment::Line(end) => path.line_to(place(end)),
+            Segment::Cubic([a, b, end]) => path.cubic_to(place(a), place(b), place(end)),
+            Segment::Close => path.close(),
+        })
+    }
+
     pub(crate) fn elliptical_arc(self, center: Vec2, radii: Vec2, start: f32, sweep: f32) -> Self {
         let sweep = sweep.clamp(-TAU, TAU);
         // A cubic follows an eighth of a circle to within five millionths of the radius.
@@ -138,8 +161,9 @@ impl Path {
         })
     }
 
-    /// A rectangle around the path: `None` if it is empty, and NaN if any coordinate is not finite.
-    pub(crate) fn bounds(&self) -> Option<Rect> {
+    /// A rectangle around the path and its control points: `None` if it is empty, and NaN if any
+    /// coordinate is not finite.
+    pub fn bounds(&self) -> Option<Rect> {
         if self.has_non_finite {
             Some(Rect { min: Vec2::NAN, max: Vec2::NAN })
         } else {
@@ -147,7 +171,7 @@ impl Path {
         }
     }
 
-    pub(crate) fn segments(&self) -> impl Iterator<Item = Segment> {
+    pub(crate) fn segments(&self) -> impl Iterator<Item = Segment> + Clone {
         let mut points = self.points.iter().copied();
         self.verbs.iter().map_while(move |verb| {
             Some(match verb {
@@ -162,6 +186,18 @@ impl Path {
     /// The points, if the path is one open contour of straight lines.
     pub(crate) fn as_polyline(&self) -> Option<&[Vec2]> {
         (!self.has_more_than_lines).then_some(&self.points)
+    }
+
+    /// The rectangle, if the path runs once around an upright one.
+    #[cfg(feature = "svg")]
+    pub(crate) fn as_rect(&self) -> Option<Rect> {
+        let (&[a, b, c, d], rest) = self.points.split_first_chunk()?;
+        let is_one_contour =
+            self.verbs[1..].iter().all(|verb| matches!(verb, Verb::Line | Verb::Close));
+        let others = [a.with_x(c.x), c.with_x(a.x)];
+        let is_upright = [b, d] == others || [d, b] == others;
+        (is_one_contour && is_upright && rest.iter().all(|&point| point == a))
+            .then(|| Rect::spanning(a, c))
     }
 
     pub(crate) fn masks(&self) -> &Arc<KeptMasks> {

@@ -7,6 +7,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use daybook_journal::{Rect, Sdf};
 use glam::Vec2;
 
+use crate::coverage::Ink;
 use crate::{Cap, Join, Path, Stroke};
 
 /// Something to fill, stroke or clip with. A [`Rect`] and a `&`[`Path`] convert into one.
@@ -18,6 +19,7 @@ pub struct Shape<'a>(Form<'a>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Form<'a> {
     Rect { rect: Rect, radius: f32 },
+    Corners { rect: Rect, radii: [f32; 4] },
     Ellipse(Rect),
     Line(Vec2, Vec2),
     Arc(Sector),
@@ -38,6 +40,15 @@ impl<'a> Shape<'a> {
     #[inline]
     pub fn rounded_rect(rect: Rect, radius: f32) -> Self {
         Self(Form::Rect { rect, radius })
+    }
+
+    /// A rectangle with a radius for each corner, clockwise from the top left one. If two do not fit
+    /// along a side, all shrink in proportion, as in CSS.
+    pub fn rounded_corners(rect: Rect, radii: [f32; 4]) -> Self {
+        match radii == [radii[0]; 4] {
+            true => Self::rounded_rect(rect, radii[0]),
+            false => Self(Form::Corners { rect, radii }),
+        }
     }
 
     /// A circle.
@@ -67,6 +78,17 @@ impl<'a> Shape<'a> {
         Self(Form::Pie(Sector { center, radius, start: start_radians, sweep: sweep_radians }))
     }
 
+    /// Whether filling the shape would cover `point`.
+    pub fn contains(self, point: Vec2) -> bool {
+        Ink::new(self.to_path(), None).covers(point)
+    }
+
+    /// Whether stroking the shape would cover `point`. The gaps between dashes do not.
+    pub fn stroke_contains(self, stroke: impl Into<Stroke>, point: Vec2) -> bool {
+        let stroke = stroke.into();
+        stroke.width > 0.0 && Ink::new(self.to_path(), Some(stroke)).covers(point)
+    }
+
     /// The rectangle, if that is all the shape is.
     #[inline]
     pub(crate) fn as_rect(self) -> Option<Rect> {
@@ -81,6 +103,7 @@ impl<'a> Shape<'a> {
     pub(crate) fn fill_sdf(self) -> Option<Sdf> {
         match self.0 {
             Form::Rect { rect, radius } => Some(Sdf::rounded_rect(rect, radius)),
+            Form::Corners { rect, radii } => Some(Sdf::rounded_corners(rect, radii)),
             Form::Ellipse(rect) => Some(Sdf::ellipse(rect)),
             Form::Pie(pie) => Some(Sdf::pie(pie.center, pie.radius, pie.start, pie.sweep)),
             Form::Line(..) | Form::Arc(_) | Form::Path(_) => None,
@@ -93,6 +116,12 @@ impl<'a> Shape<'a> {
         let width = stroke.width;
         let outline = || self.fill_sdf().map(|sdf| sdf.stroked(width));
         match self.0 {
+            _ if stroke.dash_count > 0 => None,
+            Form::Corners { radii, .. }
+                if radii.iter().all(|&radius| radius > 0.0) || stroke.miters_right_angles() =>
+            {
+                outline()
+            }
             Form::Rect { radius, .. } if radius > 0.0 || stroke.miters_right_angles() => outline(),
             Form::Ellipse(_) => outline(),
             Form::Pie(_) if stroke.join == Join::Round => outline(),
@@ -121,7 +150,8 @@ impl<'a> Shape<'a> {
         let arc = |path: Path, of: Sector| path.arc(of.center, of.radius, of.start, of.sweep);
         Cow::Owned(match self.0 {
             Form::Path(path) => return Cow::Borrowed(path),
-            Form::Rect { rect, radius } => rounded_rect_path(rect, radius),
+            Form::Rect { rect, radius } => rounded_rect_path(rect, [radius; 4]),
+            Form::Corners { rect, radii } => rounded_rect_path(rect, radii),
             Form::Ellipse(rect) => {
                 Path::new().elliptical_arc(rect.center(), rect.size() / 2.0, 0.0, TAU).close()
             }
@@ -133,14 +163,16 @@ impl<'a> Shape<'a> {
     }
 }
 
-fn rounded_rect_path(rect: Rect, radius: f32) -> Path {
-    let radius = radius.min(rect.size().abs().min_element() / 2.0).max(0.0);
-    let (center, reach) = (rect.center(), rect.size().abs() / 2.0 - radius);
-    let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(Vec2::from);
-    let add_corner = |path: Path, (quarter, side): (usize, Vec2)| {
-        path.arc(center + reach * side, radius, quarter as f32 * FRAC_PI_2, FRAC_PI_2)
+/// It starts at the left of the top side and runs clockwise, so that dashes fall as in SVG.
+fn rounded_rect_path(rect: Rect, radii: [f32; 4]) -> Path {
+    let (radii, half_size) = (Sdf::fitted_radii(rect, radii), rect.size().abs() / 2.0);
+    let sides = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(Vec2::from);
+    let add_corner = |path: Path, corner: usize| {
+        let center = rect.center() + (half_size - radii[corner]) * sides[corner];
+        path.arc(center, radii[corner], (corner + 2) as f32 * FRAC_PI_2, FRAC_PI_2)
     };
-    corners.into_iter().enumerate().fold(Path::new(), add_corner).close()
+    let start = Path::new().move_to(rect.center() - half_size + Vec2::X * radii[0]);
+    [1, 2, 3, 0].into_iter().fold(start, add_corner).close()
 }
 
 impl From<Rect> for Shape<'_> {

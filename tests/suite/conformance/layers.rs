@@ -143,6 +143,9 @@ fn mapped_coordinates_follow_the_local_position() {
     let band = |along: f32| color_of_letter(['R', 'G', 'B', 'W'][(along as usize).min(3)]);
     let quarter = Affine2::from_scale(Vec2::splat(0.25));
     render(Paint::from(&ramp).with_mapping(quarter)).assert_each(|x, y| band(local(x, y).x));
-    render(Paint::from(&ramp).with_radial_mapping(quarter))
+    let colors = [Color::RED, Color::GREEN, Color::BLUE, Color::WHITE];
+    let steps =
+        (0..8_u8).map(|end| (f32::from(end.div_ceil(2)) / 4.0, colors[usize::from(end / 2)]));
+    render(daybook::Gradient::new(steps).radial(Vec2::ZERO, 4.0))
         .assert_each(|x, y| band(local(x, y).length()));
 }

@@ -118,13 +118,14 @@ impl<'a> Caller<'a> {
         let (texture, uvs) = (dice.pick(&self.textures), [rect(dice), Rect::UNIT]);
         let textured = Paint::from(&texture).with_color(dice.color());
         let mapping = Affine2::from_scale(dice.vec2());
+        let gradient = daybook::Gradient::new(dice.list(4, |it| (it.vec2().x, it.color())));
         let paint = match dice.below(8) {
             0..2 => dice.color().into(),
             2..4 => textured,
             4 => textured.with_uv(uvs[0]),
             5 => textured.with_layer_uvs(&uvs),
             6 => textured.with_mapping(mapping),
-            _ => textured.with_radial_mapping(mapping),
+            _ => gradient.two_circles(dice.vec2(), dice.vec2().x, dice.vec2(), dice.vec2().x),
         };
         let vertices = |dice: &mut Dice<'_>| dice.list(7, |it| Vertex::new(it.vec3()));
         match dice.below(12) {

@@ -36,13 +36,16 @@ pub(super) struct Link {
 }
 
 impl Document {
-    /// A model file is a scene of one `model` node.
-    pub(super) fn of_model(file: &Place, registry: &Registry) -> Option<Self> {
-        ModelFormat::from_path(&file.path)?;
-        let kind = registry.kind("model").ok()?.clone();
+    /// A model file is a scene of one `model` node, and an SVG of one `svg` node.
+    pub(super) fn of_asset(file: &Place, registry: &Registry) -> Option<Self> {
+        let ending = file.path.extension()?.to_ascii_lowercase();
+        let is_svg = ending == "svg" || ending == "svgz";
+        let name =
+            if is_svg { "svg" } else { ModelFormat::from_path(&file.path).map(|_| "model")? };
+        let kind = registry.kind(name).ok()?.clone();
         let mut values: Vec<_> = kind.params().iter().map(|p| p.default_value().cloned()).collect();
         values[kind.position("file")?] = Some(Value::File(file.path.file_name()?.into()));
-        let (name, place, lines) = ("model".to_owned(), file.clone(), vec![None; values.len()]);
+        let (name, place, lines) = (name.to_owned(), file.clone(), vec![None; values.len()]);
         let node = Declaration { name, place, kind, values, lines, links: Vec::new() };
         Some(Self { nodes: vec![node], output: None })
     }

@@ -70,8 +70,8 @@ impl Reader<'_> {
             let limit = Scene::MAX_IMPORT_DEPTH;
             return Err(blame(TooLarge, format!("imports are nested past the limit of {limit}")));
         }
-        let document = match Document::of_model(file, self.registry) {
-            Some(model) => model,
+        let document = match Document::of_asset(file, self.registry) {
+            Some(asset) => asset,
             None => {
                 self.bytes = self.bytes.saturating_add(size);
                 if self.bytes > Scene::MAX_BYTES {

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use daybook::glam::Vec2;
 use daybook::mesh::Model;
-use daybook::{Image, Mesh, Shader};
+use daybook::paint::{Canvas, SvgReader};
+use daybook::{Color, Image, Mesh, Rect, Shader, frame};
 
-use crate::{Kind, Param, kinds};
+use crate::blueprint::Plan;
+use crate::{Blueprint, Kind, Param, kinds};
 
 /// Far more than a shader may have, so that [`Shader::new`] is the one to state its limit.
 const MAX_SHADER_BYTES: u64 = 1 << 24;
@@ -24,6 +27,30 @@ pub(super) fn kinds() -> Vec<Kind> {
             model.files().iter().for_each(|file| inputs.watch(file));
             model.warnings().iter().for_each(|warning| inputs.warn(warning));
             model.mesh()
+        }
+
+        /// An SVG drawing, in 2D.
+        svg[inputs](
+            /// An SVG or SVGZ file.
+            file: PathBuf,
+            /// Left, top, width and height of what it is fitted into. By default, the whole picture.
+            rect: Option<Rect>,
+            /// The colour of an icon: of `currentColor`, and of shapes that have no fill of their own.
+            color: Option<Color>,
+        ) -> Blueprint {
+            let reader = inputs.model_root.into_iter().fold(SvgReader::new(), SvgReader::with_root);
+            let svg = color.into_iter().fold(reader, SvgReader::with_color).load(file)?;
+            svg.files().iter().for_each(|file| inputs.watch(file));
+            svg.warnings().iter().for_each(|warning| inputs.warn(warning));
+            let size = svg.size();
+            let make = move |_| {
+                let svg = svg.clone();
+                frame::draw(move |_, journal| {
+                    let all = Rect::from_min_size(Vec2::ZERO, journal.size());
+                    journal.draw_svg(&svg, rect.unwrap_or(all));
+                })
+            };
+            Plan::of(Vec::new(), make).of_size(size).into()
         }
 
         /// An image file.

@@ -28,6 +28,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             rect: Rect,
             /// The radius of its corners.
             radius: f32 = 0,
+            /// A radius for each corner instead, clockwise from the top left one.
+            radii: Option<[f32; 4]>,
             /// Its colour, which multiplies the texture.
             color: Color = "#ffffff",
             /// A texture that spans it.
@@ -37,7 +39,7 @@ pub(super) fn kinds() -> Vec<Kind> {
                 let texture = texture.clone();
                 frame::draw(move |_, journal| {
                     let paint = texture.as_ref().map_or(color.into(), Paint::from);
-                    journal.fill(Shape::rounded_rect(rect, radius), paint.with_color(color));
+                    journal.fill(Shape::rounded_corners(rect, radii.unwrap_or([radius; 4])), paint.with_color(color));
                 })
             })
         }
@@ -62,9 +64,12 @@ pub(super) fn kinds() -> Vec<Kind> {
             monospace: bool = false,
             /// The width at which lines wrap.
             width: Option<f32>,
+            /// The most lines. If there is more, the last ends in an ellipsis.
+            lines: Option<u32>,
         ) -> Blueprint {
             let style = TextStyle::new(inputs.fonts(), size)
                 .with_anchor(anchor)
+                .with_max_lines(lines.map_or(usize::MAX, |lines| lines as usize))
                 .with_weight(if bold { 700 } else { 400 })
                 .with_family(if monospace { Fonts::MONO } else { Fonts::SANS });
             let text = width.into_iter().fold(style, |style, width| style.with_max_width(width)).layout(&text);

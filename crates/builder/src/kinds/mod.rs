@@ -8,6 +8,7 @@ mod files;
 mod flat;
 mod frames;
 mod generators;
+mod layers;
 mod materials;
 mod movements;
 mod staging;
@@ -28,6 +29,7 @@ pub(crate) fn built_in() -> impl Iterator<Item = Kind> {
         frames::kinds,
         staging::kinds,
         flat::kinds,
+        layers::kinds,
     ];
     modules.into_iter().flat_map(|kinds| kinds())
 }

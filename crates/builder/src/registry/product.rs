@@ -52,7 +52,14 @@ impl Product {
     }
 
     pub(crate) fn window(&self) -> WindowSettings {
-        if let Built::Window(_, window) = &self.0 { window.clone() } else { Default::default() }
+        match &self.0 {
+            Built::Window(_, window) => window.clone(),
+            _ => self
+                .as_frame()
+                .and_then(Blueprint::size)
+                .map(WindowSettings::of_drawing)
+                .unwrap_or_default(),
+        }
     }
 }
 

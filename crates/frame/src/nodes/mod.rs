@@ -5,6 +5,7 @@ mod fixed_step;
 mod group;
 #[cfg(feature = "text")]
 mod inspector;
+mod layer;
 mod render;
 mod select;
 mod state;

@@ -16,6 +16,7 @@ use winit::window::WindowId;
 use super::output::{Opened, Output};
 use super::translate::{self, Translator};
 use super::{NativeWindow, Redraw, Window, controls};
+use crate::clipboard::Clipboard;
 use crate::driver::Driver;
 use crate::env::Controls;
 use crate::error::Result;
@@ -37,6 +38,7 @@ pub(super) fn run(
     // Waking a loop that has ended does nothing.
     let mut driver = Driver::new(settings.size, root, move || _ = proxy.send_event(()));
     driver.background = settings.background;
+    driver.env.clipboard = Clipboard::System(None);
     driver.env.set_title(&settings.title);
     driver.env.set_fullscreen(settings.fullscreen);
     let mut app = App {

@@ -77,6 +77,26 @@ impl Journal {
         is_whole && matrices.is_upright() && !view.is_recording
     }
 
+    /// The rectangle nearest to `rect` that lies on whole pixels, and is at least one wide and high.
+    /// Its size does not depend on where it is, so rules of one width all look alike, also at a scale
+    /// factor of 1.5. It is `rect` itself if the matrix leaves that at a slant.
+    pub fn snap_to_pixels(&self, rect: Rect) -> Rect {
+        let is_upright = |matrix: &Affine2| {
+            let slant = matrix.x_axis.abs().min_element() + matrix.y_axis.abs().min_element();
+            let area = matrix.matrix2.determinant();
+            area.is_normal() && slant * slant < area.abs() * 1e-10
+        };
+        let Some(matrix) = self.pixels_from_local().filter(is_upright) else { return rect };
+        let [a, b] = [rect.min, rect.max].map(|corner| matrix.transform_point2(corner));
+        // Halves go the same way despite rounding error.
+        let nearest = |value: Vec2| (value + 0.504).floor();
+        let size_px = nearest(matrix.transform_vector2(rect.size()).abs()).max(Vec2::ONE);
+        let min_px = nearest(a.midpoint(b) - size_px / 2.0);
+        let [a, b] =
+            [min_px, min_px + size_px].map(|corner| matrix.inverse().transform_point2(corner));
+        if rect.is_empty() { rect } else { Rect::spanning(a, b) }
+    }
+
     /// How many pixels a local unit spans at the local origin, along the axis that is longer.
     pub fn pixel_scale(&self) -> f32 {
         let [x, y] = self.state.pixel_steps(Vec2::ZERO);

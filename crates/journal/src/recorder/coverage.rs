@@ -197,7 +197,7 @@ impl Recorder {
             let lifted =
                 DMat4::from_cols(x, y, glam::DVec4::Z, translation.extend(0.0).extend(1.0));
             matrix = (matrix.as_dmat4() * lifted).as_mat4();
-            if let Coordinates::Mapped(mapping) | Coordinates::Radial(mapping) =
+            if let Coordinates::Mapped(mapping) | Coordinates::Ramp(mapping, ..) =
                 &mut paint.coordinates
             {
                 *mapping = (mapping.as_daffine2() * local_from_pixels).as_affine2();

@@ -39,7 +39,7 @@ impl Recorder {
         let matrix_link = self.link_matrix(&mut footprint, &matrix);
         let flags = match paint.coordinates {
             Coordinates::Within(_) | Coordinates::PerLayer(_) => 0,
-            Coordinates::Mapped(_) | Coordinates::Radial(_) => MAPPED,
+            Coordinates::Mapped(_) | Coordinates::Ramp(..) => MAPPED,
         };
         // The entry is where the paint takes these three points; the shader extends that to all.
         let basis = || Rect::UNIT.corners().map(|corner| Vertex::from(corner).with_uv(corner));
@@ -53,7 +53,7 @@ impl Recorder {
             else {
                 continue;
             };
-            footprint.note(paint, &cropping);
+            self.note_paint(&mut footprint, paint, &cropping);
             let (start, sections) =
                 (self.log.record_count(), Sections { links: footprint.links, ..Sections::EMPTY });
             let reference = match is_plain {

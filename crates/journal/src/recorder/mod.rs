@@ -43,8 +43,8 @@ pub(crate) struct Recorder {
     clips: clips::ClipLinks,
     replays: replay::ReplayCache,
     layers: layers::LayerCache,
-    /// Where in the table the coverage of each mask is.
-    masks: FxHashMap<Id, u32>,
+    /// Where in the table the coverage of each mask is, and the stretches of each gradient.
+    shared: FxHashMap<Id, u32>,
     /// The link to the uniforms that a hook was last drawn with.
     uniforms: Option<(Id, u32)>,
 }
@@ -62,7 +62,7 @@ impl Recorder {
             clips: clips::ClipLinks::default(),
             replays: replay::ReplayCache::default(),
             layers: layers::LayerCache::default(),
-            masks: FxHashMap::default(),
+            shared: FxHashMap::default(),
             uniforms: None,
         }
     }
@@ -79,7 +79,7 @@ impl Recorder {
         self.clips.clear();
         self.replays.clear();
         self.layers.clear();
-        self.masks.clear();
+        self.shared.clear();
         self.uniforms = None;
     }
 
@@ -98,7 +98,7 @@ impl Recorder {
                 | self.heap.place(mask.id(), mask.texels()).wrapping_mul(STREAM_TEXEL_BYTES);
         }
         let link =
-            self.masks.entry(mask.id()).or_insert_with(|| self.log.table.push(mask.texels()));
+            self.shared.entry(mask.id()).or_insert_with(|| self.log.table.push(mask.texels()));
         link.wrapping_mul(STREAM_TEXEL_BYTES)
     }
 

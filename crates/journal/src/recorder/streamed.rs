@@ -13,7 +13,7 @@ use crate::log::Tie;
 use crate::material::MAX_LAYERS;
 use crate::needs::Needs;
 use crate::paint::Coordinates;
-use crate::record::{Links, Record, Region, SOLID, Sections, TRIANGLE};
+use crate::record::{Record, Region, SOLID, Sections, TRIANGLE};
 use crate::state::DrawState;
 use crate::{Paint, PixelRect, Rect, Sdf, Texture, Vertex};
 
@@ -163,9 +163,29 @@ impl Recorder {
         if !folds {
             footprint.links.matrix = self.link_matrix(&mut footprint, matrix);
         }
-        footprint.note(paint, &cropping);
+        self.note_paint(&mut footprint, paint, &cropping);
         let (folded, start) = (folds.then_some(*matrix), self.log.record_count());
         Some(OpenDraw { footprint, prepared, paint: *paint, folded, cropping, start })
+    }
+
+    /// Notes what the paint needs of the shader.
+    #[inline]
+    pub(super) fn note_paint(
+        &mut self,
+        footprint: &mut Footprint,
+        paint: &Paint<'_>,
+        cropping: &Cropping,
+    ) {
+        if let Coordinates::Ramp(_, gradient, shape) = paint.coordinates {
+            let (stops, table) = (&gradient.stops, &mut self.log.table);
+            let stretches =
+                *self.shared.entry(stops.id).or_insert_with(|| table.push(&stops.stretches));
+            footprint.links.ramp = table.push(&[gradient.head(shape, stretches)]);
+            footprint.usage.needs |= Needs::RAMPS;
+        }
+        if cropping.section.is_some() {
+            footprint.usage.needs |= Needs::CROP;
+        }
     }
 
     #[inline]
@@ -294,20 +314,6 @@ impl Recorder {
         }?;
         cropping.section.take_if(|_| prepared.region == Region::WHITE);
         Some((prepared, cropping))
-    }
-}
-
-impl Footprint {
-    /// Notes what the paint needs of the shader.
-    #[inline]
-    pub(super) fn note(&mut self, paint: &Paint<'_>, cropping: &Cropping) {
-        if matches!(paint.coordinates, Coordinates::Radial(_)) {
-            self.links = Links { is_radial: 1, ..self.links };
-            self.usage.needs |= Needs::RADIAL;
-        }
-        if cropping.section.is_some() {
-            self.usage.needs |= Needs::CROP;
-        }
     }
 }
 

@@ -17,6 +17,7 @@ const TEMPLATE: &str = concat!(
     include_str!("wgsl/stream.wgsl"),
     include_str!("wgsl/vertex.wgsl"),
     include_str!("wgsl/regions.wgsl"),
+    include_str!("wgsl/ramp.wgsl"),
     include_str!("wgsl/layers.wgsl"),
     include_str!("wgsl/lighting.wgsl"),
     include_str!("wgsl/sdf.wgsl"),
@@ -107,7 +108,7 @@ impl Program {
             ("ROUNDED_RECTS", needs.has(Needs::ROUNDED_RECTS)),
             ("ALL_SHAPES", needs.has(Needs::ALL_SHAPES)),
             ("SEGMENTS", needs.has(Needs::SEGMENTS)),
-            ("RADIAL", needs.has(Needs::RADIAL)),
+            ("RAMPS", needs.has(Needs::RAMPS) && first.is_some()),
             // A mesh has neither, and a recording has no masks, though their clips may.
             ("OWN_SHAPES", has_shapes && !is_mesh),
             ("OWN_MASKS", needs.has(Needs::MASKS) && !is_mesh && !self.is_replay),
@@ -122,7 +123,12 @@ impl Program {
             ("ANY_FOLDED", is_folded),
             ("ANY_REGION", samplings().any(|it| !matches!(it, Sampling::Whole { .. }))),
             ("VARYING_COLOR", !(is_folded && is_one_color)),
-            ("ANY_ARRAY", samplings().any(Sampling::is_array)),
+            (
+                "MESH_SCALARS",
+                is_mesh
+                    && (samplings().any(Sampling::is_array)
+                        || self.surface_alpha == SurfaceAlpha::Masked),
+            ),
             ("ALPHA_TEST", self.alpha_test.is_some()),
             ("OPAQUE_SURFACE", self.surface_alpha == SurfaceAlpha::Opaque),
             ("MASKED_SURFACE", self.surface_alpha == SurfaceAlpha::Masked),

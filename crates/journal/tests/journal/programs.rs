@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use daybook_base::{Color, Sampler, Wrap};
 use daybook_journal::glam::{Affine2, Vec2};
 use daybook_journal::{
-    Batching, Combine, Compare, Fog, Layer, Lighting, Limits, Material, Operand, Paint,
+    Batching, Combine, Compare, Fog, Gradient, Layer, Lighting, Limits, Material, Operand,
     PixelFormat, PixelRect, PolygonMode, Sdf, Shader, Texture, Vertex,
 };
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -44,7 +44,7 @@ fn programs_validate_with_each_feature_alone_and_with_all_together() {
     let mut materials = Vec::from_iter(features.map(|add| add(&Material::new())));
     materials.push(features.iter().fold(Material::new(), |material, add| add(&material)));
 
-    let (mut seen, cube) = (HashSet::new(), cube());
+    let (mut seen, cube, gradient) = (HashSet::new(), cube(), Gradient::new([]));
     let line = [Vec2::ZERO, Vec2::ONE].map(Vertex::from);
     for (index, material) in materials.iter().enumerate() {
         let mut journal =
@@ -52,7 +52,7 @@ fn programs_validate_with_each_feature_alone_and_with_all_together() {
         journal.set_material(material);
         journal.draw_rect(cell(0), Color::RED);
         journal.draw_lines(&line, Color::RED);
-        journal.draw_mesh(&cube, Paint::from(&sheet).with_radial_mapping(Affine2::IDENTITY));
+        journal.draw_mesh(&cube, gradient.conic(Vec2::ZERO, 0.0));
         journal.clear_depth();
         journal.draw_sdf(Sdf::ellipse(cell(0)), Color::RED);
         let batches = journal.batch(&Limits::default()).unwrap();

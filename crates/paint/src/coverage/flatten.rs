@@ -6,11 +6,11 @@ use glam::DVec2;
 /// A curve that needs more lines is halved, so that each half can be found to be out of view.
 const MAX_LINES: f64 = 48.0;
 /// By this depth the halves of any finite curve have no digits left.
-const MAX_HALVINGS: u32 = 64;
+pub(super) const MAX_HALVINGS: u32 = 64;
 
 pub(super) struct Flattener {
     /// The least and the greatest corner of all that can affect the picture.
-    seen: [DVec2; 2],
+    pub(super) seen: [DVec2; 2],
     pub(super) tolerance: f64,
 }
 
@@ -31,6 +31,12 @@ impl Flattener {
         self.part(points, offset, 0, line_to);
     }
 
+    #[inline]
+    pub(super) fn hides(&self, [a, b, c, d]: [DVec2; 4]) -> bool {
+        let (min, max) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
+        max.cmplt(self.seen[0]).any() || min.cmpgt(self.seen[1]).any()
+    }
+
     fn part(
         &self,
         [a, b, c, d]: [DVec2; 4],
@@ -38,25 +44,21 @@ impl Flattener {
         halvings: u32,
         line_to: &mut impl FnMut(DVec2, DVec2),
     ) {
-        let (min, max) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
-        if max.cmplt(self.seen[0]).any() || min.cmpgt(self.seen[1]).any() {
+        if self.hides([a, b, c, d]) {
             return line_to(d, d - c);
         }
         // Wang's formula, from the second differences of the control points.
         let (bend_at_start, bend_at_end) = (a - 2.0 * b + c, b - 2.0 * c + d);
-        let bend = bend_at_start.length_squared().max(bend_at_end.length_squared()).sqrt();
-        let mut wanted = (0.75 * bend / self.tolerance).sqrt();
+        let mut wanted = (0.75 * bend([a, b, c, d]) / self.tolerance).sqrt();
         if offset > self.tolerance {
             wanted = wanted.max(
                 turn_radians([b - a, c - b, d - c]) * (offset / (4.0 * self.tolerance)).sqrt(),
             );
         }
         if wanted > MAX_LINES && halvings < MAX_HALVINGS {
-            let (ab, bc, cd) = (a.midpoint(b), b.midpoint(c), c.midpoint(d));
-            let (abc, bcd) = (ab.midpoint(bc), bc.midpoint(cd));
-            let middle = abc.midpoint(bcd);
-            self.part([a, ab, abc, middle], offset, halvings + 1, line_to);
-            return self.part([middle, bcd, cd, d], offset, halvings + 1, line_to);
+            let [first, second] = halves([a, b, c, d]);
+            self.part(first, offset, halvings + 1, line_to);
+            return self.part(second, offset, halvings + 1, line_to);
         }
 
         let count = (wanted.min(MAX_LINES) as u32 + 1).max(2);
@@ -76,6 +78,19 @@ impl Flattener {
             [d - c, d - b, d - a].into_iter().find(|&leg| leg != DVec2::ZERO).unwrap_or_default(),
         );
     }
+}
+
+/// The greater second difference of the control points, which is zero for a line of even speed.
+#[inline]
+pub(super) fn bend([a, b, c, d]: [DVec2; 4]) -> f64 {
+    (a - 2.0 * b + c).length_squared().max((b - 2.0 * c + d).length_squared()).sqrt()
+}
+
+pub(super) fn halves([a, b, c, d]: [DVec2; 4]) -> [[DVec2; 4]; 2] {
+    let (ab, bc, cd) = (a.midpoint(b), b.midpoint(c), c.midpoint(d));
+    let (abc, bcd) = (ab.midpoint(bc), bc.midpoint(cd));
+    let middle = abc.midpoint(bcd);
+    [[a, ab, abc, middle], [middle, bcd, cd, d]]
 }
 
 /// About how far a curve with these legs of its control polygon turns.

@@ -1,9 +1,11 @@
 //! From a path to the exact share of each pixel that it covers.
 //!
-//! Curves become lines (`flatten`), a stroke becomes the edges of its ink (`pen`), and the edges are
-//! added up pixel by pixel (`raster`). No step looks for crossings, so the time is linear in the
-//! points and in the pixels that the edges pass through. The result is kept with the path (`kept`).
+//! Curves become lines (`flatten`), a stroke is cut into `dashes` and becomes the edges of its ink
+//! (`pen`), and the edges are added up pixel by pixel (`raster`). No step looks for crossings, so the
+//! time is linear in the points and in the pixels that the edges pass through. The result is kept with
+//! the path (`kept`).
 
+mod dashes;
 mod edges;
 mod flatten;
 mod kept;
@@ -16,7 +18,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use daybook_journal::{Coverage, Mask, MaskRequest, Polyline, Rect};
-use glam::{DAffine2, DVec2, IVec2};
+use glam::{DAffine2, DVec2, IVec2, Vec2};
 
 use self::edges::Edges;
 use self::flatten::Flattener;
@@ -38,6 +40,10 @@ const MAX_POLYLINE_WIDTH_PX: f32 = 16.0;
 pub(crate) struct Ink<'a> {
     pub(crate) path: Cow<'a, Path>,
     pub(crate) stroke: Option<Stroke>,
+    /// Dashes of any number, in place of the stroke's. A path must always be given the same.
+    pub(crate) dashes: Option<Arc<[f32]>>,
+    /// Whether a pixel is covered wholly or not at all. A path must always be given the same.
+    pub(crate) is_crisp: bool,
 }
 
 impl Coverage for Ink<'_> {
@@ -60,7 +66,9 @@ impl Coverage for Ink<'_> {
     }
 
     fn as_polyline(&self, pixels_per_unit: f32) -> Option<Polyline<'_>> {
-        let Stroke { width, cap, join, .. } = self.stroke?;
+        let is_plain =
+            |stroke: &Stroke| stroke.dash_count == 0 && self.dashes.is_none() && !self.is_crisp;
+        let Stroke { width, cap, join, .. } = self.stroke.filter(is_plain)?;
         let points =
             self.path.as_polyline().filter(|points| points.len() >= MIN_POLYLINE_POINTS)?;
         let max_width_px =
@@ -76,11 +84,30 @@ impl Coverage for Ink<'_> {
     }
 
     fn to_shared(&self) -> Arc<dyn Coverage> {
-        Arc::new(Ink { path: Cow::Owned(Path::clone(&self.path)), stroke: self.stroke })
+        let (path, dashes) = (Cow::Owned(Path::clone(&self.path)), self.dashes.clone());
+        Arc::new(Ink { path, dashes, stroke: self.stroke, is_crisp: self.is_crisp })
     }
 }
 
-impl Ink<'_> {
+impl<'a> Ink<'a> {
+    pub(crate) fn new(path: Cow<'a, Path>, stroke: Option<Stroke>) -> Self {
+        Self { path, stroke, dashes: None, is_crisp: false }
+    }
+
+    /// Whether it covers most of a tiny pixel around `point`, so that this agrees with the picture.
+    pub(crate) fn covers(&self, point: Vec2) -> bool {
+        let Some(bounds) = self.bounds().filter(|bounds| bounds.contains(point)) else {
+            return false;
+        };
+        let finest = self.stroke.map_or(bounds.size().min_element() / 256.0, |stroke| stroke.width);
+        let scale = DAffine2::from_scale(DVec2::splat(256.0 / f64::from(finest)));
+        let centered = DAffine2::from_translation(DVec2::splat(0.5))
+            * scale
+            * DAffine2::from_translation(-point.as_dvec2());
+        let mask = self.mask(centered, [IVec2::ZERO, IVec2::ONE], true);
+        mask.coverage().first().is_some_and(|&level| level >= 128)
+    }
+
     /// The mask of what lies within `window`.
     fn mask(&self, pixels_from_local: DAffine2, window: [IVec2; 2], is_dense: bool) -> Mask {
         let corners_px = window.map(|corner| corner.as_dvec2());
@@ -92,11 +119,14 @@ impl Ink<'_> {
         raster::with_scratch(|scratch| {
             let mut edges = Edges::new(&mut scratch.lines, pixels_from_local, window);
             match self.stroke {
-                Some(stroke) => pen::trace(&self.path, stroke, &flattener, &mut edges),
+                Some(stroke) => {
+                    let dashes = self.dashes.as_deref().unwrap_or(stroke.dashes());
+                    pen::trace(&self.path, (stroke, dashes), &flattener, scale, &mut edges);
+                }
                 None => trace_inside(&self.path, &flattener, &mut edges),
             }
             let touched = edges.touched(is_dense);
-            scratch.rasterize(window[0], touched, rule, is_dense)
+            scratch.rasterize(window[0], touched, rule, is_dense, self.is_crisp)
         })
     }
 }
@@ -104,11 +134,7 @@ impl Ink<'_> {
 /// How much of each pixel of `window` a filled path covers, row by row.
 #[cfg(feature = "text")]
 pub(crate) fn fill_pixels(path: &Path, [first, end]: [IVec2; 2]) -> Vec<u8> {
-    let mask = Ink { path: Cow::Borrowed(path), stroke: None }.mask(
-        DAffine2::IDENTITY,
-        [first, end],
-        true,
-    );
+    let mask = Ink::new(Cow::Borrowed(path), None).mask(DAffine2::IDENTITY, [first, end], true);
     let size = (end - first).as_usizevec2();
     let mut pixels = vec![0; size.element_product()];
     if let Some(piece) = mask.pieces().first() {

@@ -6,6 +6,7 @@
 
 use glam::DVec2;
 
+use super::dashes;
 use super::edges::Edges;
 use super::flatten::Flattener;
 use crate::path::Segment;
@@ -42,6 +43,7 @@ struct Pen<'a, 'b> {
     stroke: Stroke,
     radius: f64,
     tolerance: f64,
+    start: DVec2,
     at: DVec2,
     /// Where the contour began and where it is, once it has any length.
     ends: Option<[Heading; 2]>,
@@ -49,21 +51,43 @@ struct Pen<'a, 'b> {
     is_drawn: bool,
 }
 
-pub(super) fn trace(path: &Path, stroke: Stroke, flattener: &Flattener, edges: &mut Edges<'_>) {
-    let (radius, tolerance) = (f64::from(stroke.width) / 2.0, flattener.tolerance);
-    let mut pen =
-        Pen { edges, stroke, radius, tolerance, at: DVec2::ZERO, ends: None, is_drawn: false };
-    let mut start = DVec2::ZERO;
-    for segment in path.segments() {
+/// What the pen is told to do.
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Move(DVec2),
+    Line(DVec2),
+    Cubic([DVec2; 3]),
+    Close,
+    /// A contour of no length, and the direction that its caps have.
+    Dot(DVec2, DVec2),
+}
+
+impl From<Segment> for Step {
+    #[inline]
+    fn from(segment: Segment) -> Self {
         match segment {
-            Segment::Move(point) => {
-                pen.lift();
-                (start, pen.at) = (point.as_dvec2(), point.as_dvec2());
-            }
-            Segment::Line(end) => pen.line_to(end.as_dvec2(), Corner::Of(stroke.join)),
-            Segment::Cubic(rest) => pen.curve_to(rest.map(|point| point.as_dvec2()), flattener),
-            Segment::Close => pen.close(start),
+            Segment::Move(point) => Self::Move(point.as_dvec2()),
+            Segment::Line(end) => Self::Line(end.as_dvec2()),
+            Segment::Cubic(rest) => Self::Cubic(rest.map(|point| point.as_dvec2())),
+            Segment::Close => Self::Close,
         }
+    }
+}
+
+pub(super) fn trace(
+    path: &Path,
+    (stroke, dashes): (Stroke, &[f32]),
+    flattener: &Flattener,
+    pixels_per_unit: f64,
+    edges: &mut Edges<'_>,
+) {
+    let (radius, tolerance) = (f64::from(stroke.width) / 2.0, flattener.tolerance);
+    let (start, at) = (DVec2::ZERO, DVec2::ZERO);
+    let mut pen = Pen { edges, stroke, radius, tolerance, start, at, ends: None, is_drawn: false };
+    let (steps, draw) = (path.segments().map(Step::from), |step| pen.take(step, flattener));
+    match dashes {
+        [] => steps.for_each(draw),
+        _ => dashes::cut(steps, (dashes, stroke.dash_offset), flattener, pixels_per_unit, draw),
     }
     pen.lift();
 }
@@ -75,6 +99,24 @@ impl Side {
 }
 
 impl Pen<'_, '_> {
+    #[inline]
+    fn take(&mut self, step: Step, flattener: &Flattener) {
+        match step {
+            Step::Move(point) => {
+                self.lift();
+                (self.start, self.at) = (point, point);
+            }
+            Step::Line(end) => self.line_to(end, Corner::Of(self.stroke.join)),
+            Step::Cubic(rest) => self.curve_to(rest, flattener),
+            Step::Close => self.close(),
+            Step::Dot(at, along) => {
+                self.lift();
+                self.ends =
+                    Some([Heading { at, along: along.normalize_or(DVec2::X), room: 0.0 }; 2]);
+            }
+        }
+    }
+
     #[inline]
     fn edge(&mut self, side: Side, from: DVec2, to: DVec2) {
         let [from, to] = if side == Side::Left { [from, to] } else { [to, from] };
@@ -165,11 +207,20 @@ impl Pen<'_, '_> {
         }
         let miter = (from + to) / (1.0 + cosine);
         match corner {
-            Corner::Of(Join::Miter)
+            Corner::Of(Join::Miter | Join::MiterClip)
                 if (1.0 + cosine) * f64::from(self.stroke.miter_limit).powi(2) >= 2.0 =>
             {
                 self.edge(outer, at + from, at + miter);
                 self.edge(outer, at + miter, at + to);
+            }
+            Corner::Of(Join::MiterClip) => {
+                let outwards = (before.along - after.along).normalize();
+                let limit = f64::from(self.stroke.miter_limit) * self.radius;
+                let further = ((limit - from.dot(outwards)) / before.along.dot(outwards)).max(0.0);
+                let corners = [from, from + before.along * further, to - after.along * further, to];
+                for &[a, b] in corners.array_windows() {
+                    self.edge(outer, at + a, at + b);
+                }
             }
             Corner::Of(Join::Miter | Join::Bevel) => self.edge(outer, at + from, at + to),
             Corner::Of(Join::Round) | Corner::Swept => self.arc(outer, at, [from, to]),
@@ -207,9 +258,9 @@ impl Pen<'_, '_> {
         self.edge(side, before, center + to);
     }
 
-    fn close(&mut self, start: DVec2) {
+    fn close(&mut self) {
         let corner = Corner::Of(self.stroke.join);
-        self.line_to(start, corner);
+        self.line_to(self.start, corner);
         if let Some([first, last]) = self.ends.take() {
             self.join(last, first, corner);
             self.is_drawn = false;

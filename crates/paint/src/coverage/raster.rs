@@ -76,6 +76,7 @@ impl Scratch {
         [first, end]: [UVec2; 2],
         rule: FillRule,
         is_dense: bool,
+        is_crisp: bool,
     ) -> Mask {
         let size = end.saturating_sub(first);
         if size.min_element() == 0 {
@@ -132,6 +133,10 @@ impl Scratch {
             }
         }
         self.active.clear();
+        if is_crisp {
+            let levels = self.coverage.as_flattened_mut();
+            levels.iter_mut().for_each(|level| *level = if *level >= 128 { 255 } else { 0 });
+        }
         if is_dense && self.coverage.iter().all(|&column| column == [0; BAND]) {
             return Mask::new(Vec::new(), Vec::new());
         }

@@ -22,7 +22,7 @@ fn flat(width: f32) -> Option<Stroke> {
 }
 
 fn mask_under(matrix: DAffine2, path: &Path, stroke: Option<Stroke>) -> Mask {
-    Ink { path: Cow::Borrowed(path), stroke }.mask(matrix, WINDOW, false)
+    Ink::new(Cow::Borrowed(path), stroke).mask(matrix, WINDOW, false)
 }
 
 fn mask(path: &Path, stroke: Option<Stroke>) -> Mask {
@@ -188,7 +188,7 @@ fn only_the_visible_part_of_a_huge_curve_becomes_lines() {
 
 #[test]
 fn a_mask_of_many_slabs_has_no_seam() {
-    let disc = Ink { path: Shape::circle(Vec2::splat(1000.0), 900.0).to_path(), stroke: None };
+    let disc = Ink::new(Shape::circle(Vec2::splat(1000.0), 900.0).to_path(), None);
     for is_dense in [false, true] {
         let actual =
             ink(&disc.mask(DAffine2::IDENTITY, [IVec2::ZERO, IVec2::splat(2000)], is_dense));
@@ -261,7 +261,7 @@ proptest! {
         let path = curves.fold(Path::new(), |path, &[a, b, end]| path.cubic_to(a, b, end));
         let scale = 10_f32.powf(zoom);
         for stroke in [FILL, Some(Stroke::new(width).with_cap(cap).with_join(join))] {
-            let bounds = Ink { path: Cow::Borrowed(&path), stroke }.bounds().unwrap_or_default();
+            let bounds = Ink::new(Cow::Borrowed(&path), stroke).bounds().unwrap_or_default();
             let first = (bounds.min * scale - 1.0).floor().as_ivec2().max(WINDOW[0]);
             let end = (bounds.max * scale + 1.0).ceil().as_ivec2().min(WINDOW[1]);
             for piece in mask_under(DAffine2::from_scale(DVec2::splat(scale.into())), &path, stroke).pieces() {

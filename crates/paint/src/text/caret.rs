@@ -7,7 +7,7 @@ use daybook_journal::Rect;
 use glam::Vec2;
 
 use super::Text;
-use super::layout::Cell;
+use super::layout::{Cell, Line};
 
 impl Text {
     /// The caret before the character at `index`: no width, and the height of a line.
@@ -19,7 +19,7 @@ impl Text {
     /// The index of the caret nearest to `point`, on the nearest line.
     pub fn index_at(&self, point: Vec2) -> usize {
         let (layout, point) = (&self.layout, point - self.origin);
-        let line = ((point.y / layout.format.line_height()) as usize).min(layout.lines.len() - 1);
+        let line = layout.lines[1..].partition_point(|line| line.top <= point.y);
         let x = (point.x - layout.lines[line].left).clamp(-1.0, layout.size.x + 1.0);
         let from_line = &layout.cells[layout.cells.partition_point(|cell| cell.line < line)..];
         // A line that holds only the rest of a broken character has no cell of its own.
@@ -56,9 +56,8 @@ impl Text {
     }
 
     fn cell_rect(&self, cell: Cell) -> Rect {
-        let height = self.layout.format.line_height();
-        let line = Vec2::new(self.layout.lines[cell.line].left, cell.line as f32 * height);
-        Rect::spanning(Vec2::new(cell.leading, 0.0), Vec2::new(cell.trailing, height))
-            .translated(self.origin + line)
+        let Line { left, top, bottom, .. } = self.layout.lines[cell.line];
+        Rect::spanning(Vec2::new(left + cell.leading, top), Vec2::new(left + cell.trailing, bottom))
+            .translated(self.origin)
     }
 }

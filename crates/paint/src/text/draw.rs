@@ -11,8 +11,9 @@ use glam::{IVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 use super::Text;
 use super::fonts::State;
 use super::glyph::{GlyphKey, PHASES, Picture};
+use super::layout::{Layout, Line, Piece};
 use super::scale::{coarse, round_to_bits};
-use crate::{Canvas, Path};
+use crate::{Canvas, Join, Path, Stroke};
 
 /// Above this em, a quarter of a pixel no longer shows in the spacing.
 const MAX_PHASED_EM_PX: f32 = 48.0;
@@ -68,6 +69,10 @@ impl Grid {
         (fits && is_square).then(|| (scale, origin - floor(origin)))
     }
 
+    fn to_local(self, cell: Vec2) -> Vec2 {
+        (cell - self.origin) / self.cells_per_unit
+    }
+
     /// The cell at which a line starts that is `start` from the text's `corner`.
     fn line_start(self, corner: Vec2, start: Vec2) -> Vec2 {
         let snapped = |scale: f32, origin: Vec2| {
@@ -101,17 +106,81 @@ pub(crate) fn draw(journal: &mut Journal, text: &Text, position: Vec2, color: Co
         // The journal skips this, and counts that it did.
         return journal.draw_rect(Rect::from_min_size(corner, layout.size), color);
     }
-    let line_height = layout.format.line_height();
-    let ink_of = |lines: std::ops::Range<usize>| {
-        let top = corner.y + lines.start as f32 * line_height;
-        Rect::new(corner.x, top, layout.size.x, lines.len() as f32 * line_height)
-            .expanded(layout.overhang)
+    let overhang = layout.overhang + text.outline.map_or(0.0, |(width, _)| width);
+    let ink_between = |top: f32, bottom: f32| {
+        Rect::new(corner.x, corner.y + top, layout.size.x, bottom - top).expanded(overhang)
     };
-    if !journal.is_visible(ink_of(0..layout.lines.len())) {
+    if !journal.is_visible(ink_between(0.0, layout.size.y)) {
         return;
     }
     let grid = Grid::of(journal);
-    let exact_em_px = layout.format.size * grid.cells_per_unit;
+    let fonts = &mut *text.fonts.lock();
+    let start_if_visible = |journal: &Journal, line: &Line| {
+        let is_visible =
+            layout.lines.len() == 1 || journal.is_visible(ink_between(line.top, line.bottom));
+        is_visible.then(|| grid.line_start(corner, Vec2::new(line.left, line.baseline)))
+    };
+    // All borders come first, or one would cover the tails of the line above.
+    if let Some((width, border_color)) = text.outline {
+        for (number, line) in layout.lines.iter().enumerate() {
+            if let Some(start) = start_if_visible(journal, line) {
+                let path = fonts.glyphs.outline(&fonts.faces, layout, number);
+                let pieces = &layout.pieces[line.pieces.clone()];
+                draw_border(
+                    journal,
+                    (path, pieces),
+                    grid.to_local(start),
+                    width,
+                    faded(border_color, color),
+                );
+            }
+        }
+    }
+    for line in &layout.lines {
+        let Some(start) = start_if_visible(journal, line) else { continue };
+        for number in line.pieces.clone() {
+            let piece = &layout.pieces[number];
+            let color = piece.color.map_or(color, |own| faded(own, color));
+            draw_glyphs(journal, fonts, (layout, number), grid, start, color);
+            for rule in piece.rules.iter().flatten() {
+                journal.fill(journal.snap_to_pixels(rule.translated(grid.to_local(start))), color);
+            }
+        }
+    }
+}
+
+fn faded(color: Color, by: Color) -> Color {
+    color * Color { a: by.a, ..Color::WHITE }
+}
+
+fn draw_border(
+    journal: &mut Journal,
+    (path, pieces): (&Path, &[Piece]),
+    start: Vec2,
+    width: f32,
+    color: Color,
+) {
+    for rule in pieces.iter().flat_map(|piece| piece.rules).flatten() {
+        journal.fill(journal.snap_to_pixels(rule.translated(start)).expanded(width), color);
+    }
+    journal.push_matrix();
+    journal.translate(start);
+    journal.stroke(path, Stroke::new(2.0 * width).with_join(Join::Round), color);
+    journal.pop_matrix();
+}
+
+/// Draws one piece of a line that starts at the cell `start`.
+#[inline]
+fn draw_glyphs(
+    journal: &mut Journal,
+    State { faces, glyphs, .. }: &mut State,
+    (layout, number): (&Layout, usize),
+    grid: Grid,
+    start: Vec2,
+    color: Color,
+) {
+    let piece = &layout.pieces[number];
+    let exact_em_px = piece.size * grid.cells_per_unit;
     if exact_em_px < MIN_EM_PX {
         return;
     }
@@ -125,41 +194,31 @@ pub(crate) fn draw(journal: &mut Journal, text: &Text, position: Vec2, color: Co
     };
     let steps_per_cell = (IVec2::splat(PHASES.into()) >> shift).as_vec2();
     let units_per_cell = grid.cells_per_unit.recip();
+    let brush = Brush { color, units_per_cell, units_per_path_px: piece.size / em_px };
 
-    let State { faces, glyphs, .. } = &mut *text.fonts.lock();
-    let brush = Brush { color, units_per_cell, units_per_path_px: layout.format.size / em_px };
-    for (number, line) in layout.lines.iter().enumerate() {
-        if layout.lines.len() > 1 && !journal.is_visible(ink_of(number..number + 1)) {
-            continue;
-        }
-        let start = grid.line_start(
-            corner,
-            Vec2::new(line.left, number as f32 * line_height + layout.baseline),
-        );
-        let start_cell = floor(start);
-        let (scale, bias) =
-            (steps_per_cell * grid.cells_per_unit, (start - start_cell) * steps_per_cell + 0.504);
-        let placed = layout.glyphs[line.glyphs.clone()].iter().map(|glyph| {
-            let phases = floor_to_int(glyph.position * scale + bias) << shift;
-            let phase = (phases & i32::from(PHASES - 1)).to_array().map(|phase| phase as u8);
-            let (is_hinted, em_px_bits) = (grid.gliding.is_none(), em_px.to_bits());
-            (
-                GlyphKey { face: glyph.face, id: glyph.id, phase, is_hinted, em_px_bits },
-                (phases >> PHASE_BITS).as_vec2(),
-            )
+    let start_cell = floor(start);
+    let (scale, bias) =
+        (steps_per_cell * grid.cells_per_unit, (start - start_cell) * steps_per_cell + 0.504);
+    let placed = layout.glyphs[piece.glyphs.clone()].iter().map(|glyph| {
+        let phases = floor_to_int(glyph.position * scale + bias) << shift;
+        let phase = (phases & i32::from(PHASES - 1)).to_array().map(|phase| phase as u8);
+        let (is_hinted, em_px_bits) = (grid.gliding.is_none(), em_px.to_bits());
+        (
+            GlyphKey { face: glyph.face, id: glyph.id, phase, is_hinted, em_px_bits },
+            (phases >> PHASE_BITS).as_vec2(),
+        )
+    });
+    let origin = start_cell - grid.origin;
+    if grid.gliding.is_some() {
+        placed.for_each(|(key, cell)| {
+            brush.draw(journal, glyphs.picture(faces, key), origin + cell);
         });
-        let origin = start_cell - grid.origin;
-        if grid.gliding.is_some() {
-            placed.for_each(|(key, cell)| {
-                brush.draw(journal, glyphs.picture(faces, key), origin + cell);
-            });
-        } else {
-            // The line starts on a whole cell, so its pictures are the same wherever it is.
-            let key = (layout.id, number, grid.cells_per_unit.to_bits());
-            glyphs.with_line(faces, key, placed, |line| {
-                line.iter().for_each(|picture| brush.draw(journal, picture, origin));
-            });
-        }
+    } else {
+        // The line starts on a whole cell, so its pictures are the same wherever it is.
+        let key = (layout.id, number, grid.cells_per_unit.to_bits());
+        glyphs.with_line(faces, key, placed, |line| {
+            line.iter().for_each(|picture| brush.draw(journal, picture, origin));
+        });
     }
 }
 

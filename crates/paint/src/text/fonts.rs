@@ -12,6 +12,7 @@ use super::faces::Faces;
 use super::glyphs::Glyphs;
 use super::layout::Layout;
 use super::shaping;
+use super::span::Run;
 use super::style::Format;
 
 const DEFAULT_CACHE_BYTES: usize = 16 << 20;
@@ -149,15 +150,16 @@ impl Fonts {
 }
 
 impl State {
-    pub(super) fn layout(&mut self, string: &str, format: &Format) -> Arc<Layout> {
-        let hash = FxBuildHasher.hash_one((string, format));
+    pub(super) fn layout(&mut self, string: &str, runs: &[Run], format: &Format) -> Arc<Layout> {
+        let hash = FxBuildHasher.hash_one((string, runs, format));
         if let Some(layout) = self.layouts.get(&hash)
             && *layout.string == *string
             && layout.format == *format
+            && *layout.runs == *runs
         {
             return Arc::clone(layout);
         }
-        let layout = Arc::new(shaping::lay_out(&mut self.faces, string, format));
+        let layout = Arc::new(shaping::lay_out(&mut self.faces, string, runs, format));
         self.layouts_shaped += 1;
         self.layouts.insert(hash, Arc::clone(&layout), layout.bytes());
         layout

@@ -5,12 +5,13 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use daybook_base::Id;
+use daybook_base::{Color, Id};
 use daybook_journal::Rect;
 use glam::Vec2;
 
 use super::Fonts;
 use super::faces::FaceNumber;
+use super::span::Run;
 use super::style::Format;
 
 /// A shaped and wrapped string, from [`TextStyle::layout`](crate::TextStyle::layout), to measure,
@@ -34,28 +35,44 @@ pub struct Text {
     pub(super) layout: Arc<Layout>,
     /// The top left corner, from the anchor.
     pub(super) origin: Vec2,
+    pub(super) outline: Option<(f32, Color)>,
 }
 
 pub(super) struct Layout {
     pub(super) id: Id,
     pub(super) string: Box<str>,
+    /// There are none if all of the string has the format's look.
+    pub(super) runs: Box<[Run]>,
     pub(super) format: Format,
     pub(super) size: Vec2,
-    /// From the top of a line.
-    pub(super) baseline: f32,
+    pub(super) is_shortened: bool,
     /// How far ink may reach beyond the box of its line.
     pub(super) overhang: f32,
     /// There is at least one.
     pub(super) lines: Vec<Line>,
+    pub(super) pieces: Vec<Piece>,
     pub(super) glyphs: Vec<Glyph>,
     /// In the order of the string. The last one is empty, and starts at its end.
     pub(super) cells: Vec<Cell>,
 }
 
 pub(super) struct Line {
-    pub(super) glyphs: Range<usize>,
+    pub(super) pieces: Range<usize>,
     /// Where the line starts, once aligned. Its glyphs and cells are placed from here.
     pub(super) left: f32,
+    /// These three are from the top of the text.
+    pub(super) top: f32,
+    pub(super) baseline: f32,
+    pub(super) bottom: f32,
+}
+
+/// Neighbouring glyphs of one line that look alike.
+pub(super) struct Piece {
+    pub(super) glyphs: Range<usize>,
+    pub(super) size: f32,
+    pub(super) color: Option<Color>,
+    /// The lines under and through them, from the left end of the baseline.
+    pub(super) rules: [Option<Rect>; 2],
 }
 
 pub(super) struct Glyph {
@@ -96,9 +113,14 @@ impl Text {
         self.layout.lines.len()
     }
 
+    /// Whether some of the string was left out, to keep to the [lines](crate::TextStyle::with_max_lines).
+    pub fn is_shortened(&self) -> bool {
+        self.layout.is_shortened
+    }
+
     /// The y of the first line's baseline, to line up text of different sizes.
     pub fn baseline(&self) -> f32 {
-        self.origin.y + self.layout.baseline
+        self.origin.y + self.layout.lines[0].baseline
     }
 }
 
@@ -107,6 +129,8 @@ impl Layout {
         size_of::<Self>()
             + self.string.len()
             + self.lines.capacity() * size_of::<Line>()
+            + size_of_val(&*self.runs)
+            + self.pieces.capacity() * size_of::<Piece>()
             + self.glyphs.capacity() * size_of::<Glyph>()
             + self.cells.capacity() * size_of::<Cell>()
     }

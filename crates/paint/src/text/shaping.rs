@@ -1,36 +1,57 @@
-//! cosmic-text shapes, orders and wraps one paragraph at a time. This stacks the paragraphs, aligns
-//! their lines, and shares out each cluster of glyphs among the characters that it stands for.
+//! Stacks wrapped paragraphs, aligns their lines, and shares out each cluster of glyphs among the
+//! characters that it stands for.
 
 use std::ops::Range;
 
-use cosmic_text::{AttrsList, Hinting, LayoutGlyph, LayoutLine, ShapeLine, Shaping, Wrap};
-use glam::Vec2;
+use cosmic_text::LayoutGlyph;
+use daybook_journal::Rect;
+use glam::{DVec2, Vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Align;
 use super::faces::Faces;
-use super::layout::{Cell, Glyph, Layout, Line};
+use super::fallback::Forms;
+use super::layout::{Cell, Glyph, Layout, Line, Piece};
+use super::span::Run;
 use super::style::Format;
+use super::wrapping::{Paragraph, Styled, Wrapped, Wrapper, extent, extent_at_wrap};
 
-const SPACES_PER_TAB: u16 = 4;
-const SOFT_HYPHEN: char = '\u{ad}';
-
-pub(super) fn lay_out(faces: &mut Faces, string: &str, format: &Format) -> Layout {
-    let (attributes, baseline_em) = faces.resolve(format);
+pub(super) fn lay_out(faces: &mut Faces, string: &str, runs: &[Run], format: &Format) -> Layout {
+    let plain = [(string.len(), format.look.clone())];
+    let styles = if runs.is_empty() { &plain } else { runs }.iter();
+    let styles = Vec::from_iter(styles.map(|(end, look)| Styled {
+        end: *end,
+        look,
+        choice: faces.choose(look, None),
+    }));
     let layout = Layout {
         id: daybook_base::Id::next(),
         string: string.into(),
+        runs: runs.into(),
         format: format.clone(),
         size: Vec2::ZERO,
-        baseline: format.line_height() / 2.0 + baseline_em * format.size,
+        is_shortened: false,
         overhang: 0.0,
         lines: Vec::new(),
+        pieces: Vec::new(),
         glyphs: Vec::new(),
         cells: Vec::new(),
     };
-    let mut builder = Builder { faces, attributes, layout, placements: Vec::new() };
+    let wrapper = Wrapper { faces, format, forms: format.forms.or_else(|| Forms::of_text(string)) };
+    let mut builder = Builder { wrapper, layout, placements: Vec::new(), bottom: 0.0 };
     for range in paragraphs(string) {
-        builder.add_paragraph(&string[range.clone()], range.start);
+        let (rest, room) = (&string[range.end..], format.max_lines - builder.layout.lines.len());
+        let mut paragraph = Paragraph::new(string, range, &styles);
+        let mut wrapped = builder.wrapper.wrap(&paragraph);
+        let is_full = wrapped.lines.len() >= room;
+        if is_full && (wrapped.lines.len() > room || !rest.trim_start().is_empty()) {
+            (paragraph, wrapped) = builder.wrapper.shorten(&paragraph, &wrapped.lines, room);
+            builder.layout.is_shortened = true;
+        }
+        builder.add_paragraph(&paragraph, wrapped);
+        if is_full {
+            break;
+        }
     }
     builder.finish()
 }
@@ -52,44 +73,24 @@ fn paragraphs(string: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 struct Builder<'a> {
-    faces: &'a mut Faces,
-    attributes: AttrsList,
+    wrapper: Wrapper<'a>,
     layout: Layout,
     /// For each line, its width, and the share of its spare room that goes to its left.
     placements: Vec<(f32, f32)>,
+    /// The heights of many lines would not add up in single precision.
+    bottom: f64,
 }
 
 impl Builder<'_> {
-    fn add_paragraph(&mut self, paragraph: &str, offset: usize) {
-        let Format { size, max_width, align, .. } = self.layout.format;
-        let system = &mut self.faces.system;
-        let shaped =
-            ShapeLine::new(system, paragraph, &self.attributes, Shaping::Advanced, SPACES_PER_TAB);
-        // Wrapping adds advances up in another order than measuring, and text must fit its measure.
-        let max_width = Some(max_width * (1.0 + 1e-5)).filter(|width| width.is_finite());
-        let wrap = if max_width.is_some() { Wrap::WordOrGlyph } else { Wrap::None };
-        // Lines are measured from zero: set against a far right edge they would lose their digits.
-        let flush = if align == Align::Justify {
-            cosmic_text::Align::Justified
-        } else {
-            cosmic_text::Align::Left
-        };
-        let wrapped =
-            |max_width| shaped.layout(size, max_width, wrap, Some(flush), None, Hinting::Disabled);
-        let mut lines = wrapped(max_width);
-        if let Some(max_width) = max_width.filter(|_| paragraph.contains(SOFT_HYPHEN))
-            && let Some(hyphen) = self.hyphen()
-        {
-            add_hyphens(&mut lines, paragraph, &hyphen);
-            // The wrapping knew of no hyphens, so where one does not fit it has to leave room.
-            if lines.iter().any(|line| overhangs(&line.glyphs, paragraph, max_width)) {
-                lines = wrapped(Some((max_width - hyphen.w).max(0.0)));
-                add_hyphens(&mut lines, paragraph, &hyphen);
-            }
-        }
+    fn add_paragraph(
+        &mut self,
+        whole: &Paragraph<'_>,
+        Wrapped { lines, is_right_to_left }: Wrapped,
+    ) {
+        let (paragraph, offset, align) = (&*whole.text, whole.offset, self.layout.format.align);
         let share_to_the_left = match align {
-            Align::Start | Align::Justify => f32::from(shaped.rtl),
-            Align::End => f32::from(!shaped.rtl),
+            Align::Start | Align::Justify => f32::from(is_right_to_left),
+            Align::End => f32::from(!is_right_to_left),
             Align::Left => 0.0,
             Align::Center => 0.5,
             Align::Right => 1.0,
@@ -106,7 +107,7 @@ impl Builder<'_> {
             } else {
                 extent_at_wrap(&line.glyphs, paragraph)
             };
-            let width = self.add_line(&mut line.glyphs, ends);
+            let width = self.add_line(whole, &mut line.glyphs, ends);
             self.placements.push((width, share_to_the_left));
             for cluster in line.glyphs.chunk_by(|a, b| a.start == b.start) {
                 share_out(cluster, self.layout.lines.len() - 1, &starts, &mut cells);
@@ -124,91 +125,84 @@ impl Builder<'_> {
         }
     }
 
-    fn hyphen(&mut self) -> Option<LayoutGlyph> {
-        let shaped = ShapeLine::new(
-            &mut self.faces.system,
-            "-",
-            &self.attributes,
-            Shaping::Advanced,
-            SPACES_PER_TAB,
-        );
-        let mut lines =
-            shaped.layout(self.layout.format.size, None, Wrap::None, None, None, Hinting::Disabled);
-        lines.pop()?.glyphs.pop()
+    /// Adds the glyphs, moved so that their left end is at zero, and returns their width.
+    fn add_line(
+        &mut self,
+        paragraph: &Paragraph<'_>,
+        glyphs: &mut [LayoutGlyph],
+        (left, right): (f32, f32),
+    ) -> f32 {
+        glyphs.iter_mut().for_each(|glyph| glyph.x -= left);
+        let style_of = |glyph: &LayoutGlyph| paragraph.style_at(glyph.start);
+        let line_height_em = self.layout.format.line_height_em;
+        // How far a style reaches above the baseline and below it.
+        let reach = |style: &Styled<'_>| {
+            let baseline_em = style.choice.baseline_em();
+            (Vec2::new(baseline_em, -baseline_em).as_dvec2() + f64::from(line_height_em) / 2.0)
+                * f64::from(style.look.size)
+        };
+        let (first, mut furthest) = (self.layout.pieces.len(), None);
+        for alike in glyphs.chunk_by(|a, b| style_of(a) == style_of(b)) {
+            let style = &paragraph.styles[style_of(&alike[0])];
+            self.add_piece(style, alike, right - left);
+            furthest = Some(reach(style).max(furthest.unwrap_or(DVec2::MIN)));
+        }
+        let [above, below] = furthest.unwrap_or_else(|| reach(&paragraph.styles[0])).to_array();
+        let [top, baseline, bottom] = [0.0, above, above + below].map(|y| (self.bottom + y) as f32);
+        self.bottom += above + below;
+        let pieces = first..self.layout.pieces.len();
+        self.layout.lines.push(Line { pieces, left: 0.0, top, baseline, bottom });
+        right - left
     }
 
-    /// Adds the glyphs, moved so that their left end is at zero, and returns their width.
-    fn add_line(&mut self, glyphs: &mut [LayoutGlyph], (left, right): (f32, f32)) -> f32 {
+    fn add_piece(
+        &mut self,
+        Styled { look, choice, .. }: &Styled<'_>,
+        glyphs: &[LayoutGlyph],
+        line_width: f32,
+    ) {
         let first = self.layout.glyphs.len();
         for glyph in glyphs {
-            glyph.x -= left;
             let offset = Vec2::new(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
             let reach = offset.abs().max_element() + 2.0 * glyph.font_size;
             self.layout.overhang = self.layout.overhang.max(reach);
-            if let Some(face) = self.faces.number(glyph) {
+            if let Some(face) = self.wrapper.faces.number(glyph) {
                 let position = Vec2::new(glyph.x, glyph.y) + offset;
                 self.layout.glyphs.push(Glyph { face, id: glyph.glyph_id, position });
             }
         }
-        self.layout.lines.push(Line { glyphs: first..self.layout.glyphs.len(), left: 0.0 });
-        right - left
+        let ((left, right), rules_em) = (extent(glyphs), choice.rules_em());
+        let rule = |index: usize, is_on: bool| {
+            let [top, bottom] = rules_em[index].map(|y| y * look.size);
+            let rect = Rect {
+                min: Vec2::new(left.max(0.0), top),
+                max: Vec2::new(right.min(line_width), bottom),
+            };
+            (is_on && !rect.is_empty()).then_some(rect)
+        };
+        self.layout.pieces.push(Piece {
+            glyphs: first..self.layout.glyphs.len(),
+            size: look.size,
+            color: look.color,
+            rules: [rule(0, look.has_underline), rule(1, look.has_strikethrough)],
+        });
     }
 
     fn finish(self) -> Layout {
         let mut layout = self.layout;
         let widest = self.placements.iter().map(|(width, _)| *width).fold(0.0, f32::max);
-        layout.size = Vec2::new(widest, layout.lines.len() as f32 * layout.format.line_height());
+        layout.size = Vec2::new(widest, self.bottom as f32);
+        // The last caret stands for all that was left out.
+        layout.cells.last_mut().expect("a paragraph has a cell for its end").index =
+            layout.string.len();
         for (line, (width, share)) in layout.lines.iter_mut().zip(self.placements) {
             line.left = (widest - width) * share;
         }
         layout.lines.shrink_to_fit();
+        layout.pieces.shrink_to_fit();
         layout.glyphs.shrink_to_fit();
         layout.cells.shrink_to_fit();
         layout
-    }
-}
-
-/// The left and right ends of some glyphs' advances.
-fn extent(glyphs: &[LayoutGlyph]) -> (f32, f32) {
-    let spans = glyphs.iter().map(|glyph| (glyph.x, glyph.x + glyph.w));
-    spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
-}
-
-/// The same for a line that wraps. The spaces at which it does so hang outside it.
-fn extent_at_wrap(glyphs: &[LayoutGlyph], paragraph: &str) -> (f32, f32) {
-    let end = glyphs.iter().map(|glyph| glyph.end).max().unwrap_or(0);
-    let inked_end = paragraph[..end].trim_end().len();
-    let inked = glyphs.iter().filter(|glyph| glyph.start < inked_end);
-    let spans = inked.map(|glyph| (glyph.x, glyph.x + glyph.w));
-    let start = glyphs.first().map_or(0.0, |glyph| glyph.x);
-    spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((start, start))
-}
-
-fn overhangs(glyphs: &[LayoutGlyph], paragraph: &str, max_width: f32) -> bool {
-    let (left, right) = extent_at_wrap(glyphs, paragraph);
-    right - left > max_width
-}
-
-/// Shows `hyphen` at the end of each line that wraps at a soft one.
-fn add_hyphens(lines: &mut [LayoutLine], paragraph: &str, hyphen: &LayoutGlyph) {
-    let Some((_, wrapped)) = lines.split_last_mut() else { return };
-    for LayoutLine { glyphs, .. } in wrapped {
-        let Some((index, last)) = glyphs.iter().enumerate().max_by_key(|(_, glyph)| glyph.end)
-        else {
-            continue;
-        };
-        if paragraph[..last.end].ends_with(SOFT_HYPHEN) {
-            let (left, right) = extent(glyphs);
-            let x = if last.level.is_rtl() { left - hyphen.w } else { right };
-            let shown = LayoutGlyph {
-                start: last.start,
-                end: last.end,
-                level: last.level,
-                x,
-                ..hyphen.clone()
-            };
-            glyphs.insert(index + 1, shown);
-        }
     }
 }
 

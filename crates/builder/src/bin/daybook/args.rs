@@ -10,13 +10,13 @@ use daybook::frame::BackendKind;
 use daybook::glam::UVec2;
 use daybook_builder::Loader;
 
-/// Shows, renders and converts Daybook scenes and model files.
+/// Shows, renders and converts Daybook scenes, model files and SVGs.
 #[derive(Parser)]
 #[command(
     name = "daybook",
     version,
     after_help = "\
-FILE is a scene (TOML) or a model (.obj, .stl, .ply, .gltf or .glb).
+FILE is a scene (TOML), a model (.obj, .stl, .ply, .gltf or .glb) or a drawing (.svg or .svgz).
 
 Examples:
   daybook view garden.toml              Edit the file, and the window follows
@@ -108,9 +108,9 @@ Examples:
 
 #[derive(Args)]
 pub(crate) struct Input {
-    /// A scene or a model
+    /// A scene, a model or an SVG
     pub(crate) file: PathBuf,
-    /// A folder whose files a model may name, besides those near the model
+    /// A folder whose files a model or an SVG may name, besides those near it
     #[arg(long, value_name = "FOLDER")]
     root: Option<PathBuf>,
 }

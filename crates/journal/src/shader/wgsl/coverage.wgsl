@@ -45,7 +45,7 @@ fn db_own_coverage(in: DbVaryings) -> f32 {
 #if ROUNDED_RECTS
     if kind != 0u && kind != DB_SEGMENT {
 #if ALL_SHAPES
-        coverage = db_shape_coverage(in.point, in.shape_style, in.shape_angles, dx, dy);
+        coverage = db_shape_coverage(in.point, in.shape_style, in.shape_details, dx, dy);
 #else
         coverage = db_shape_coverage(in.point, in.shape_style, vec4f(), dx, dy);
 #end
@@ -53,7 +53,7 @@ fn db_own_coverage(in: DbVaryings) -> f32 {
 #end
 #if SEGMENTS
     if kind == DB_SEGMENT {
-        coverage = db_segment_coverage(in.point, in.shape_style.y, in.shape_angles.xy, dx, dy);
+        coverage = db_segment_coverage(in.point, in.shape_style.y, in.shape_details.xy, dx, dy);
     }
 #end
 #end

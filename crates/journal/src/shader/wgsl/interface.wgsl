@@ -111,9 +111,12 @@ struct DbVaryings {
     // unpacking. Then the record's colour, or under a hook the region before it was cropped.
     @location($LOCATION) @interpolate(flat, either) packed: vec4u,
 #end
-#if ANY_ARRAY || MASKED_SURFACE || RADIAL
-    // The vertex's array layer, the draw's alpha, and 1 for a radial gradient.
-    @location($LOCATION) scalars: vec3f,
+#if MESH_SCALARS
+    // The vertex's array layer, and the draw's alpha.
+    @location($LOCATION) scalars: vec2f,
+#end
+#if RAMPS
+    @location($LOCATION) @interpolate(flat, either) ramp: vec4u,
 #end
 #if LINKED
     // The clip, the hook's uniforms, and the mask's address and size. A recording has no masks, and
@@ -142,7 +145,7 @@ struct DbVaryings {
 #if OWN_SHAPES
     @location($LOCATION) @interpolate(flat, either) shape_style: vec4f,
 #if ALL_SHAPES || SEGMENTS
-    @location($LOCATION) @interpolate(flat, either) shape_angles: vec4f,
+    @location($LOCATION) @interpolate(flat, either) shape_details: vec4f,
 #end
 #end
 #if SHADED || FOG

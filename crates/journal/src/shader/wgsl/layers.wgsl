@@ -112,6 +112,19 @@ fn db_sample_$N(uv: vec2f) -> vec4f {
 #end
 #end
 
+#if FIRST
+#if TEXTURED
+fn db_first_layer(in: DbVaryings) -> vec4f {
+#if RAMPS
+    let place = db_ramp(in.ramp, in.uv_0);
+    return db_sample_0(place.xy) * place.z;
+#else
+    return db_sample_0(in.uv_0);
+#end
+}
+#end
+#end
+
 fn db_combine_$N(texel: vec4f, previous: vec4f, draw_color: vec4f) -> vec4f {
     let constant = db_material.layers[$N].constant;
     return saturate(vec4f(($COLOR_RULE).rgb, ($ALPHA_RULE).a));
@@ -119,7 +132,7 @@ fn db_combine_$N(texel: vec4f, previous: vec4f, draw_color: vec4f) -> vec4f {
 
 #end
 fn db_layers(in: DbVaryings) -> vec4f {
-#if ANY_ARRAY
+#if MESH_SCALARS
     db_array_layer = in.scalars.x;
 #end
 #if ANY_FOLDED
@@ -133,12 +146,11 @@ fn db_layers(in: DbVaryings) -> vec4f {
     var color = draw_color;
 #for layers
 #if TEXTURED
-#if RADIAL
-    let uv_$N = select(in.uv_$N, vec2f(length(in.uv_$N), 0.5), in.scalars.z > 0.5);
+#if FIRST
+    color = db_combine_$N(db_first_layer(in), color, draw_color);
 #else
-    let uv_$N = in.uv_$N;
+    color = db_combine_$N(db_sample_$N(in.uv_$N), color, draw_color);
 #end
-    color = db_combine_$N(db_sample_$N(uv_$N), color, draw_color);
 #else
     color = db_combine_$N(vec4f(1.0), color, draw_color);
 #end

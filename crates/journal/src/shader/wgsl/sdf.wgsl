@@ -46,6 +46,20 @@ fn db_rounded_rect(point: vec2f, half_size: vec2f, radius: f32) -> DbEdge {
 }
 
 #if ALL_SHAPES
+// A radius can be more than half a side, so each corner is asked, and the one that cuts deepest counts.
+fn db_rounded_corners(point: vec2f, half_size: vec2f, radii: vec4f) -> DbEdge {
+    var edge = db_rounded_rect(point, half_size, 0.0);
+    for (var corner = 0; corner < 4; corner++) {
+        let signs = select(vec2f(-1.0), vec2f(1.0), vec2(corner == 1 || corner == 2, corner >= 2));
+        let past = point * signs - half_size + radii[corner];
+        let offset = length(past) - radii[corner];
+        if radii[corner] > 0.0 && all(past > vec2f()) && offset > edge.offset {
+            edge = DbEdge(normalize(past) * signs, offset, DB_THICK);
+        }
+    }
+    return edge;
+}
+
 // Finds the nearest point by taking the edge for a circle around its centre of curvature, again
 // and again. The usual first-order distance is far off in a wide stroke around a flat ellipse.
 fn db_ellipse(point: vec2f, half_size: vec2f) -> DbEdge {
@@ -123,7 +137,7 @@ fn db_inside(edges: DbEdges, place: vec4f, growth: f32, soft: DbFilter) -> f32 {
 
 // `place` is the point and half the shape's size. `style` is the kind, the radius, half the width
 // of the stroke, and the blur.
-fn db_shape_coverage(place: vec4f, style: vec4f, angles: vec4f, dx: vec2f, dy: vec2f) -> f32 {
+fn db_shape_coverage(place: vec4f, style: vec4f, details: vec4f, dx: vec2f, dy: vec2f) -> f32 {
     let soft = DbFilter(dx, dy, style.w);
     let kind = u32(style.x);
     let half_stroke = style.z;
@@ -136,8 +150,11 @@ fn db_shape_coverage(place: vec4f, style: vec4f, angles: vec4f, dx: vec2f, dy: v
         // A blur reaches the body behind a thin tip.
         rim.thickness = select(rim.thickness, DB_THICK, soft.blur > 0.0);
         edges = DbEdges(rim, rim);
+    } else if kind == DB_CORNERS {
+        let rim = db_rounded_corners(place.xy, place.zw, details);
+        edges = DbEdges(rim, rim);
     } else if kind != DB_ROUNDED_RECT {
-        edges = db_sector(place.xy, place.z, style.y, angles, kind);
+        edges = db_sector(place.xy, place.z, style.y, details, kind);
     }
 #end
     let outer = db_inside(edges, place, max(half_stroke, 0.0), soft);

@@ -97,10 +97,10 @@ fn db_section(record: DbRecord, flag: u32) -> u32 {
     return db_entry(record) - count - 1u;
 }
 
-// The matrix, the clip, the hook's uniforms, and whether the gradient is radial.
+// The matrix, the clip, the hook's uniforms, and the gradient.
 fn db_links(record: DbRecord) -> vec4u {
-    var links = vec4u(DB_NONE, DB_NONE, DB_NONE, 0u);
-#if PLACING || LINKED || RADIAL || EFFECT
+    var links = vec4u(DB_NONE);
+#if PLACING || LINKED || RAMPS || EFFECT
     if db_has(record, DB_LINKS) {
         links = db_texel(db_section(record, DB_LINKS));
     }

@@ -148,7 +148,7 @@ fn db_vertex(input: DbInput) -> DbVaryings {
         out.point = vec4f((2.0 * source.at - 1.0) * sizes.zw, sizes.xy);
         out.shape_style = db_vector(last - 1u);
 #if ALL_SHAPES
-        out.shape_angles = db_vector(last);
+        out.shape_details = db_vector(last);
 #end
 #if SEGMENTS
         if out.shape_style.x == f32(DB_SEGMENT) {
@@ -160,7 +160,7 @@ fn db_vertex(input: DbInput) -> DbVaryings {
             let offset = along * source.at.x + reach * sides.x + vec2f(-reach.y, reach.x) * sides.y;
             point.position = vec3f(head.zw + offset, 0.0);
             out.point = vec4f(offset, along);
-            out.shape_angles = vec4f(head.xy - head.zw, 0.0, 0.0);
+            out.shape_details = vec4f(head.xy - head.zw, 0.0, 0.0);
         }
 #end
     }
@@ -268,8 +268,13 @@ fn db_vertex(input: DbInput) -> DbVaryings {
 #end
 #end
 #end
-#if ANY_ARRAY || MASKED_SURFACE || RADIAL
-    out.scalars = vec3f(0.0, db_unpack_color(record.color).a, f32(links.w));
+#if RAMPS
+    if links.w != DB_NONE {
+        out.ramp = db_texel(record.table + links.w) + vec4u(record.table, 0u, 0u, 0u);
+    }
+#end
+#if MESH_SCALARS
+    out.scalars = vec2f(0.0, db_unpack_color(record.color).a);
 #if MESH_ARRAY_LAYER
     out.scalars.x = input.array_layer;
 #end
