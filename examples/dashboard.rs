@@ -1,13 +1,20 @@
-//! A dashboard of 1,200 servers: a chart of 100,000 live points, two scrolling panels and a filter
-//! to type in. It is drawn widget by widget, back to front, and becomes a few draw calls.
+//! A dashboard of 1,200 servers: a chart of 100,000 live points, two scrolling panels, a filter to
+//! type or paste into, and a dialog for the server that is clicked. It is drawn widget by widget, back
+//! to front, and becomes a few draw calls.
 
+use std::error::Error;
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use daybook::frame::{Env, Event, FrameError, Key, MainLoopItem, Redraw, Response, Window};
+use daybook::frame::{
+    Env, Event, FrameError, Key, MainLoopItem, Redraw, Response, Timeline, Window,
+};
 use daybook::glam::{Vec2, vec2};
-use daybook::paint::{Canvas, Cap, Fonts, Gradient, Join, Path, Shape, Stroke, TextStyle};
-use daybook::{Color, Journal, Rect};
+use daybook::paint::{
+    Canvas, Cap, Fonts, Gradient, Join, Path, Shape, Span, Stroke, Svg, SvgError, SvgReader,
+    TextStyle,
+};
+use daybook::{Color, Effects, Journal, Rect};
 
 const BACKGROUND: Color = Color::hex(0x0b1120);
 const CARD: Color = Color::hex(0x151e32);
@@ -17,11 +24,18 @@ const INK: Color = Color::hex(0xe8eefb);
 const ACCENT: Color = Color::hex(0x38bdf8);
 const CITIES: [&str; 6] = ["oslo", "são-paulo", "αθήνα", "київ", "nairobi", "zürich"];
 const READINGS: i32 = 100_000;
+const ROW: f32 = 26.0;
 const FIELD: Rect = Rect::new(200.0, 18.0, 320.0, 36.0);
 
-fn main() -> Result<(), FrameError> {
+const SEARCH_ICON: &str = r#"<svg viewBox="0 0 16 16" fill="none" stroke="currentColor" stroke-width="1.6"
+    stroke-linecap="round"><circle cx="7" cy="7" r="5"/><path d="m11 11 3.5 3.5"/></svg>"#;
+const SERVER_ICON: &str = r#"<svg viewBox="0 0 16 16"><path id="unit" fill-rule="evenodd"
+    d="M3 2h10q2 0 2 2v1q0 2-2 2H3Q1 7 1 5V4q0-2 2-2m0 2.5a1 1 0 0 0 2 0 1 1 0 0 0-2 0"/>
+    <use href='#unit' y="7"/></svg>"#;
+
+fn main() -> Result<(), Box<dyn Error>> {
     let window = Window::new("Fleet").with_background(BACKGROUND).with_redraw(Redraw::OnDemand);
-    window.run(Dashboard::new())
+    Ok(window.run(Dashboard::new()?)?)
 }
 
 /// The made-up load of the whole fleet, from 0 to 1.
@@ -45,6 +59,8 @@ fn load(server: usize, second: f32) -> (f32, Color) {
 pub(crate) struct Dashboard {
     text: TextStyle,
     fade: Gradient,
+    search_icon: Svg,
+    server_icon: Svg,
     names: Vec<String>,
     filter: String,
     caret: usize,
@@ -54,11 +70,18 @@ pub(crate) struct Dashboard {
     composition: String,
     /// Where each scrolling panel was last drawn, and how far it is scrolled.
     panels: [(Rect, f32); 2],
+    /// The servers that pass the filter.
+    shown: Vec<usize>,
+    /// The server whose dialog is open, and how that fades in.
+    dialog: Option<(usize, Timeline)>,
 }
 
 impl Dashboard {
-    pub(crate) fn new() -> Self {
-        Self {
+    pub(crate) fn new() -> Result<Self, SvgError> {
+        let icons = SvgReader::new().with_color(MUTED);
+        Ok(Self {
+            search_icon: icons.read(SEARCH_ICON)?,
+            server_icon: icons.read(SERVER_ICON)?,
             text: TextStyle::new(&Fonts::new(), 13.0).with_anchor(vec2(0.0, 0.5)),
             fade: Gradient::new([(0.0, ACCENT.with_alpha(0.45)), (1.0, Color::TRANSPARENT)]),
             names: (0..1200).map(|at| format!("{}-{:03}", CITIES[at / 200], at % 200)).collect(),
@@ -67,7 +90,9 @@ impl Dashboard {
             origin: Vec2::ZERO,
             composition: String::new(),
             panels: Default::default(),
-        }
+            shown: Vec::new(),
+            dialog: None,
+        })
     }
 
     /// Draws a titled card, and returns the room inside it.
@@ -89,7 +114,9 @@ impl Dashboard {
             let at = vec2(rect.max.x + 6.0, rect.min.y + (height - thumb.y) * offset / hidden);
             journal.fill(Shape::rounded_rect(Rect::from_min_size(at, thumb), 2.0), MUTED);
         }
-        journal.push_clip(rect);
+        let well = Shape::rounded_rect(rect, 8.0);
+        journal.fill(well, BACKGROUND);
+        journal.push_clip_shape(well);
         rect.min - vec2(0.0, offset)
     }
 
@@ -97,8 +124,8 @@ impl Dashboard {
         let plot = Rect { min: rect.min + vec2(44.0, 6.0), ..rect };
         let at = |x: f32, y: f32| plot.min + plot.size() * vec2(x, 1.0 - y);
         for level in [0.0, 0.25, 0.5, 0.75, 1.0] {
-            let start = at(0.0, level).round() + 0.5;
-            journal.stroke(Shape::line(start, start.with_x(plot.max.x)), 1.0, RULE);
+            let start = at(0.0, level);
+            journal.draw_rule(start, start.with_x(plot.max.x), 1.0, RULE);
             let label = self.text.with_size(11.0).layout(&format!("{}%", level * 100.0));
             journal.draw_text(&label, start.with_x(rect.min.x), MUTED);
         }
@@ -124,14 +151,46 @@ impl Dashboard {
     }
 
     fn row(&self, journal: &mut Journal, left: Vec2, name: &str, (load, color): (f32, Color)) {
-        journal.fill(Shape::circle(left + vec2(6.0, 0.0), 4.0), color);
-        journal.draw_text(&self.text.layout(name), left + vec2(20.0, 0.0), INK);
-        for (share, color) in [(1.0, BACKGROUND), (load, color)] {
-            let bar = Rect::from_min_size(left + vec2(150.0, -3.0), vec2(150.0 * share, 6.0));
+        journal.draw_svg(&self.server_icon, Rect::new(left.x, left.y - 8.0, 16.0, 16.0));
+        let (city, number) = name.rsplit_once('-').unwrap_or((name, ""));
+        let label = self.text.with_max_width(160.0).with_max_lines(1).layout_spans([
+            Span::new(city).with_weight(700),
+            Span::new(" "),
+            Span::new(number).with_family(Fonts::MONO).with_color(ACCENT),
+            Span::new(" web and mail").with_size(11.0).with_color(MUTED),
+        ]);
+        journal.draw_text(&label, left + vec2(24.0, 0.0), INK);
+        for (share, color) in [(1.0, CARD), (load, color)] {
+            let bar = Rect::from_min_size(left + vec2(192.0, -3.0), vec2(100.0 * share, 6.0));
             journal.fill(Shape::rounded_rect(bar, 3.0), color);
         }
         let percent = self.text.layout(&format!("{:.0}%", load * 100.0));
-        journal.draw_text(&percent, left + vec2(316.0, 0.0), MUTED);
+        journal.draw_text(&percent, left + vec2(300.0, 0.0), MUTED);
+    }
+
+    fn draw_dialog(&self, journal: &mut Journal, server: usize, opacity: f32, now: f32) {
+        let page = Rect::from_min_size(Vec2::ZERO, journal.size());
+        let frame = Rect::from_center_size(page.center(), vec2(380.0, 150.0));
+        journal.push_layer(&Effects::new().with_opacity(opacity).with_backdrop_blur(8.0));
+        journal.draw_rect(page, Color::BLACK.with_alpha(0.3));
+        journal.draw_shadow(
+            Shape::rounded_rect(frame.translated(vec2(0.0, 8.0)), 10.0),
+            12.0,
+            Color::BLACK,
+        );
+        let room = self.card(journal, frame, &self.names[server]);
+        let percent = format!("{:.0}%", load(server, now).0 * 100.0);
+        let body =
+            self.text.with_anchor(Vec2::ZERO).with_max_width(room.size().x).with_line_height(1.5);
+        let text = body.layout_spans([
+            Span::new("This server is working at "),
+            Span::new(&percent).with_size(20.0).with_weight(700).with_color(ACCENT),
+            Span::new(" of what it can do. Press "),
+            Span::new("Ctrl+C").with_family(Fonts::MONO).with_underline(true),
+            Span::new(" to copy its name, or click anywhere to close this."),
+        ]);
+        journal.draw_text(&text, room.min, INK);
+        journal.pop_layer();
     }
 
     fn edit(&mut self, range: std::ops::Range<usize>, typed: &str) {
@@ -147,8 +206,11 @@ impl Dashboard {
         let caret = text.caret(self.caret + self.composition.len()).expanded(0.75);
         // Long text slides to the left, so that the caret stays in view.
         self.origin =
-            FIELD.center().with_x(14.0 + FIELD.min.x.min(FIELD.max.x - 28.0 - caret.max.x));
-        journal.push_clip(FIELD.expanded(-6.0));
+            FIELD.center().with_x(14.0 + FIELD.min.x.min(FIELD.max.x - 52.0 - caret.max.x));
+        let icon =
+            Rect::from_center_size(FIELD.center().with_x(FIELD.max.x - 20.0), Vec2::splat(16.0));
+        journal.draw_svg(&self.search_icon, icon);
+        journal.push_clip(Rect { max: FIELD.max - vec2(28.0, 0.0), ..FIELD }.expanded(-6.0));
         if text.as_str().is_empty() {
             journal.draw_text(&self.text.layout(" Type to filter servers"), self.origin, MUTED);
         }
@@ -164,7 +226,8 @@ impl MainLoopItem for Dashboard {
         env.request_redraw_after(Duration::from_secs(1));
         let (size, now) = (env.size().max(vec2(800.0, 480.0)), env.time().as_secs() as f32);
         let filter = self.filter.to_lowercase();
-        let shown: Vec<_> = (0..1200).filter(|&at| self.names[at].contains(&filter)).collect();
+        self.shown = (0..1200).filter(|&at| self.names[at].contains(&filter)).collect();
+        let count = self.shown.len();
         let (left, below) = (size.x - 436.0, size.y - 332.0);
 
         let title = self.text.with_size(24.0).with_weight(700).layout("Fleet status");
@@ -176,29 +239,50 @@ impl MainLoopItem for Dashboard {
         self.gauge(journal, rect, mean_load(now));
 
         let rect = self.card(journal, Rect::new(20.0, 312.0, left, below), "Load by server");
-        let columns = (rect.size().x + 3.0) as usize / 16;
-        let corner = self.push_panel(journal, 0, rect, shown.len().div_ceil(columns) as f32 * 16.0);
-        for (index, &server) in shown.iter().enumerate() {
+        let columns = (rect.size().x - 9.0) as usize / 16;
+        let corner =
+            self.push_panel(journal, 0, rect, count.div_ceil(columns) as f32 * 16.0 + 9.0) + 6.0;
+        for (index, &server) in self.shown.iter().enumerate() {
             let at = corner + vec2((index % columns) as f32, (index / columns) as f32) * 16.0;
             let tile = Rect::from_min_size(at, Vec2::splat(13.0));
             journal.fill(Shape::rounded_rect(tile, 3.0), load(server, now).1);
         }
         journal.pop_clip();
 
-        let title = format!("Servers: {}", shown.len());
+        let title = format!("Servers: {count}");
         let rect = self.card(journal, Rect::new(left + 36.0, 312.0, 380.0, below), &title);
-        let corner = self.push_panel(journal, 1, rect, shown.len() as f32 * 26.0);
-        for (index, &server) in shown.iter().enumerate() {
-            let at = corner + vec2(0.0, index as f32 * 26.0 + 13.0);
+        let corner = self.push_panel(journal, 1, rect, count as f32 * ROW);
+        for (index, &server) in self.shown.iter().enumerate() {
+            let at = corner + vec2(8.0, (index as f32 + 0.5) * ROW);
             self.row(journal, at, &self.names[server], load(server, now));
         }
         journal.pop_clip();
+        if let Some((server, fade)) = self.dialog {
+            self.draw_dialog(journal, server, fade.play(env), now);
+        }
         Ok(())
     }
 
-    fn handle_event(&mut self, _: &mut Env, event: &Event) -> Response {
+    fn handle_event(&mut self, env: &mut Env, event: &Event) -> Response {
         let (text, caret) = (self.text.layout(&self.filter), self.caret);
+        let (modifiers, (list, scrolled)) = (env.modifiers(), self.panels[1]);
         match event {
+            // A click or Escape closes the dialog, which keeps all other input from the page.
+            Event::PointerDown { .. } | Event::KeyDown { key: Key::Escape, .. }
+                if self.dialog.is_some() =>
+            {
+                self.dialog = None
+            }
+            Event::KeyDown { character: Some('c'), .. } if modifiers.control || modifiers.logo => {
+                let copied = self.dialog.map_or(&self.filter, |(server, _)| &self.names[server]);
+                env.set_clipboard_text(copied).unwrap_or_else(|error| eprintln!("{error}"));
+            }
+            Event::Text(_) | Event::KeyDown { .. } | Event::Wheel { .. }
+                if self.dialog.is_some() => {}
+            Event::KeyDown { character: Some('v'), .. } if modifiers.control || modifiers.logo => {
+                let pasted = env.clipboard_text().ok().flatten().unwrap_or_default();
+                self.edit(caret..caret, pasted.lines().next().unwrap_or_default());
+            }
             Event::Text(typed) => self.edit(caret..caret, typed),
             Event::Composition { text, .. } => self.composition.clone_from(text),
             Event::KeyDown { key, .. } => match key {
@@ -213,6 +297,11 @@ impl MainLoopItem for Dashboard {
             },
             &Event::PointerDown { position, .. } if FIELD.contains(position) => {
                 self.caret = text.index_at(position - self.origin);
+            }
+            &Event::PointerDown { position, .. } if list.contains(position) => {
+                let server = self.shown.get(((position.y - list.min.y + scrolled) / ROW) as usize);
+                let fade = Timeline::new(Duration::from_millis(200)).with_delay(env.time());
+                self.dialog = server.map(|&server| (server, fade));
             }
             &Event::Wheel { delta, position } => {
                 let under = self.panels.iter_mut().filter(|(rect, _)| rect.contains(position));

@@ -122,3 +122,19 @@ fn the_inspector_is_the_same_with_every_driver_and_keeps_to_the_top_right() {
     // A slow frame's bar, at the right end of the graph.
     assert!(pictures.iter().all(|picture| picture.pixel(275, 30) >> 24 > 150));
 }
+
+#[test]
+fn a_node_is_faded_and_masked_as_a_whole_with_its_meshes() {
+    let root = || {
+        let mask =
+            draw(|_, journal| journal.draw_rect(Rect::new(0.0, 0.0, 8.0, 16.0), Color::WHITE));
+        let wall =
+            render(daybook::mesh::cube().scale(Vec3::new(99.0, 99.0, 0.1)).color(Color::RED));
+        let scene = wall.material(Material::opaque()).camera(Camera::default());
+        scene
+            .masked(mask, daybook::MaskMode::Alpha)
+            .effects(daybook::Effects::new().with_opacity(0.5))
+    };
+    let pictures = run([16, 16], root, |app| _ = app.advance(Duration::ZERO).unwrap());
+    pictures.assert_each(|x, _| if x < 8 { 0x800000ff } else { 0x000000ff });
+}

@@ -76,6 +76,7 @@ fn fuzz(target: &str, seconds: NonZeroU32) -> Result {
     fs::create_dir_all(root().join(&corpus))?;
     let seeds: &[&str] = match target {
         "model_file" => &["fuzz/seeds"],
+        "svg_file" => &["scenes/parts"],
         "scene_file" => &["scenes", "crates/builder/tests/version_1"],
         _ => &[],
     };

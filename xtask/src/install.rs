@@ -28,6 +28,10 @@ pub(crate) const XVFB: Need = Need { what: "Xvfb", packages: "xvfb xauth" };
 pub(crate) const CXX: Need = Need { what: "a C++ compiler, for libFuzzer", packages: "g++" };
 const PYTHON: Need =
     Need { what: "Python and Fontconfig", packages: "python3-venv libfontconfig1" };
+pub(crate) const FONTS: Need = Need {
+    what: "fonts of emoji and East Asian scripts",
+    packages: "fonts-noto-color-emoji fonts-noto-cjk",
+};
 pub(crate) const XDOTOOL: Need = Need { what: "xdotool", packages: "xdotool" };
 
 /// Installs the packages that are missing. Windows and macOS bring their own drivers.

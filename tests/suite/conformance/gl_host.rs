@@ -8,8 +8,8 @@ mod state;
 
 use daybook::glow_0_18::glow::{self, HasContext, RGB10_A2, RGBA8, SRGB8_ALPHA8};
 use daybook::{
-    Backend, Batching, Blend, Color, DrawError, Filter, GlApi, Journal, Material, Msaa,
-    PixelFormat, Rect, Sampler, Texture,
+    Backend, Batching, Blend, BlendMode, Color, DrawError, Effects, Filter, GlApi, Journal,
+    Material, Msaa, PixelFormat, Rect, Sampler, Texture,
 };
 
 use self::context::Host;
@@ -83,6 +83,21 @@ fn every_kind_of_framebuffer_keeps_its_pixels_and_gets_ours_on_the_right_rows() 
                 });
             }
         }
+    }
+}
+
+#[test]
+fn a_layer_blends_with_the_hosts_pixels() {
+    for (api, msaa) in [(GlApi::Desktop, Msaa::X4), (GlApi::Es, Msaa::Off)] {
+        let host = Host::new(api);
+        let framebuffer = host.framebuffer([2, 2], RGBA8, 0);
+        host.paint_bottom_row(framebuffer);
+        let mut journal = Journal::new([2, 2]);
+        journal.push_layer(&Effects::new().with_blend_mode(BlendMode::Difference));
+        journal.draw_rect(area(1, 0, 1, 2), Color::WHITE);
+        journal.pop_layer();
+        host.in_unusual_state(|| _ = journal.flush(&mut host.backend(framebuffer, msaa)).unwrap());
+        host.read(framebuffer).assert_art(&["WK", "BY"]);
     }
 }
 

@@ -5,6 +5,7 @@ mod backends;
 mod blending;
 mod capacity;
 mod clips;
+mod effects;
 mod gl_host;
 mod hook_language;
 mod hooks;

@@ -42,7 +42,7 @@ fn changes(a: &Pixels, b: &Pixels) -> Vec<Vec2> {
 fn the_dashboard_draws_a_thousand_widgets_in_at_most_five_calls() {
     for scale in [1.0, 1.5, 2.0] {
         let size_px = (vec2(1280.0, 720.0) * scale).as_uvec2();
-        let mut app = Headless::new(size_px, Dashboard::new()).with_scale_factor(scale);
+        let mut app = Headless::new(size_px, Dashboard::new().unwrap()).with_scale_factor(scale);
         for _ in 0..3 {
             let stats = app.advance(Duration::from_secs(1)).unwrap();
             assert!(stats.entries - stats.culled >= 1000 && stats.skipped == 0, "{stats:?}");
@@ -55,7 +55,7 @@ fn the_dashboard_draws_a_thousand_widgets_in_at_most_five_calls() {
 #[test]
 fn the_examples_look_the_same_on_every_driver() {
     let roots: [fn() -> Node; 3] =
-        [|| tiles::meadow().unwrap(), || Dashboard::new().into(), || Game::new().into()];
+        [|| tiles::meadow().unwrap(), || Dashboard::new().unwrap().into(), || Game::new().into()];
     for root in roots {
         let picture = |driver| {
             Picture::new(format!("{driver:?}"), after(&mut run(driver, [800, 480], root()), []))
@@ -67,18 +67,18 @@ fn the_examples_look_the_same_on_every_driver() {
 
 #[test]
 fn the_dashboard_scrolls_one_panel_within_its_clip() {
-    let app = &mut run(Driver::Gl, [800, 480], Dashboard::new());
+    let app = &mut run(Driver::Gl, [800, 480], Dashboard::new().unwrap());
     let wheel = |y| [Event::Wheel { delta: vec2(0.0, y), position: vec2(600.0, 400.0) }];
     let start = after(app, []);
     let changed = changes(&start, &after(app, wheel(-100.0)));
-    let panel = Rect::new(416.0, 355.0, 360.0, 90.0);
+    let panel = Rect::new(415.0, 355.0, 361.0, 90.0);
     assert!(changed.len() > 1000 && changed.iter().all(|&at| panel.contains(at)));
     assert_eq!(changes(&start, &after(app, wheel(1e6))), []);
 }
 
 #[test]
 fn the_dashboards_field_is_edited_by_whole_characters() {
-    let app = &mut run(Driver::Gl, [800, 480], Dashboard::new());
+    let app = &mut run(Driver::Gl, [800, 480], Dashboard::new().unwrap());
     let typed = |text: &str| Event::Text(text.into());
     let start = after(app, []);
     let filtered = after(app, [typed("αθ")]);
@@ -89,6 +89,31 @@ fn the_dashboards_field_is_edited_by_whole_characters() {
     let [backspace, end] = [Key::Backspace, Key::End].map(Event::key_down);
     let edited = after(app, [typed("θe\u{301}"), backspace, click, typed("α"), end]);
     assert_eq!(changes(&filtered, &edited), []);
+}
+
+#[test]
+fn the_dashboards_dialog_fades_in_and_its_name_is_pasted_into_the_field() {
+    let app = &mut run(Driver::Gl, [800, 480], Dashboard::new().unwrap());
+    let click = || Event::PointerDown { button: Button::Left, position: vec2(600.0, 390.0) };
+    let shortcut = |key, character| {
+        let press = Event::KeyDown { key, character: Some(character), repeat: false };
+        [Event::key_down(Key::ControlLeft), press, Event::KeyUp { key: Key::ControlLeft }]
+    };
+    let start = after(app, []);
+    assert_eq!(changes(&start, &after(app, [click()])), []);
+    let [half, whole] = [(); 2].map(|()| {
+        app.advance(Duration::from_millis(100)).unwrap();
+        app.read_back().unwrap()
+    });
+    // The stem of the title's first letter is blurred away.
+    let [before, between, blurred] =
+        [&start, &half, &whole].map(|it| i32::from(it.pixel(24, 36)[0]));
+    assert!(before > 200 && blurred < 100 && (before + blurred - 2 * between).abs() <= 3);
+
+    let pasted =
+        after(app, shortcut(Key::C, 'c').into_iter().chain([click()]).chain(shortcut(Key::V, 'v')));
+    let typed = after(app, [Event::key_down(Key::Escape), Event::Text("oslo-001".into())]);
+    assert_eq!(changes(&pasted, &typed), []);
 }
 
 #[test]

@@ -2,7 +2,10 @@
 
 mod examples;
 mod glyph_cache;
+mod paints;
+mod rich_text;
 mod shapes;
+mod svg;
 mod text;
 
 use daybook::glam::{Vec2, vec2};

@@ -3,11 +3,12 @@
 use daybook::glam::{Affine2, UVec2};
 use daybook::ir::Batches;
 use daybook::mesh::{cube, sphere};
-use daybook::paint::{Canvas, Path};
+use daybook::paint::{Canvas, Path, Stroke};
 use daybook::{
-    Backend, Batching, Blend, Color, Compare, DrawError, Filter, Fog, Journal, Layer, Limits,
-    Material, Msaa, Paint, PixelFormat, PixelRect, Pixels, PolygonMode, Projection, Recording,
-    Rect, RenderTarget, Sampler, Sdf, Shader, Texture, Vertex, VertexArray, Wrap,
+    Backend, Batching, Blend, BlendMode, Color, ColorMatrix, Compare, DrawError, Effects, Filter,
+    Fog, Gradient, Journal, Layer, Limits, MaskMode, Material, Msaa, Paint, PixelFormat, PixelRect,
+    Pixels, PolygonMode, Projection, Recording, Rect, RenderTarget, Sampler, Sdf, Shader, Texture,
+    Vertex, VertexArray, Wrap,
 };
 
 use super::dice::Dice;
@@ -118,7 +119,7 @@ impl<'a> Caller<'a> {
         let (texture, uvs) = (dice.pick(&self.textures), [rect(dice), Rect::UNIT]);
         let textured = Paint::from(&texture).with_color(dice.color());
         let mapping = Affine2::from_scale(dice.vec2());
-        let gradient = daybook::Gradient::new(dice.list(4, |it| (it.vec2().x, it.color())));
+        let gradient = Gradient::new(dice.list(4, |it| (it.vec2().x, it.color())));
         let paint = match dice.below(8) {
             0..2 => dice.color().into(),
             2..4 => textured,
@@ -137,13 +138,19 @@ impl<'a> Caller<'a> {
             8 => journal.draw_morph(&dice.pick(&self.meshes), dice.number() / 32.0, paint),
             9 => journal.draw_sdf(Sdf::rounded_rect(rect(dice), dice.number()), paint),
             10 => journal.fill(&Path::from_iter(dice.list(6, Dice::vec2)), paint),
-            _ => journal.stroke(&Path::from_iter(dice.list(5, Dice::vec2)), dice.number(), paint),
+            _ => {
+                let dashes = dice.vec2() * dice.below(2) as f32;
+                let pen = Stroke::new(dice.number())
+                    .with_dashes(dashes.into())
+                    .with_dash_offset(dice.number());
+                journal.stroke(&Path::from_iter(dice.list(5, Dice::vec2)), pen, paint);
+            }
         }
     }
 
     fn change_state(&mut self, journal: &mut Journal) {
         let dice = &mut self.dice;
-        match dice.below(24) {
+        match dice.below(31) {
             0 => journal.push_matrix(),
             1 => journal.pop_matrix(),
             2 => journal.translate(dice.vec2()),
@@ -170,6 +177,13 @@ impl<'a> Caller<'a> {
                 journal.set_options(options);
             }
             20 => _ = journal.batch(&Limits::default()),
+            22..25 => journal.push_layer(&effects(dice)),
+            25..28 => journal.pop_layer(),
+            28 => journal.start_mask(dice.pick(&[MaskMode::Alpha, MaskMode::Luminance])),
+            29 if self.replays < MAX_REPLAYS => {
+                self.replays += 1;
+                journal.draw_tiled(&self.recording, rect(dice), dice.number());
+            }
             _ => journal.reset(),
         }
     }
@@ -215,4 +229,15 @@ impl<'a> Caller<'a> {
 
 fn rect(dice: &mut Dice<'_>) -> Rect {
     Rect::from_min_size(dice.vec2() / 2.0, dice.vec2())
+}
+
+fn effects(dice: &mut Dice<'_>) -> Effects {
+    (0..dice.below(3)).fold(Effects::new(), |effects, _| match dice.below(6) {
+        0 => effects.with_opacity(dice.number()),
+        1 => effects.with_blend_mode(dice.pick(BlendMode::ALL)),
+        2 => effects.with_blur(dice.number() / 8.0),
+        3 => effects.with_backdrop_blur(dice.number() / 8.0),
+        4 => effects.with_shadow(dice.vec2(), dice.number() / 8.0, dice.color()),
+        _ => effects.with_color_matrix(ColorMatrix::saturation(dice.number())),
+    })
 }

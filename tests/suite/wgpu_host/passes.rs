@@ -6,8 +6,8 @@ use daybook::paint::{Canvas, Path};
 use daybook::wgpu_31::HostedWgpuBackend;
 use daybook::wgpu_31::wgpu::{ColorWrites, TextureFormat};
 use daybook::{
-    Blend, Color, Compare, Depth, DrawError, Journal, Material, PixelFormat, PixelRect, Projection,
-    Rect, RenderTarget, Shader, Texture,
+    Blend, BlendMode, Color, Compare, Depth, DrawError, Effects, Journal, Material, PixelFormat,
+    PixelRect, Projection, Rect, RenderTarget, Shader, Texture,
 };
 
 use super::{Host, Setup, cell, repaint, swatch};
@@ -210,5 +210,19 @@ fn a_pass_that_cannot_be_drawn_into_is_refused_at_once() {
     ] {
         let outcome = HostedWgpuBackend::new(device, queue, setup.pass_format());
         assert!(matches!(outcome, Err(DrawError::Unsupported(_))), "{setup:?}: {outcome:?}");
+    }
+}
+
+#[test]
+fn a_layer_blends_with_what_the_flush_has_drawn() {
+    for setup in Setup::ALL {
+        let mut host = Host::new(setup, [3, 1]);
+        let (mut journal, mut encoder) = (host.journal(), host.encoder());
+        journal.draw_rect(cell(0), Color::YELLOW);
+        journal.push_layer(&Effects::new().with_blend_mode(BlendMode::Multiply));
+        journal.draw_rect(Rect::new(0.0, 0.0, 2.0, 1.0), Color::CYAN);
+        journal.pop_layer();
+        let prepared = host.prepare(&mut journal, &mut encoder);
+        host.finish(encoder, Color::RED, |pass| prepared.render(pass)).assert_art(&["GCR"]);
     }
 }

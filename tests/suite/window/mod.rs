@@ -106,6 +106,32 @@ fn a_scaled_multisampled_window_that_redraws_continuously_is_exact() {
 }
 
 #[test]
+fn a_window_copies_and_pastes_and_takes_its_own_picture() {
+    let program = || {
+        let requests = on_key(Key::F1, |env| {
+            println!("before {:?}", env.clipboard_text().unwrap());
+            env.set_clipboard_text("żółw").unwrap();
+            println!("after {:?}", env.clipboard_text().unwrap());
+            env.request_screenshot();
+        });
+        let pictures = on_event(|_, event| {
+            if let Event::Screenshot(image) = event {
+                println!("shot {} {:?}", image.size_px(), &image.rgba()[..4]);
+            }
+            Response::Ignored
+        });
+        window().run(reporting(group([test_card(), requests, pictures]))).unwrap();
+    };
+    drive(1.0, program, |desktop| {
+        desktop.xdotool("key F1");
+        for line in ["before None", "after Some(\"żółw\")", "shot [96, 64] [255, 0, 0, 255]"] {
+            desktop.expect(line);
+        }
+        desktop.quit();
+    });
+}
+
+#[test]
 fn input_arrives_in_order_and_requests_reach_the_window() {
     let program = || {
         let requests = on_key(Key::F1, |env| {

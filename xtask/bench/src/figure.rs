@@ -54,8 +54,27 @@ pub enum Mark {
     Clip(Rect, f32),
     /// Ends that clip.
     PopClip,
+    /// Starts a layer.
+    Layer(Lift),
+    /// Ends that layer.
+    PopLayer,
     /// Lays out a line of text, and draws it with its baseline starting here.
     Label(String, Vec2, [u8; 4]),
+}
+
+/// A translucent layer with a shadow.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lift {
+    /// All that is drawn into it, for the libraries that have to be told.
+    pub bounds: Rect,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// How far the shadow is moved.
+    pub offset: Vec2,
+    /// The standard deviation of its blur.
+    pub deviation: f32,
+    /// Its colour.
+    pub shadow: [u8; 4],
 }
 
 /// What a [`Mark`] fills or strokes.

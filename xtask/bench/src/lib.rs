@@ -12,7 +12,7 @@ mod sphere;
 mod worker;
 mod workload;
 
-pub use figure::{FONT_PX, Figure, Form, Mark, Outline, Step};
+pub use figure::{FONT_PX, Figure, Form, Lift, Mark, Outline, Step};
 pub use glam;
 pub use scene::{
     Blend, CHUNK_TILES, Chunk, Content, Cut, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene,

@@ -50,6 +50,8 @@ pub struct Facts {
 /// The work in one frame. What a contestant does not count is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
+    /// Passes.
+    pub passes: Option<u64>,
     /// Batches at the first level.
     pub layout_batches: Option<u64>,
     /// Batches at the second level.

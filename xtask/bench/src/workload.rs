@@ -55,6 +55,8 @@ pub enum Workload {
     Icons,
     /// `icons`, 1.2% larger each frame.
     IconsZoom,
+    /// 200 cards, each a translucent layer with a blurred shadow.
+    Layers,
     /// 10,000 y-sorted sprites of 32 px from four sheets of 2048 px.
     Sheets,
     /// The tiles of `chunks`, drawn one by one.
@@ -86,6 +88,7 @@ impl Workload {
                 | DrawingZoom
                 | Icons
                 | IconsZoom
+                | Layers
         )
     }
 

@@ -253,3 +253,23 @@ fn text_under_a_camera_is_a_label_on_the_picture() {
         view = { kind = 'camera', node = 'moved', eye = [0, 0, 5] }";
     assert_eq!(picture(placed), plain);
 }
+
+#[test]
+fn an_svg_is_rendered_at_its_own_size_or_fitted_on_a_transparent_background() {
+    let folder = Folder::new();
+    folder.write(
+        "flag.svg",
+        "<svg width='4' height='2'><rect width='9' height='9' fill='red'/></svg>",
+    );
+    let render = |options: &str| {
+        folder.run(&format!("render flag.svg -o flag.png {options}"));
+        daybook::Image::load(folder.path("flag.png")).unwrap()
+    };
+    assert_eq!(render("").rgba(), [255, 0, 0, 255].repeat(8));
+    assert_eq!(
+        render("--size 4x1").rgba(),
+        [[0; 4], [255, 0, 0, 255], [255, 0, 0, 255], [0; 4]].concat()
+    );
+    folder.write("broken.svg", "<svg>\n<g></svg>");
+    assert_mentions(&folder.fail("check broken.svg"), &["broken.svg:2: "]);
+}

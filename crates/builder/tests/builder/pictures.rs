@@ -93,3 +93,14 @@ fn each_use_of_a_node_has_its_own_state() {
         [[0, 0, 255, 255], [255, 0, 0, 255]]
     );
 }
+
+#[test]
+fn effects_and_masks_change_a_node() {
+    let shapes = r##"red = { kind = "rectangle", rect = [0, 0, 16, 16], color = "#ff0000" }
+        grey = { kind = "rectangle", rect = [0, 0, 16, 16], color = "#808080" }"##;
+    let faded = r#"both = { kind = "group", nodes = ["grey", "red"] }
+        faded = { kind = "effects", node = "both", fade_in = 2, saturation = 0 }"#;
+    check(&format!("{shapes}\n{faded}"), &[0x000000, 0x1b1b1b, 0x363636]);
+    let masked = r#"masked = { kind = "mask", node = "red", mask = "grey", mode = "luminance" }"#;
+    check(&format!("{shapes}\n{masked}"), &[0x800000]);
+}

@@ -3,8 +3,8 @@
 use daybook_base::Color;
 use daybook_journal::glam::{Mat4, Vec2};
 use daybook_journal::{
-    Batching, Blend, Journal, Layer, Limits, Material, Paint, Recording, Rect, RenderTarget, Sdf,
-    Shader, Vertex,
+    Batching, Blend, BlendMode, Effects, Journal, Layer, Limits, Material, Paint, Recording, Rect,
+    RenderTarget, Sdf, Shader, Vertex,
 };
 
 use crate::{cell, cube, journal, texture};
@@ -30,6 +30,11 @@ fn a_warm_frame_of_every_kind_of_draw_allocates_nothing() {
         journal.pop_clip();
     };
     let recording = Recording::new(|journal| widget(journal, 0)).unwrap();
+    let effects = [
+        Effects::new().with_opacity(0.5),
+        Effects::new().with_shadow(Vec2::Y, 2.0, Color::BLACK),
+        Effects::new().with_blend_mode(BlendMode::Hue),
+    ];
     let frame = |journal: &mut Journal| {
         journal.reset();
         journal.clear(Color::BLACK);
@@ -38,7 +43,9 @@ fn a_warm_frame_of_every_kind_of_draw_allocates_nothing() {
         journal.pop_target();
         for index in 0..200 {
             journal.set_material([&glow, &two_layers, &lit][index % 3]);
+            journal.push_layer(&effects[index % 3]);
             widget(journal, index);
+            journal.pop_layer();
             journal.push_matrix();
             journal.transform(Mat4::from_translation(cell(index).center().extend(0.0)));
             journal.draw_mesh(&cube, Color::WHITE);

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod counts;
+mod layers;
 mod mistakes;
 mod order;
 mod programs;

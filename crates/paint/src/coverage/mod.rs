@@ -109,7 +109,10 @@ impl<'a> Ink<'a> {
     }
 
     /// The mask of what lies within `window`.
-    fn mask(&self, pixels_from_local: DAffine2, window: [IVec2; 2], is_dense: bool) -> Mask {
+    fn mask(&self, mut pixels_from_local: DAffine2, window: [IVec2; 2], is_dense: bool) -> Mask {
+        // Of two pixels that an edge covers by half, only the later one then counts.
+        let nudge_px = DVec2::splat(if self.is_crisp { 1.0 / 64.0 } else { 0.0 });
+        pixels_from_local.translation += nudge_px;
         let corners_px = window.map(|corner| corner.as_dvec2());
         let reach = f64::from(self.stroke.map_or(0.0, Stroke::reach));
         let seen = transformed_box(pixels_from_local.inverse(), corners_px);

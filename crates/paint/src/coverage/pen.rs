@@ -137,6 +137,10 @@ impl Pen<'_, '_> {
     fn curve_to(&mut self, [b, c, d]: [DVec2; 3], flattener: &Flattener) {
         self.is_drawn = true;
         let a = self.at;
+        // Such handles are the noise of an editor. They would turn the ends, and bend nothing.
+        if a.distance_squared(b).max(c.distance_squared(d)) < a.distance_squared(d) * 1e-6 {
+            return self.line_to(d, Corner::Of(self.stroke.join));
+        }
         let Some(along) = [b - a, c - a, d - a].into_iter().find_map(DVec2::try_normalize) else {
             return;
         };

@@ -7,6 +7,10 @@ mod carets;
 #[cfg(feature = "text")]
 mod layout;
 mod shapes;
+#[cfg(feature = "text")]
+mod spans;
+#[cfg(feature = "svg")]
+mod svg;
 
 use daybook_journal::{Journal, Limits, Stats};
 

@@ -150,3 +150,26 @@ fn a_line_that_crosses_itself_everywhere_sends_no_more_than_its_pixels() {
     let stats = stats(|journal| journal.stroke(&line, 1.5, Color::rgba(0, 0, 0, 128)));
     assert!(stats.draw_calls == 1 && stats.stream_bytes < 2 * 200 * 72, "{stats}");
 }
+
+#[test]
+fn a_point_is_in_a_path_or_its_stroke_where_they_are_drawn() {
+    use daybook_paint::{FillRule, Stroke};
+    let ring = |path: Path, radius| path.arc(Vec2::splat(1e4), radius, 0.0, 7.0).close();
+    let rings = ring(ring(Path::new(), 100.0), 50.0);
+    let at = |distance: f32| 1e4 + Vec2::from_angle(0.3) * distance;
+    assert_eq!([0.0, 99.9, 100.1].map(|it| rings.contains(at(it))), [true, true, false]);
+    let rings = rings.with_fill_rule(FillRule::EvenOdd);
+    assert_eq!([49.9, 50.1].map(|it| rings.contains(at(it))), [false, true]);
+    assert_eq!(
+        [75.0, 97.9, 98.1].map(|it| rings.stroke_contains(4.0, at(it))),
+        [false, false, true]
+    );
+
+    let (line, dashed) =
+        (Shape::line(Vec2::ZERO, Vec2::X * 30.0), Stroke::new(2.0).with_dashes([10.0, 5.0]));
+    let hits = [-0.1, 5.0, 12.0, 16.0].map(|x| line.stroke_contains(dashed, Vec2::new(x, 0.9)));
+    assert_eq!(hits, [false, true, false, true]);
+    assert!(
+        !line.contains(Vec2::X) && !rings.contains(Vec2::NAN) && !Path::new().contains(Vec2::ZERO)
+    );
+}

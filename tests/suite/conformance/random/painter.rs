@@ -4,12 +4,12 @@ use daybook::glam::camera::rh::proj::directx::orthographic;
 use daybook::glam::{Affine2, Mat4, Vec2, Vec4};
 use daybook::paint::{self, Canvas, Path, TextStyle};
 use daybook::{
-    Backend, Depth, Journal, Paint, PixelFormat, Projection, Recording, Rect, RenderTarget, Sdf,
-    Texture, Vertex,
+    Backend, BlendMode, Color, Depth, Effects, Gradient, Journal, MaskMode, Paint, PixelFormat,
+    Projection, Recording, Rect, RenderTarget, Sdf, Texture, Vertex,
 };
 
 use super::props::{Props, TEXTURES};
-use super::scene::{Draw, Item, Scope, Shape};
+use super::scene::{Draw, Item, Scope, Shape, Treatment};
 use crate::conformance::props::{area, corners, polygons, shift, under};
 
 /// Draws one scene once.
@@ -109,6 +109,7 @@ impl<'a, 'b> Painter<'a, 'b> {
                 }
                 self.is_recorded = false;
             }
+            Scope::Layer(treatment) => self.draw_layer(journal, treatment, items),
             Scope::Viewport(rect) => {
                 journal.push_viewport(rect);
                 self.draw_all(journal, items);
@@ -141,6 +142,24 @@ impl<'a, 'b> Painter<'a, 'b> {
                 self.is_in_perspective = was_in_perspective;
             }
         }
+    }
+
+    fn draw_layer(&mut self, journal: &mut Journal, treatment: Treatment, items: &[Item]) {
+        let faded = Effects::new().with_opacity(0.75);
+        journal.push_layer(&match treatment {
+            Treatment::Faded | Treatment::Masked(_) => faded,
+            Treatment::Multiplied => faded.with_blend_mode(BlendMode::Multiply),
+            Treatment::Shadowed => faded.with_shadow(Vec2::new(3.0, 5.0), 4.0, Color::BLUE),
+            Treatment::Frosted => faded.with_backdrop_blur(2.0),
+        });
+        self.draw_all(journal, items);
+        if let Treatment::Masked(rect) = treatment {
+            journal.start_mask(MaskMode::Luminance);
+            journal.set_material(&self.props.materials[0]);
+            journal.draw_rect(rect, Color::YELLOW);
+            self.end_call(journal);
+        }
+        journal.pop_layer();
     }
 
     fn draw_clipped(&mut self, journal: &mut Journal, shape: paint::Shape<'_>, items: &[Item]) {
@@ -183,6 +202,10 @@ impl<'a, 'b> Painter<'a, 'b> {
                 journal.draw_lines(&[0, 1, 1, 2, 2, 0].map(|at| vertices[at]), color);
             }
             Shape::Smooth => journal.draw_sdf(Sdf::rounded_rect(rect, 3.0).stroked(2.0), color),
+            Shape::Conic => {
+                let colors = Gradient::new([(0.0, color), (0.3, Color::GRAY), (1.0, color)]);
+                journal.draw_rect(rect, colors.conic(a - 8.0, 0.0));
+            }
             Shape::Mesh => under(journal, fill, |journal| journal.draw_mesh(square, paint)),
             Shape::Morph => under(journal, fill, |journal| {
                 journal.draw_morph(morph, f32::from(color.g % 3) / 2.0, paint);

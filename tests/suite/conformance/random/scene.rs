@@ -34,11 +34,22 @@ pub(super) enum Scope {
     /// Half of the rectangle.
     PathClip(Rect),
     Recording,
+    Layer(Treatment),
     Viewport(Rect),
     /// A new target, which is then drawn at this point.
     Target(Vec2),
     /// A camera that sees the plane lean away by this much along x and y.
     Perspective(Vec2),
+}
+
+/// What is done to a layer.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Treatment {
+    Faded,
+    Multiplied,
+    Masked(Rect),
+    Shadowed,
+    Frosted,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +69,7 @@ pub(super) enum Shape {
     Triangle,
     Hairline,
     Smooth,
+    Conic,
     Mesh,
     Morph,
     Fill,
@@ -108,7 +120,13 @@ fn leaf(placement: Placement, materials: [usize; 2]) -> impl Strategy<Value = It
 }
 
 fn recordable_scope(placement: Placement) -> impl Strategy<Value = Scope> {
+    // A blur would spread the pixel at a slanted edge that two programs may round differently.
+    let treatments =
+        [Treatment::Faded, Treatment::Multiplied, Treatment::Shadowed, Treatment::Frosted];
+    let count = if placement == Placement::OnPixels { 4 } else { 2 };
+    let masked = rect(placement, 24).prop_map(Treatment::Masked);
     prop_oneof![
+        3 => prop_oneof![3 => select(treatments[..count].to_vec()), 1 => masked].prop_map(Scope::Layer),
         4 => transform(placement).prop_map(Scope::Matrix),
         4 => rect(placement, 24).prop_map(Scope::Clip),
         1 => rect(placement, 24).prop_map(Scope::RoundClip),
@@ -138,6 +156,7 @@ fn draw(placement: Placement, materials: [usize; 2]) -> impl Strategy<Value = Dr
     // Each mixture of these has programs of its own, which a software driver is slow to compile.
     let look = prop_oneof![
         4 => (select(vec![Quad, Tile, Triangle, Fill]), Just(0), texture().prop_map(Some)),
+        1 => (Just(Conic), Just(0), Just(None)),
         1 => (Just(Hairline), select(vec![0, materials[0]]), Just(None)),
         5 => (any_shape(), Just(0), prop_oneof![Just(None), small_texture()]),
         7 => (select(vec![Quad, Tile, Triangle, Smooth, Mesh, Morph, Fill]), select(materials.to_vec()), small_texture()),

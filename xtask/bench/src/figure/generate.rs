@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
-use super::{Figure, Form, Mark, Outline, Step};
+use super::{Figure, Form, Lift, Mark, Outline, Step};
 use crate::scene::grid;
 use crate::{Rect, Scene};
 
@@ -31,6 +31,21 @@ impl Figure {
             ]
         };
         grid(20, 16, vec2(64.0, 45.0)).enumerate().flat_map(card).collect()
+    }
+
+    pub(crate) fn layers(rng: &mut Rng) -> Self {
+        let card = |(number, at): (usize, Vec2)| {
+            let bounds = Rect { x: at.x + 6.0, y: at.y + 6.0, w: 52.0, h: 56.0 };
+            let (offset, shadow) = (vec2(0.0, 3.0), [0, 0, 0, 160]);
+            [
+                Mark::Layer(Lift { bounds, opacity: 0.8, offset, deviation: 4.0, shadow }),
+                Mark::Fill(Form::Rect(bounds, 6.0), [70, 84, 116, 255]),
+                Mark::Fill(Form::Circle(at + vec2(32.0, 42.0), 12.0), color(rng, 255)),
+                Mark::Label(format!("No. {number}"), at + vec2(10.0, 22.0), INK),
+                Mark::PopLayer,
+            ]
+        };
+        grid(20, 10, vec2(64.0, 72.0)).enumerate().flat_map(card).collect()
     }
 
     pub(crate) fn table(rng: &mut Rng) -> Self {

@@ -56,6 +56,7 @@ impl Scene {
             Workload::Drawing | Workload::DrawingZoom => {
                 figure(drawing.clone().unwrap_or_else(|| Figure::drawing(rng)))
             }
+            Workload::Layers => figure(Figure::layers(rng)),
             Workload::Icons | Workload::IconsZoom => figure(Figure::icons(rng)),
             Workload::Sheets => (sheets(4), Content::Cuts(sorted_cuts(rng))),
             Workload::Tiles => {

@@ -1,12 +1,12 @@
 //! femtovg, with its OpenGL renderer. It keeps the paths that Daybook keeps, and clips with its
 //! rounded scissor.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use bench::{
     Content, Contestant, FONT_PX, Facts, Figure, Form, Job, Mark, Outline, Rect, Scene, Step,
 };
 use femtovg::renderer::OpenGl;
-use femtovg::{Canvas, Color, FillRule, Paint, Path};
+use femtovg::{Canvas, Color, FillRule, LayerEffects, Paint, Path};
 use glow::HasContext;
 use peers::Headless;
 
@@ -71,6 +71,22 @@ impl Contestant for Femtovg {
                     canvas.rounded_scissor(x, y, w, h, radius)
                 }
                 Mark::PopClip => canvas.reset_scissor(),
+                Mark::Layer(lift) => {
+                    canvas.save();
+                    // The scissor is what bounds a layer, and it would also cut off the shadow.
+                    let (Rect { x, y, w, h }, reach) = (lift.bounds, 3.0 * lift.deviation);
+                    let (x, y) = (x + lift.offset.x - reach, y + lift.offset.y - reach);
+                    canvas.scissor(x, y, w + 2.0 * reach, h + 2.0 * reach);
+                    canvas.set_shadow_color(color(lift.shadow));
+                    canvas.set_shadow_blur(2.0 * lift.deviation);
+                    canvas.set_shadow_offset(lift.offset.x, lift.offset.y);
+                    let is_captured = canvas.begin_layer(&LayerEffects::new().with_opacity(lift.opacity));
+                    ensure!(is_captured, "has no room for a layer");
+                }
+                Mark::PopLayer => {
+                    canvas.end_layer();
+                    canvas.restore();
+                }
                 Mark::Label(string, start, rgba) => {
                     text.set_color(color(*rgba));
                     canvas.fill_text(start.x, start.y, string, text)?;

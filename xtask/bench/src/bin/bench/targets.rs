@@ -15,7 +15,7 @@ const GL: Entrant = Renderer::Gl.with(Batching::Merged);
 const WGPU: Entrant = Renderer::Wgpu.with(Batching::Merged);
 
 /// Times faster than the fastest peer in `cpu` and in `gpu` mode, and the most draw calls.
-const DRAWING: [(Workload, f64, f64, u32); 17] = [
+const DRAWING: [(Workload, f64, f64, u32); 18] = [
     (Workload::Sprites, 6.0, 5.0, 1),
     (Workload::Rotated, 3.0, 3.0, 1),
     (Workload::Mixed, 10.0, 10.0, 1),
@@ -32,6 +32,7 @@ const DRAWING: [(Workload, f64, f64, u32); 17] = [
     (Workload::DrawingZoom, 1.2, 1.2, 2),
     (Workload::Icons, 5.0, 5.0, 2),
     (Workload::IconsZoom, 0.8, 0.8, 2),
+    (Workload::Layers, 2.0, 2.0, 12),
     (Workload::Sheets, 5.0, 5.0, 2),
 ];
 /// In `software` mode the rasteriser dominates, so Daybook need only keep up, give or take noise.
@@ -132,6 +133,13 @@ impl Judge<'_> {
                     self.ms(Renderer::Skia.into()).zip(self.ms(GL)).map(|(skia, ours)| skia / ours);
                 self.check("times faster than skia", speed, AtLeast(1.0));
                 self.check_time_over(Workload::ChartTenth, 13.0);
+            }
+            Workload::Layers if report.scale == 1 => {
+                self.check(
+                    "passes",
+                    gl.and_then(|row| row.counts.passes).map(|it| it as f64),
+                    AtMost(12.0),
+                );
             }
             Workload::Chunks => {
                 self.check("draw calls", self.draw_calls(GL), AtMost(4.0));

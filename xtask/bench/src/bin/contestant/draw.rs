@@ -144,14 +144,12 @@ impl Drawer {
         // A recording logs its batches and not its quads, and a label logs its glyphs.
         let logged_all = match &self.scene.content {
             Content::Figure(figure) => {
-                stats.entries
-                    >= figure
-                        .marks
-                        .iter()
-                        .filter(|mark| {
-                            !matches!(mark, bench::Mark::Clip(..) | bench::Mark::PopClip)
-                        })
-                        .count()
+                use bench::Mark::{Clip, Layer, PopClip};
+                let draws = figure
+                    .marks
+                    .iter()
+                    .filter(|mark| !matches!(mark, Clip(..) | PopClip | Layer(_)));
+                stats.entries >= draws.count()
             }
             _ if recordings.is_empty() => stats.entries == count,
             _ => stats.entries >= recordings.len(),
@@ -186,6 +184,7 @@ impl Contestant for Drawer {
     fn facts(&mut self) -> Result<Facts> {
         let (stats, before) = (self.stats, self.before);
         let mut counts = Counts {
+            passes: Some(stats.passes as u64),
             layout_batches: Some(stats.layout_batches as u64),
             material_batches: Some(stats.material_batches as u64),
             draw_calls: Some(stats.draw_calls as u64),

@@ -2,7 +2,7 @@
 
 use bench::glam::Vec2;
 use bench::{FONT_PX, Figure, Form, Mark, Outline, Step};
-use daybook_journal::Journal;
+use daybook_journal::{Effects, Journal};
 use daybook_paint::{Canvas, FillRule, Fonts, Path, Shape, TextStyle};
 
 use crate::draw::{color, rect};
@@ -35,6 +35,15 @@ impl Kept {
                     journal.push_clip_shape(Shape::rounded_rect(rect(*area), *radius));
                 }
                 Mark::PopClip => journal.pop_clip(),
+                Mark::Layer(lift) => {
+                    let faded = Effects::new().with_opacity(lift.opacity);
+                    journal.push_layer(&faded.with_shadow(
+                        lift.offset,
+                        lift.deviation,
+                        color(lift.shadow),
+                    ));
+                }
+                Mark::PopLayer => journal.pop_layer(),
                 Mark::Label(string, start, rgba) => {
                     let text = self.style.layout(string);
                     journal.draw_text(&text, *start - Vec2::Y * text.baseline(), color(*rgba));

@@ -103,7 +103,11 @@ def record(scene):
             case {"Clip": [sides, radius]}:
                 canvas.save()
                 canvas.clipRRect(skia.RRect.MakeRectXY(rect(sides), radius, radius), radius > 0)
-            case "PopClip":
+            case {"Layer": lift}:
+                blur = lift["deviation"]
+                shadow = skia.ImageFilters.DropShadow(*lift["offset"], blur, blur, color(lift["shadow"]))
+                canvas.saveLayer(rect(lift["bounds"]), skia.Paint(Alphaf=lift["opacity"], ImageFilter=shadow))
+            case "PopClip" | "PopLayer":
                 canvas.restore()
             case {"Label": [string, start, rgba]}:
                 canvas.drawString(string, *start, font, skia.Paint(AntiAlias=True, Color=color(rgba)))
