@@ -157,7 +157,7 @@ impl Dashboard {
             Span::new(city).with_weight(700),
             Span::new(" "),
             Span::new(number).with_family(Fonts::MONO).with_color(ACCENT),
-            Span::new(" web and mail").with_size(11.0).with_color(MUTED),
+            Span::new(" web, mail and backups").with_size(11.0).with_color(MUTED),
         ]);
         journal.draw_text(&label, left + vec2(24.0, 0.0), INK);
         for (share, color) in [(1.0, CARD), (load, color)] {

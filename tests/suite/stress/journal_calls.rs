@@ -29,7 +29,9 @@ pub(crate) fn run(bytes: &[u8], limits: &Limits, draw: impl FnMut(&Batches)) {
         // Most flushes report a mistake, and draw all the rest.
         _ = journal.flush(&mut checker);
     }
+    // This closes the layers that are still open, and so draws them.
     journal.reset();
+    _ = journal.flush(&mut checker);
     journal.resize([8, 8], 1.0);
     journal.draw_rect(Rect::UNIT, Color::RED);
     assert_eq!(

@@ -60,7 +60,8 @@ fn db_fragment(
     coverage *= db_recorded_clip_coverage(in, pixel);
 #end
 #if DISCARDS_UNCOVERED
-    is_kept = is_kept && coverage > 0.0;
+    // Less than half a level is rounding error, at a pixel that an edge only touches.
+    is_kept = is_kept && coverage > 0.002;
 #end
 #if DISCARDS
     if !is_kept {
