@@ -49,7 +49,7 @@ pub use {daybook_frame as frame, daybook_mesh as mesh, daybook_paint as paint};
 #[cfg(all(
     doctest,
     feature = "window",
-    feature = "text",
+    feature = "svg",
     feature = "wgpu-31",
     feature = "glow-0-18",
     feature = "gltf"
@@ -70,5 +70,7 @@ mod manual {
         embedding_wgpu: "../docs/embedding-wgpu.md",
         frame_loop: "../docs/frame-loop.md",
         shapes_and_text: "../docs/shapes-and-text.md",
+        layers: "../docs/layers.md",
+        svg: "../docs/svg.md",
     }
 }
