@@ -15,6 +15,7 @@
 //! | [`Journal`] | rectangles, triangles and meshes, with a [`Material`], [`Texture`]s, clips and targets |
 //! | [`mesh`] | lazy meshes, baking and model files |
 //! | [`paint`] | anti-aliased shapes, paths, gradients, text and SVG |
+//! | [`stage`] | animated models, the order of translucent things, and picking |
 //! | [`frame`] | a window or a headless run, events, cameras and animation, as a tree of nodes |
 //! | [`Backend`] and [`ir`] | what draws the batches, and how to write another |
 //!
@@ -30,6 +31,7 @@
 //! | `text` | fonts, text and `frame::inspector` |
 //! | `svg` | `paint::Svg`, and paths from SVG path data |
 //! | `png`, `jpeg` | image files |
+//! | `hdr` | environments from Radiance files |
 //! | `obj`, `stl`, `ply`, `gltf` | model files |
 //! | `rayon` | baking on every core |
 
@@ -39,11 +41,15 @@
 pub use daybook_backend_gl::*;
 #[cfg(any(feature = "wgpu", feature = "wgpu-31"))]
 pub use daybook_backend_wgpu::*;
+#[cfg(feature = "hdr")]
+pub use daybook_base::HdrImage;
 pub use daybook_base::{Color, Filter, Id, Image, Sampler, Wrap};
 pub use daybook_journal::*;
 pub use daybook_mesh::{Bounds, Mesh, VertexArray};
 #[doc(inline)]
-pub use {daybook_frame as frame, daybook_mesh as mesh, daybook_paint as paint};
+pub use {
+    daybook_frame as frame, daybook_mesh as mesh, daybook_paint as paint, daybook_stage as stage,
+};
 
 /// Compiles and runs the Rust in the README and the manual, which use every feature.
 #[cfg(all(

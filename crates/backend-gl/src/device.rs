@@ -119,6 +119,11 @@ impl Device {
         self.supported_extensions().contains("GL_EXT_texture_sRGB_decode")
     }
 
+    pub(crate) fn has_anisotropy(&self) -> bool {
+        let names = ["GL_EXT_texture_filter_anisotropic", "EXT_texture_filter_anisotropic"];
+        names.iter().any(|&name| self.supported_extensions().contains(name))
+    }
+
     /// Passes if indices can reach this many vertices.
     pub(crate) fn check_vertex_count(&self, count: u64) -> Result<(), DrawError> {
         DrawError::check_limit("the number of vertices in a draw", count, self.max_index + 1)

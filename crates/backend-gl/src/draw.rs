@@ -65,6 +65,7 @@ impl Renderer {
             };
             self.note(result);
         }
+        self.meshes.drop_spares();
         self.first_error.take().map_or(Ok(()), Err)
     }
 

@@ -19,9 +19,9 @@ use crate::settings::Setting;
 /// The texture unit of the stream. Texture n of a material has unit n.
 pub(crate) const STREAM_UNIT: u32 = ir::MAX_TEXTURES as u32;
 
-/// The uniform blocks take the last four of the 24 binding points that every driver has, which a
+/// The uniform blocks take the last of the 24 binding points that every driver has, which a
 /// host is least likely to use.
-pub(crate) const FIRST_UNIFORM_BINDING: u32 = 20;
+pub(crate) const FIRST_UNIFORM_BINDING: u32 = 24 - ir::MAX_BLOCKS as u32;
 
 /// A linked program whose blocks and samplers point at their fixed places.
 pub(crate) struct Program {

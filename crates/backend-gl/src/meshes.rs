@@ -9,6 +9,7 @@ use daybook_journal::ir::{
 };
 use daybook_mesh::VertexArray;
 use glow::HasContext;
+use rustc_hash::FxHashMap;
 
 use crate::device::{Device, unknown};
 use crate::objects::{self, Object};
@@ -16,6 +17,8 @@ use crate::settings::Setting;
 
 pub(crate) struct Meshes {
     copies: Cache<Id, MeshCopy>,
+    /// By lineage, the copies of meshes that went before this flush, for their updates to take over.
+    spares: FxHashMap<Id, MeshCopy>,
     /// Has no attributes, only `quad_indices`.
     streamed: Object<objects::VertexArray>,
     quad_indices: Option<Object<objects::Buffer>>,
@@ -23,6 +26,7 @@ pub(crate) struct Meshes {
 }
 
 struct MeshCopy {
+    lineage: Id,
     arrays: Vec<(Reading, Object<objects::VertexArray>)>,
     vertices: Object<objects::Buffer>,
     /// Of triangles and of edges. Each is uploaded when a draw first needs it.
@@ -38,7 +42,13 @@ struct Reading {
 impl Meshes {
     pub(crate) fn new(gl: &Rc<Device>) -> Result<Self, DrawError> {
         let streamed = Object::new(gl)?;
-        Ok(Self { copies: Cache::default(), streamed, quad_indices: None, quad_capacity: 0 })
+        Ok(Self {
+            copies: Cache::default(),
+            spares: FxHashMap::default(),
+            streamed,
+            quad_indices: None,
+            quad_capacity: 0,
+        })
     }
 
     /// Makes sure that there are indices for this many quads.
@@ -66,6 +76,11 @@ impl Meshes {
 
     pub(crate) fn upload(&mut self, gl: &Rc<Device>, mesh: &PackedMesh) -> Result<(), DrawError> {
         let array = mesh.array();
+        if let Some(spare) = self.spares.remove(&array.lineage()) {
+            gl.set(Setting::Buffer(glow::ARRAY_BUFFER, Some(spare.vertices.name())));
+            fill(gl, glow::ARRAY_BUFFER, &mesh.vertices(), glow::DYNAMIC_DRAW);
+            self.copies.insert(array.id(), array.into(), spare);
+        }
         if self.has(array, mesh.topology()) {
             return Ok(());
         }
@@ -77,7 +92,12 @@ impl Meshes {
             let vertices = upload_vertices(gl, &mesh.vertices())?;
             Ok::<_, DrawError>((
                 array.into(),
-                MeshCopy { arrays: Vec::new(), vertices, indices: [None, None] },
+                MeshCopy {
+                    lineage: array.lineage(),
+                    arrays: Vec::new(),
+                    vertices,
+                    indices: [None, None],
+                },
             ))
         })?;
         copy.indices[usize::from(mesh.topology() == Topology::Lines)] =
@@ -104,7 +124,11 @@ impl Meshes {
     }
 
     pub(crate) fn sweep(&mut self) {
-        self.copies.sweep(|_, _| {});
+        self.copies.sweep(|_, copy| _ = self.spares.insert(copy.lineage, copy));
+    }
+
+    pub(crate) fn drop_spares(&mut self) {
+        self.spares.clear();
     }
 }
 
@@ -130,6 +154,8 @@ fn point_at_attributes(gl: &Device, layout: &VertexLayout) -> Result<(), DrawErr
             AttributeFormat::Float32 => (1, glow::FLOAT),
             AttributeFormat::Float32x2 => (2, glow::FLOAT),
             AttributeFormat::Float32x3 => (3, glow::FLOAT),
+            AttributeFormat::Float32x4 => (4, glow::FLOAT),
+            AttributeFormat::Uint16x4 => (4, glow::UNSIGNED_SHORT),
             AttributeFormat::Unorm8x4 => (4, glow::UNSIGNED_BYTE),
             AttributeFormat::Sint32 => (1, glow::INT),
             other => return Err(unknown(other)),
@@ -138,7 +164,7 @@ fn point_at_attributes(gl: &Device, layout: &VertexLayout) -> Result<(), DrawErr
         // SAFETY: the context is current, and a vertex buffer is bound, so `offset` is no pointer.
         unsafe {
             gl.enable_vertex_attrib_array(location);
-            if scalar == glow::INT {
+            if matches!(scalar, glow::INT | glow::UNSIGNED_SHORT) {
                 gl.vertex_attrib_pointer_i32(location, size, scalar, stride, offset);
             } else {
                 let normalized = scalar == glow::UNSIGNED_BYTE;
@@ -153,14 +179,16 @@ fn point_at_attributes(gl: &Device, layout: &VertexLayout) -> Result<(), DrawErr
 fn upload_vertices(gl: &Rc<Device>, vertices: &[u8]) -> Result<Object<objects::Buffer>, DrawError> {
     let buffer = Object::<objects::Buffer>::new(gl)?;
     gl.set(Setting::Buffer(glow::ARRAY_BUFFER, Some(buffer.name())));
-    fill(gl, glow::ARRAY_BUFFER, vertices).map(|()| buffer)
+    fill(gl, glow::ARRAY_BUFFER, vertices, glow::STATIC_DRAW);
+    gl.check().map(|()| buffer)
 }
 
 /// Makes an index buffer and gives it to the bound vertex array.
 fn upload_indices(gl: &Rc<Device>, indices: &[u32]) -> Result<Object<objects::Buffer>, DrawError> {
     let buffer = Object::<objects::Buffer>::new(gl)?;
     bind_indices(gl, &buffer);
-    fill(gl, glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices)).map(|()| buffer)
+    fill(gl, glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices), glow::STATIC_DRAW);
+    gl.check().map(|()| buffer)
 }
 
 fn bind_indices(gl: &Device, buffer: &Object<objects::Buffer>) {
@@ -168,9 +196,8 @@ fn bind_indices(gl: &Device, buffer: &Object<objects::Buffer>) {
     unsafe { gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(buffer.name())) };
 }
 
-fn fill(gl: &Device, target: u32, bytes: &[u8]) -> Result<(), DrawError> {
+fn fill(gl: &Device, target: u32, bytes: &[u8], usage: u32) {
     // SAFETY: the context is current, and the length is the slice's own.
-    unsafe { gl.buffer_data_u8_slice(target, bytes, glow::STATIC_DRAW) };
+    unsafe { gl.buffer_data_u8_slice(target, bytes, usage) };
     gl.count_upload(bytes);
-    gl.check()
 }

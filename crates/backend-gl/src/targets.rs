@@ -82,7 +82,7 @@ impl Targets {
 pub(crate) struct Target {
     pub(crate) size_px: UVec2,
     samples: u32,
-    /// Has `color` attached.
+    /// Has `color` attached, which in a target without colour holds the depths.
     resolved: Object<objects::Framebuffer>,
     pub(crate) color: TextureCopy,
     multisampled: Option<Multisampled>,
@@ -109,19 +109,21 @@ impl Target {
         let color = TextureCopy::new(gl, size_px, None, format)?;
         let resolved = Object::<objects::Framebuffer>::new(gl)?;
         draw_into(gl, Some(resolved.name()), size_px);
-        let texture = Some(color.name());
+        let (texture, has_color) = (Some(color.name()), format != StorageFormat::Depth24);
+        let attachment = if has_color { COLOR_ATTACHMENT0 } else { glow::DEPTH_ATTACHMENT };
         // SAFETY: the context is current.
         unsafe {
-            gl.framebuffer_texture_2d(
-                DRAW_FRAMEBUFFER,
-                COLOR_ATTACHMENT0,
-                glow::TEXTURE_2D,
-                texture,
-                0,
-            );
+            gl.framebuffer_texture_2d(DRAW_FRAMEBUFFER, attachment, glow::TEXTURE_2D, texture, 0);
         };
+        if !has_color {
+            gl.set(Setting::Framebuffer(READ_FRAMEBUFFER, Some(resolved.name())));
+            // SAFETY: the context is current. Both are state of a framebuffer of our own.
+            unsafe {
+                gl.draw_buffers(&[glow::NONE]);
+                gl.read_buffer(glow::NONE);
+            }
+        }
         check_complete(gl)?;
-
         let mut target = Self {
             size_px,
             samples,
@@ -163,7 +165,7 @@ impl Target {
         // Depths are cleared only once a pass has a use for them.
         self.has_depths &= pass.depth.clear.is_none();
         if pass.depth.is_used && !self.has_depths {
-            if self.depth.is_none() {
+            if self.depth.is_none() && pass.color.is_used {
                 self.depth = Some(self.attach(gl, glow::DEPTH_ATTACHMENT, pass.depth.format)?);
             }
             gl.enable(glow::SCISSOR_TEST, false);

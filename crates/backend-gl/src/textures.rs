@@ -26,7 +26,7 @@ pub(crate) struct Textures {
     copies: Cache<Id, (TextureCopy, Option<Id>)>,
     /// The host's own, which are neither changed nor deleted.
     pub(crate) imported: Cache<Id, glow::Texture>,
-    samplers: FxHashMap<Sampler, Object<objects::Sampler>>,
+    samplers: FxHashMap<(Sampler, StorageFormat), Object<objects::Sampler>>,
     /// Stands in for lost contents.
     transparent: TextureCopy,
 }
@@ -80,7 +80,9 @@ impl Textures {
             }),
             other => return Err(unknown(other)),
         };
-        let sampler = sampler.map(|sampler| self.sampler(gl, sampler)).transpose()?;
+        let sampler = sampler
+            .map(|sampler| self.sampler(gl, sampler, binding.storage.format()))
+            .transpose()?;
         gl.set(Setting::Sampler { unit, sampler });
         if found.is_some() {
             return Ok(());
@@ -89,10 +91,15 @@ impl Textures {
         binding.storage.check_missing()
     }
 
-    fn sampler(&mut self, gl: &Rc<Device>, sampler: Sampler) -> Result<glow::Sampler, DrawError> {
-        Ok(match self.samplers.entry(sampler) {
+    fn sampler(
+        &mut self,
+        gl: &Rc<Device>,
+        sampler: Sampler,
+        format: StorageFormat,
+    ) -> Result<glow::Sampler, DrawError> {
+        Ok(match self.samplers.entry((sampler, format)) {
             Entry::Occupied(entry) => entry.get().name(),
-            Entry::Vacant(entry) => entry.insert(create_sampler(gl, sampler)?).name(),
+            Entry::Vacant(entry) => entry.insert(create_sampler(gl, sampler, format)?).name(),
         })
     }
 
@@ -113,6 +120,8 @@ impl Format {
     pub(crate) fn of(format: StorageFormat) -> Result<Self, DrawError> {
         let (stored, channels, scalar) = match format {
             StorageFormat::Rgba8 => (glow::RGBA8, glow::RGBA, UNSIGNED_BYTE),
+            StorageFormat::Rgba8Srgb => (glow::SRGB8_ALPHA8, glow::RGBA, UNSIGNED_BYTE),
+            StorageFormat::Rgba16Float => (glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT),
             StorageFormat::R8 => (glow::R8, glow::RED, UNSIGNED_BYTE),
             StorageFormat::Rgba32Uint => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT),
             StorageFormat::Depth24 => {
@@ -214,6 +223,7 @@ impl TextureCopy {
 fn create_sampler(
     gl: &Rc<Device>,
     sampler: Sampler,
+    format: StorageFormat,
 ) -> Result<Object<objects::Sampler>, DrawError> {
     let filter = |within_level, between_levels| match (within_level, between_levels) {
         (Filter::Nearest, None) => glow::NEAREST,
@@ -230,14 +240,21 @@ fn create_sampler(
     };
     let object = Object::<objects::Sampler>::new(gl)?;
     // A host's texture may be sRGB, and its bytes are to be taken as they are.
-    let undecoded = gl.can_skip_srgb_decoding().then_some((TEXTURE_SRGB_DECODE, SKIP_DECODE));
+    let is_undecoded = format == StorageFormat::Rgba8 && gl.can_skip_srgb_decoding();
+    let is_anisotropic = sampler.anisotropy() > 1 && gl.has_anisotropy();
+    let extras = [
+        is_undecoded.then_some((TEXTURE_SRGB_DECODE, SKIP_DECODE)),
+        is_anisotropic.then_some((glow::TEXTURE_MAX_ANISOTROPY, sampler.anisotropy().into())),
+        (format == StorageFormat::Depth24)
+            .then_some((glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE)),
+    ];
     let parameters = [
         (glow::TEXTURE_MIN_FILTER, filter(sampler.min, sampler.mipmap)),
         (glow::TEXTURE_MAG_FILTER, filter(sampler.mag, None)),
         (glow::TEXTURE_WRAP_S, wrap(sampler.wrap_u)),
         (glow::TEXTURE_WRAP_T, wrap(sampler.wrap_v)),
     ];
-    for (name, value) in parameters.into_iter().chain(undecoded) {
+    for (name, value) in parameters.into_iter().chain(extras.into_iter().flatten()) {
         // SAFETY: the context is current.
         unsafe { gl.sampler_parameter_i32(object.name(), name, value as i32) };
     }

@@ -33,6 +33,7 @@ pub(crate) type Layers = ArrayVec<(Arc<Image>, Option<Sampler>), MAX_TEXTURES>;
 pub(crate) struct TextureKind {
     is_array: bool,
     is_sampled: bool,
+    is_depth: bool,
 }
 
 pub(crate) type LayerKinds = ArrayVec<TextureKind, MAX_TEXTURES>;
@@ -48,6 +49,7 @@ pub(crate) fn kinds_of(layers: &Layers) -> LayerKinds {
     let kind = |(image, sampler): &(Arc<Image>, Option<Sampler>)| TextureKind {
         is_array: image.shape.array_layers.is_some(),
         is_sampled: sampler.is_some(),
+        is_depth: image.holds_depths(),
     };
     layers.iter().map(kind).collect()
 }
@@ -56,7 +58,8 @@ pub(crate) fn kinds_of(layers: &Layers) -> LayerKinds {
 pub(crate) struct Bindings {
     stream_layouts: FxHashMap<Blocks, wgpu::BindGroupLayout>,
     layer_layouts: FxHashMap<LayerKinds, wgpu::BindGroupLayout>,
-    samplers: FxHashMap<Sampler, Counted<wgpu::Sampler>>,
+    /// Each with whether it compares depths.
+    samplers: FxHashMap<(Sampler, bool), Counted<wgpu::Sampler>>,
     groups: FxHashMap<ArrayVec<(Id, Option<Sampler>), MAX_TEXTURES>, LayersGroup>,
 }
 
@@ -88,7 +91,8 @@ impl Bindings {
             has_dynamic_offset: true,
             min_binding_size: wgpu::BufferSize::new(bytes.into()),
         });
-        let stream = texture_type(TextureKind { is_array: false, is_sampled: false });
+        let stream =
+            texture_type(TextureKind { is_array: false, is_sampled: false, is_depth: false });
         let layout =
             create_layout(gpu, "daybook stream", (0..).zip([stream].into_iter().chain(buffers)))?;
         Ok(self.stream_layouts.entry(blocks).or_insert(layout).clone())
@@ -118,9 +122,15 @@ impl Bindings {
         if let Some(known) = self.layer_layouts.get(&kinds) {
             return Ok(known.clone());
         }
-        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let entries =
-            per_texture(&kinds, |&kind| (texture_type(kind), kind.is_sampled.then_some(sampler)));
+        let sampler = |kind: TextureKind| {
+            BindingType::Sampler(match kind.is_depth {
+                true => wgpu::SamplerBindingType::Comparison,
+                false => wgpu::SamplerBindingType::Filtering,
+            })
+        };
+        let entries = per_texture(&kinds, |&kind| {
+            (texture_type(kind), kind.is_sampled.then(|| sampler(kind)))
+        });
         let layout = create_layout(gpu, "daybook layers", entries)?;
         Ok(self.layer_layouts.entry(kinds).or_insert(layout).clone())
     }
@@ -148,9 +158,11 @@ impl Bindings {
         if let Some(known) = self.groups.get(&key) {
             return Ok(known.group.clone());
         }
-        for sampler in layers.iter().filter_map(|&(_, sampler)| sampler) {
-            if let Entry::Vacant(entry) = self.samplers.entry(sampler) {
-                let descriptor = convert::sampler(sampler);
+        for (sampler, compares) in
+            layers.iter().filter_map(|(image, it)| Some(((*it)?, image.holds_depths())))
+        {
+            if let Entry::Vacant(entry) = self.samplers.entry((sampler, compares)) {
+                let descriptor = convert::sampler(sampler, compares);
                 entry.insert(
                     gpu.create(ObjectKind::Binding, |device| device.create_sampler(&descriptor))?,
                 );
@@ -158,7 +170,9 @@ impl Bindings {
         }
         let layout = self.layers_layout(gpu, kinds_of(layers))?;
         let entries = per_texture(layers, |(image, sampler)| {
-            let sampler = sampler.map(|sampler| BindingResource::Sampler(&self.samplers[&sampler]));
+            let sampler = sampler.map(|sampler| {
+                BindingResource::Sampler(&self.samplers[&(sampler, image.holds_depths())])
+            });
             (BindingResource::TextureView(&image.view), sampler)
         });
         let group = create_group(gpu, "daybook layers", &layout, entries)?;
@@ -178,10 +192,11 @@ fn per_texture<'a, L, T>(
     })
 }
 
-fn texture_type(TextureKind { is_array, is_sampled }: TextureKind) -> BindingType {
+fn texture_type(TextureKind { is_array, is_sampled, is_depth }: TextureKind) -> BindingType {
     let view_dimension =
         if is_array { TextureViewDimension::D2Array } else { TextureViewDimension::D2 };
     let sample_type = match is_sampled {
+        true if is_depth => wgpu::TextureSampleType::Depth,
         true => wgpu::TextureSampleType::Float { filterable: true },
         false => wgpu::TextureSampleType::Uint,
     };
@@ -197,9 +212,10 @@ fn create_layout(
         // A vertex shader only ever fetches.
         let visibility = match ty {
             BindingType::Sampler(_)
-            | BindingType::Texture { sample_type: wgpu::TextureSampleType::Float { .. }, .. } => {
-                ShaderStages::FRAGMENT
-            }
+            | BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { .. } | wgpu::TextureSampleType::Depth,
+                ..
+            } => ShaderStages::FRAGMENT,
             _ => ShaderStages::VERTEX_FRAGMENT,
         };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }

@@ -91,7 +91,7 @@ fn recipe(
             wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
         Some(BlendState { color: rule, alpha: rule })
     };
-    let source = if holds_linear_light(formats.color) { "decoded" } else { "stored" };
+    let source = if formats.color.is_some_and(holds_linear_light) { "decoded" } else { "stored" };
     let (fragment_entry, blend) = match effect {
         Effect::Downsample => ("downsample", None),
         Effect::Copy => (source, None),
@@ -115,7 +115,7 @@ fn recipe(
         depth_stencil: formats.depth_stencil.map(|format| {
             convert::depth_stencil(Depth::new(Compare::Always, writes_depth), format)
         }),
-        color: wgpu::ColorTargetState { format: formats.color, blend, write_mask },
+        color: formats.color.map(|format| wgpu::ColorTargetState { format, blend, write_mask }),
         samples: formats.samples,
     }
 }

@@ -12,6 +12,7 @@ use daybook_journal::{BackendStats, PixelRect};
 
 use crate::bindings::{LAYERS_GROUP, STREAM_GROUP};
 use crate::convert;
+use crate::gpu::Counted;
 use crate::image::Image;
 
 /// A piece of a render pass's state.
@@ -20,7 +21,8 @@ pub(crate) enum State {
     Pipeline(wgpu::RenderPipeline),
     Stream(wgpu::BindGroup, ArrayVec<u32, MAX_BLOCKS>),
     Layers(wgpu::BindGroup),
-    Vertices(wgpu::Buffer),
+    /// Sharing the buffer tells writers to keep off.
+    Vertices(Arc<Counted<wgpu::Buffer>>),
     Indices(wgpu::Buffer),
     Scissor(PixelRect),
     BlendConstant([f32; 4]),

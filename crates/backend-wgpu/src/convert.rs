@@ -17,6 +17,8 @@ pub(crate) fn color(rgba: [f32; 4]) -> wgpu::Color {
 pub(crate) fn storage_format(format: StorageFormat) -> Result<wgpu::TextureFormat, DrawError> {
     match format {
         StorageFormat::Rgba8 => Ok(wgpu::TextureFormat::Rgba8Unorm),
+        StorageFormat::Rgba8Srgb => Ok(wgpu::TextureFormat::Rgba8UnormSrgb),
+        StorageFormat::Rgba16Float => Ok(wgpu::TextureFormat::Rgba16Float),
         StorageFormat::Rgba32Uint => Ok(wgpu::TextureFormat::Rgba32Uint),
         StorageFormat::Depth24 => Ok(wgpu::TextureFormat::Depth24Plus),
         StorageFormat::R8 => Ok(wgpu::TextureFormat::R8Unorm),
@@ -24,7 +26,7 @@ pub(crate) fn storage_format(format: StorageFormat) -> Result<wgpu::TextureForma
     }
 }
 
-pub(crate) fn sampler(sampler: Sampler) -> wgpu::SamplerDescriptor<'static> {
+pub(crate) fn sampler(sampler: Sampler, compares: bool) -> wgpu::SamplerDescriptor<'static> {
     let filter = |filter| match filter {
         Filter::Nearest => wgpu::FilterMode::Nearest,
         Filter::Linear => wgpu::FilterMode::Linear,
@@ -46,6 +48,8 @@ pub(crate) fn sampler(sampler: Sampler) -> wgpu::SamplerDescriptor<'static> {
         },
         // A quarter still rounds to the largest level. Zero would turn minifying into magnifying.
         lod_max_clamp: if sampler.mipmap.is_some() { 32.0 } else { 0.25 },
+        compare: compares.then_some(CompareFunction::LessEqual),
+        anisotropy_clamp: sampler.anisotropy(),
         ..Default::default()
     }
 }
@@ -55,6 +59,8 @@ pub(crate) fn attribute(attribute: Attribute) -> Result<wgpu::VertexAttribute, D
         AttributeFormat::Float32 => wgpu::VertexFormat::Float32,
         AttributeFormat::Float32x2 => wgpu::VertexFormat::Float32x2,
         AttributeFormat::Float32x3 => wgpu::VertexFormat::Float32x3,
+        AttributeFormat::Float32x4 => wgpu::VertexFormat::Float32x4,
+        AttributeFormat::Uint16x4 => wgpu::VertexFormat::Uint16x4,
         AttributeFormat::Unorm8x4 => wgpu::VertexFormat::Unorm8x4,
         AttributeFormat::Sint32 => wgpu::VertexFormat::Sint32,
         other => return Err(unknown(other)),

@@ -76,7 +76,7 @@ impl Resources {
                         flush.resources.textures.upload(&mut flush.transfer, revision)
                     }
                     Step::UploadMesh(mesh) => {
-                        flush.resources.meshes.upload(flush.transfer.gpu, mesh)
+                        flush.resources.meshes.upload(&mut flush.transfer, mesh)
                     }
                     Step::Pass(pass) => match &pass.target {
                         Some(target) => flush.draw_target(target, pass),
@@ -90,6 +90,7 @@ impl Resources {
             flush.error.take()
         });
         drop(flush);
+        self.meshes.drop_spares();
         gpu.verdict(watch).and(outcome)
     }
 

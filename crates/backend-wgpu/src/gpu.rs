@@ -20,7 +20,7 @@ pub(crate) enum ObjectKind {
 }
 
 /// An object that is counted as alive until it is dropped.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Counted<T> {
     object: T,
     _tally: Arc<()>,

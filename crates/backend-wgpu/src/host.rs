@@ -248,7 +248,7 @@ impl HostedWgpuBackend {
                 flush.draw_canvas(canvas, pass)
             })?;
 
-        let effects: &[_] = match (replaces, holds_linear_light(formats.color)) {
+        let effects: &[_] = match (replaces, formats.color.is_some_and(holds_linear_light)) {
             (true, _) => &[Effect::Copy],
             (false, false) => &[Effect::Over],
             (false, true) => &[Effect::Attenuate, Effect::Add],

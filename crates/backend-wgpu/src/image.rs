@@ -50,7 +50,7 @@ impl Shape {
 
     fn usage(self) -> TextureUsages {
         let mut usage = TextureUsages::empty();
-        if self.samples == 1 && self.format.has_color_aspect() {
+        if self.samples == 1 {
             usage =
                 TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         }
@@ -110,6 +110,10 @@ impl Image {
 
     pub(crate) fn texture(&self) -> &wgpu::Texture {
         self.view.texture()
+    }
+
+    pub(crate) fn holds_depths(&self) -> bool {
+        self.shape.format.has_depth_aspect()
     }
 
     /// The view to draw into.

@@ -53,7 +53,10 @@ impl Pipelines {
                 attributes: &attributes?,
                 primitive: convert::primitive(pipeline)?,
                 depth_stencil,
-                color: convert::color_target(pipeline, formats.color)?,
+                color: formats
+                    .color
+                    .map(|format| convert::color_target(pipeline, format))
+                    .transpose()?,
                 samples: formats.samples,
             };
             Ok::<_, DrawError>((material.program_liveness(), recipe.create(gpu)))
@@ -79,7 +82,7 @@ pub(crate) struct Recipe<'a> {
     pub(crate) attributes: &'a [wgpu::VertexAttribute],
     pub(crate) primitive: wgpu::PrimitiveState,
     pub(crate) depth_stencil: Option<wgpu::DepthStencilState>,
-    pub(crate) color: wgpu::ColorTargetState,
+    pub(crate) color: Option<wgpu::ColorTargetState>,
     pub(crate) samples: u32,
 }
 
@@ -113,7 +116,7 @@ impl Recipe<'_> {
                     module,
                     entry_point: Some(fragment_entry),
                     compilation_options: Default::default(),
-                    targets: &[Some(self.color)],
+                    targets: &Vec::from_iter(self.color.map(Some)),
                 }),
                 multiview_mask: None,
                 cache: None,

@@ -32,7 +32,7 @@ pub(crate) fn route(batches: &Batches, host: Formats) -> Route {
 }
 
 fn fits(pass: &Pass, host: Formats) -> bool {
-    matches!(host.color, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm)
+    matches!(host.color, Some(TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm))
         && (host.has_depth() || !pass.depth.is_used)
 }
 

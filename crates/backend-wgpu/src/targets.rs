@@ -15,21 +15,22 @@ use crate::image::{COLOR_FORMAT, Image, Shape};
 /// The attachments of a render pass, which every pipeline drawn in it must name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Formats {
-    pub(crate) color: TextureFormat,
+    pub(crate) color: Option<TextureFormat>,
     pub(crate) depth_stencil: Option<TextureFormat>,
     pub(crate) samples: u32,
 }
 
 impl Formats {
     pub(crate) const fn color_only(color: TextureFormat) -> Self {
-        Self { color, depth_stencil: None, samples: 1 }
+        Self { color: Some(color), depth_stencil: None, samples: 1 }
     }
 
     /// Those that [`Attachments::begin`] gives `pass`.
     pub(crate) fn of(pass: &Pass, samples: u32) -> Result<Self, DrawError> {
         let depth_stencil =
             pass.depth.is_used.then_some(convert::storage_format(pass.depth.format)?);
-        Ok(Self { color: convert::storage_format(pass.color.format)?, depth_stencil, samples })
+        let color = pass.color.is_used.then_some(convert::storage_format(pass.color.format)?);
+        Ok(Self { color, depth_stencil, samples })
     }
 }
 
@@ -63,10 +64,12 @@ impl Attachments {
         let mut create = |label, format| {
             Image::new(gpu, label, Shape::target(pass.size_px, format, formats.samples))
         };
-        if formats.samples > 1 && self.multisampled.is_none() {
-            self.multisampled = Some(create("daybook samples", formats.color)?);
+        if let (Some(format), 2.., None) = (formats.color, formats.samples, &self.multisampled) {
+            self.multisampled = Some(create("daybook samples", format)?);
         }
-        if let (Some(format), None) = (formats.depth_stencil, &self.depth) {
+        if let (Some(format), None, false) =
+            (formats.depth_stencil, &self.depth, image.holds_depths())
+        {
             self.depth = Some(create("daybook depth", format)?);
         }
 
@@ -86,18 +89,19 @@ impl Attachments {
 
         self.has_depth &= pass.depth.clear.is_none();
         let load = if self.has_depth { LoadOp::Load } else { LoadOp::Clear(1.0) };
-        let depth_stencil = formats.depth_stencil.and(self.depth.as_ref()).map(|image| {
+        let depth_stencil = formats.depth_stencil.map(|_| {
             let depth_ops = Some(Operations { load, store: store(pass.depth.is_kept) });
             wgpu::RenderPassDepthStencilAttachment {
-                view: &image.view,
+                view: &self.depth.as_deref().unwrap_or(image).view,
                 depth_ops,
                 stencil_ops: None,
             }
         });
         self.has_depth = (self.has_depth || pass.depth.is_used) && pass.depth.is_kept;
+        let colors = [Some(color)];
         Ok(encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("daybook pass"),
-            color_attachments: &[Some(color)],
+            color_attachments: if formats.color.is_some() { &colors } else { &[] },
             depth_stencil_attachment: depth_stencil,
             ..Default::default()
         }))

@@ -1,8 +1,9 @@
 //! Pixels as an immutable, shared value, so that a mesh or a logged draw can hold on to them.
 
+use std::any::Any;
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glam::UVec2;
 
@@ -54,6 +55,17 @@ pub enum ImageError {
     },
 }
 
+#[cfg(any(feature = "png", feature = "jpeg", feature = "hdr"))]
+impl ImageError {
+    /// Does `work`, and names the file in its error.
+    pub(crate) fn in_file<T>(
+        path: &std::path::Path,
+        work: impl FnOnce(&std::path::Path) -> Result<T, Self>,
+    ) -> Result<T, Self> {
+        work(path).map_err(|cause| Self::File { path: path.to_owned(), cause: Box::new(cause) })
+    }
+}
+
 impl Image {
     /// The most pixels an image can have: 16384 squared, which is 1 GiB.
     pub const MAX_PIXELS: u64 = 1 << 28;
@@ -95,6 +107,11 @@ impl Image {
     #[inline]
     pub fn id(&self) -> Id {
         self.id
+    }
+
+    /// A reference that dies with the last clone, which tells a cache when to drop what it made of this.
+    pub fn liveness(&self) -> Weak<dyn Any + Send + Sync> {
+        Arc::<Vec<u8>>::downgrade(&self.rgba)
     }
 
     /// Width and height.

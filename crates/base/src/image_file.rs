@@ -4,6 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use glam::UVec2;
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use crate::color_profile::to_srgb;
@@ -12,19 +13,27 @@ use crate::{Image, ImageError};
 impl Image {
     /// Reads a PNG (feature `png`) or JPEG (feature `jpeg`) file, whatever its name ends in.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImageError> {
-        in_file(path.as_ref(), |path| Self::decode(&std::fs::read(path)?))
+        ImageError::in_file(path.as_ref(), |path| Self::decode(&std::fs::read(path)?))
     }
 
     /// Reads the bytes of an image file. A photograph is turned upright, as its EXIF data says,
     /// and colours are converted from the file's profile to sRGB.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
-        let (stored, icc_profile) = read(bytes)?;
+        let (mut stored, orientation, icc_profile) = read(bytes)?;
+        stored.apply_orientation(orientation);
         Self::from_stored(stored, icc_profile)
     }
 
-    /// [`decode`](Self::decode) for pixels that are data, or that belong to a format which fixes
-    /// their colour space, as glTF does.
-    pub fn decode_ignoring_profile(bytes: &[u8]) -> Result<Self, ImageError> {
+    /// [`decode`](Self::decode) for a model's texture, whose coordinates refer to the pixels as they
+    /// are stored, whichever way up that is.
+    pub fn decode_unturned(bytes: &[u8]) -> Result<Self, ImageError> {
+        let (stored, _, icc_profile) = read(bytes)?;
+        Self::from_stored(stored, icc_profile)
+    }
+
+    /// The same for pixels that are data, or that belong to a format which fixes their colour space,
+    /// as glTF does.
+    pub fn decode_as_stored(bytes: &[u8]) -> Result<Self, ImageError> {
         Self::from_stored(read(bytes)?.0, None)
     }
 
@@ -56,15 +65,15 @@ impl Image {
     /// complete.
     #[cfg(feature = "png")]
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), ImageError> {
-        in_file(path.as_ref(), |path| {
+        ImageError::in_file(path.as_ref(), |path| {
             let png = self.encode_png()?;
             Ok(crate::Draft::write(path, |out| out.write_all(&png))?.commit()?)
         })
     }
 }
 
-/// The upright pixels of a file, and its colour profile.
-fn read(bytes: &[u8]) -> Result<(DynamicImage, Option<Vec<u8>>), ImageError> {
+/// The pixels of a file, which way up they are, and its colour profile.
+fn read(bytes: &[u8]) -> Result<(DynamicImage, Orientation, Option<Vec<u8>>), ImageError> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     #[cfg(feature = "jpeg")]
     let is_jpeg = reader.format() == Some(image::ImageFormat::Jpeg);
@@ -77,9 +86,7 @@ fn read(bytes: &[u8]) -> Result<(DynamicImage, Option<Vec<u8>>), ImageError> {
     }
     let orientation = decoder.orientation().map_err(codec)?;
     let icc_profile = decoder.icc_profile().ok().flatten();
-    let mut stored = DynamicImage::from_decoder(decoder).map_err(codec)?;
-    stored.apply_orientation(orientation);
-    Ok((stored, icc_profile))
+    Ok((DynamicImage::from_decoder(decoder).map_err(codec)?, orientation, icc_profile))
 }
 
 /// `image` runs its decoder in a lenient mode, which forgives the harmless faults of real files
@@ -107,13 +114,6 @@ fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
 fn levels<T: Copy + Into<u32>>(rgba: &[T], scale: u32) -> Vec<u16> {
     let mean = |&[r, g, b, _]: &[T; 4]| (r.into() + g.into() + b.into()) * scale / 3;
     rgba.as_chunks().0.iter().map(|pixel| mean(pixel) as u16).collect()
-}
-
-fn in_file<T>(
-    path: &Path,
-    work: impl FnOnce(&Path) -> Result<T, ImageError>,
-) -> Result<T, ImageError> {
-    work(path).map_err(|cause| ImageError::File { path: path.to_owned(), cause: Box::new(cause) })
 }
 
 fn codec(error: image::ImageError) -> ImageError {

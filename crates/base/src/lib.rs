@@ -3,6 +3,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `png`, `jpeg` | Image files |
+//! | `hdr` | Radiance files |
 //! | `drafts` | `Draft`, through which every file is written |
 
 #![forbid(unsafe_code)]
@@ -12,6 +13,8 @@ mod color;
 mod color_profile;
 #[cfg(feature = "drafts")]
 mod draft;
+#[cfg(feature = "hdr")]
+mod hdr_image;
 mod id;
 mod image;
 #[cfg(any(feature = "png", feature = "jpeg"))]
@@ -23,6 +26,8 @@ pub use glam;
 pub use self::color::{Color, ParseColorError};
 #[cfg(feature = "drafts")]
 pub use self::draft::Draft;
+#[cfg(feature = "hdr")]
+pub use self::hdr_image::HdrImage;
 pub use self::id::Id;
 pub use self::image::{Image, ImageError};
 pub use self::sampler::{Filter, Sampler, Wrap};

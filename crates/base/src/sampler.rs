@@ -34,6 +34,9 @@ pub struct Sampler {
     pub wrap_u: Wrap,
     /// Vertical wrapping.
     pub wrap_v: Wrap,
+    /// Whether it stays sharp when seen at a slant, where the device can do that. It counts only with
+    /// mipmaps and with linear filters throughout.
+    pub is_anisotropic: bool,
 }
 
 impl Sampler {
@@ -44,6 +47,7 @@ impl Sampler {
         mipmap: None,
         wrap_u: Wrap::Clamp,
         wrap_v: Wrap::Clamp,
+        is_anisotropic: false,
     };
 
     /// Blocky and clamped, without mipmaps.
@@ -59,6 +63,18 @@ impl Sampler {
     #[must_use]
     pub const fn with_mipmaps(self, between_levels: Filter) -> Self {
         Self { mipmap: Some(between_levels), ..self }
+    }
+
+    /// Sets whether it stays sharp at a slant. Such a texture shares no draw call with others.
+    #[must_use]
+    pub const fn with_anisotropy(self, is_anisotropic: bool) -> Self {
+        Self { is_anisotropic, ..self }
+    }
+
+    /// The most samples that a device should take along a slant.
+    pub fn anisotropy(self) -> u16 {
+        let is_smooth = [Some(self.min), Some(self.mag), self.mipmap] == [Some(Filter::Linear); 3];
+        if self.is_anisotropic && is_smooth { 8 } else { 1 }
     }
 
     /// Sets the wrapping of each axis.

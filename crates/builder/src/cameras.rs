@@ -3,13 +3,17 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock};
 
-use daybook::frame::{Camera, CameraControl, Env, Event, FlyCamera, OrbitCamera, Response, group};
-use daybook::glam::Vec3;
+use daybook::Bounds;
+use daybook::frame::{
+    Camera, CameraControl, Env, Event, FlyCamera, Key, OrbitCamera, Response, group,
+};
+use daybook::glam::{DVec3, Mat4, Vec3, Vec4};
+use daybook::mesh::MeshError;
 
-use crate::Blueprint;
 use crate::blueprint::Plan;
+use crate::{Blueprint, ViewOptions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Control {
@@ -39,55 +43,119 @@ impl CameraSettings {
 
     /// Shows `contents` through this camera.
     pub(crate) fn showing(self, contents: &Blueprint) -> Blueprint {
-        let (subject, bounds) = (contents.clone(), OnceLock::new());
+        let subject = contents.clone();
+        self.showing_within(contents, move || subject.mesh().bounds())
+    }
+
+    /// The same, for contents of which `bounds` gives the extent. It is asked at most once.
+    pub(crate) fn showing_within(
+        self,
+        contents: &Blueprint,
+        bounds: impl Fn() -> Extent + Send + Sync + 'static,
+    ) -> Blueprint {
+        let bounds: Arc<LazyExtent> = Arc::new(LazyLock::new(Box::new(bounds)));
         let plan = Plan::fallible(vec![contents.clone()], move |nodes, cameras| {
-            let camera = match self.eye {
-                Some(eye) => self.lens.looking_at(eye, self.target.unwrap_or_default()),
-                None => {
-                    let bounds = bounds.get_or_init(|| subject.mesh().bounds()).clone()?;
-                    let lens =
-                        self.lens.looking_at(Self::FITTED_DIRECTION, Vec3::ZERO).fitted(bounds);
-                    lens.looking_at(lens.eye(), self.target.unwrap_or(lens.target()))
-                }
+            let view = cameras.view.unwrap_or_default();
+            let (settings, bounds) = (self.changed_by(view), Arc::clone(&bounds));
+            let fit = move |camera: Camera| {
+                Ok(camera.fitted((**bounds).clone()?.map(|it| it.transformed(&view.upright))))
             };
-            Ok(group(nodes).camera(cameras.control(self, camera)))
+            let camera = settings.start(self.eye.is_none(), &fit)?;
+            Ok(group(nodes).transform(view.upright).camera(cameras.control(
+                settings,
+                camera,
+                Box::new(fit),
+            )))
         });
         plan.needing_camera(false).into()
+    }
+
+    fn changed_by(self, view: UserView) -> Self {
+        let place =
+            |user: Option<Vec3>, own| user.or(own).map(|it| view.upright.transform_point3(it));
+        let lens = view.field_of_view_radians.map_or(self.lens, Camera::perspective);
+        Self {
+            lens,
+            eye: place(view.eye, self.eye),
+            target: place(view.target, self.target),
+            ..self
+        }
+    }
+
+    fn start(self, is_fitted: bool, fit: &Fit) -> Result<Camera, MeshError> {
+        let fitted = || fit(self.lens.looking_at(Self::FITTED_DIRECTION, Vec3::ZERO));
+        let camera = if is_fitted { fitted()? } else { self.lens };
+        Ok(camera
+            .looking_at(self.eye.unwrap_or(camera.eye()), self.target.unwrap_or(camera.target())))
+    }
+
+    fn control(self, camera: Camera) -> Box<dyn CameraControl> {
+        match self.control {
+            Control::Orbit => {
+                Box::new(OrbitCamera::new(camera).with_spin(self.spin_radians_per_second))
+            }
+            Control::Fly => Box::new(FlyCamera::new(camera)),
+            Control::Fixed => Box::new(camera),
+        }
+    }
+}
+
+type Extent = Result<Option<Bounds>, MeshError>;
+type LazyExtent = LazyLock<Extent, Box<dyn Fn() -> Extent + Send + Sync>>;
+/// Moves a camera to where it sees all of the contents.
+type Fit = dyn Fn(Camera) -> Result<Camera, MeshError>;
+
+/// What the user asks of every camera on the screen, relative to the origin of the contents.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct UserView {
+    eye: Option<Vec3>,
+    target: Option<Vec3>,
+    field_of_view_radians: Option<f32>,
+    upright: Mat4,
+}
+
+impl UserView {
+    pub(crate) fn new(options: &ViewOptions, origin: DVec3) -> Self {
+        let [eye, target] =
+            [options.eye, options.target].map(|it| it.map(|it| (it - origin).as_vec3()));
+        let z_up = Mat4::from_cols(Vec4::X, Vec4::NEG_Z, Vec4::Y, Vec4::W);
+        let upright = if options.is_z_up { z_up } else { Mat4::IDENTITY };
+        Self { eye, target, field_of_view_radians: options.field_of_view_radians, upright }
     }
 }
 
 /// The cameras of one tree of nodes, and those that it may take over from the tree before.
 #[derive(Default)]
 pub(crate) struct Cameras {
+    pub(crate) view: Option<UserView>,
     current: Vec<Shared>,
     inherited: Vec<Shared>,
 }
 
 impl Cameras {
     pub(crate) fn successor(&self) -> Self {
-        let moved = self.current.iter().filter(|camera| camera.0.borrow().was_moved);
-        Self { current: Vec::new(), inherited: moved.cloned().collect() }
+        let moved = self.current.iter().filter(|camera| camera.state.borrow().was_moved);
+        Self { view: None, current: Vec::new(), inherited: moved.cloned().collect() }
     }
 
-    fn control(&mut self, settings: CameraSettings, camera: Camera) -> Shared {
-        let same = self.inherited.iter().position(|old| old.0.borrow().settings == settings);
-        let shared = same.map(|index| self.inherited.remove(index)).unwrap_or_else(|| {
-            let control: Box<dyn CameraControl> = match settings.control {
-                Control::Orbit => {
-                    Box::new(OrbitCamera::new(camera).with_spin(settings.spin_radians_per_second))
-                }
-                Control::Fly => Box::new(FlyCamera::new(camera)),
-                Control::Fixed => Box::new(camera),
-            };
-            Shared(Rc::new(RefCell::new(State { settings, control, was_moved: false })))
+    fn control(&mut self, settings: CameraSettings, camera: Camera, fit: Box<Fit>) -> Shared {
+        let same = self.inherited.iter().position(|old| old.state.borrow().settings == settings);
+        let state = same.map(|index| self.inherited.remove(index).state).unwrap_or_else(|| {
+            Rc::new(RefCell::new(State {
+                settings,
+                control: settings.control(camera),
+                was_moved: false,
+            }))
         });
-        self.current.push(shared.clone());
-        shared
+        self.current.push_mut(Shared { state, fit: fit.into() }).clone()
     }
 }
 
 #[derive(Clone)]
-struct Shared(Rc<RefCell<State>>);
+struct Shared {
+    state: Rc<RefCell<State>>,
+    fit: Rc<Fit>,
+}
 
 struct State {
     settings: CameraSettings,
@@ -97,11 +165,18 @@ struct State {
 
 impl CameraControl for Shared {
     fn camera(&mut self, env: &mut Env) -> Camera {
-        self.0.borrow_mut().control.camera(env)
+        self.state.borrow_mut().control.camera(env)
     }
 
     fn handle_event(&mut self, env: &mut Env, event: &Event) -> Response {
-        let state = &mut *self.0.borrow_mut();
+        let state = &mut *self.state.borrow_mut();
+        if event.is_press_of(Key::F)
+            && state.settings.control != Control::Fixed
+            && let Ok(fitted) = (self.fit)(state.control.camera(env))
+        {
+            state.control = state.settings.control(fitted);
+            return Response::Consumed;
+        }
         let response = state.control.handle_event(env, event);
         state.was_moved |= response.is_consumed();
         response

@@ -41,6 +41,11 @@ impl<'a> Inputs<'a> {
         Self { node, linked, fonts, model_root, start: SystemTime::now(), blamed, stamps, warnings }
     }
 
+    /// The node's name.
+    pub fn name(&self) -> &str {
+        self.node.name()
+    }
+
     /// Adds to [`Scene::warnings`](crate::Scene::warnings).
     pub fn warn(&self, warning: impl Display) {
         self.warnings.borrow_mut().push(warning.to_string());

@@ -3,19 +3,23 @@
 //! Meshes are lazy, so building is quick and the limits are checked before any slow work starts.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 use daybook::mesh::{FaceCollection, MeshError};
 use daybook::paint::Fonts;
-use daybook::{Id, Mesh};
+use daybook::{Environment, HdrImage, Id, Mesh};
 
-use crate::error::Result;
+use crate::error::{Place, Result};
 use crate::registry::Product;
-use crate::stamps::Stamps;
+use crate::stamps::{Stamps, file_size};
+use crate::studio::Studio;
 use crate::weight::{Weight, check_totals};
 use crate::{
-    Graph, GraphNode, Inputs, Registry, Scene, SceneError, SceneErrorKind, Type, Value, graph,
+    Graph, GraphNode, Inputs, Registry, Scene, SceneError, SceneErrorKind, Type, Value,
+    ViewOptions, graph,
 };
 
 /// Loads scenes with the kinds of a [`Registry`]. Loading a scene again builds only the nodes that
@@ -36,6 +40,9 @@ pub struct Loader {
     cache: HashMap<Key, Arc<Built>>,
     fonts: OnceLock<Fonts>,
     model_root: Option<PathBuf>,
+    studio: Studio,
+    /// The file of the studio's environment, as it was when that was read.
+    studio_stamps: Stamps,
     /// The files of the last attempt, as far as it got.
     pub(crate) stamps: Stamps,
 }
@@ -57,8 +64,7 @@ struct Built {
 impl Loader {
     /// A loader that remembers nothing yet.
     pub fn new(registry: Registry) -> Self {
-        let (cache, fonts, stamps) = Default::default();
-        Self { registry, cache, fonts, model_root: None, stamps }
+        Self { registry, ..Self::default() }
     }
 
     /// Lets models and SVGs name any file within the folder `root`, as
@@ -66,6 +72,12 @@ impl Loader {
     #[must_use]
     pub fn with_model_root(self, root: impl Into<PathBuf>) -> Self {
         Self { model_root: Some(root.into()), cache: HashMap::new(), ..self }
+    }
+
+    /// Changes how the scenes that it loads are shown.
+    #[must_use]
+    pub fn with_view(self, options: ViewOptions) -> Self {
+        Self { studio: Studio { options, environment: None }, ..self }
     }
 
     /// Loads a scene file, or a model or an SVG as a scene of one node.
@@ -106,7 +118,28 @@ impl Loader {
         }
         let output = done[&used[used.len() - 1].0].0.product.clone();
         self.cache = used.iter().map(|(index, node)| (key(node), done[index].0.clone())).collect();
-        Ok(Scene::new(graph, &output, frames, fresh, warnings, &self.stamps))
+        self.read_environment()?;
+        Scene::new(graph, &output, frames, fresh, warnings, &self.stamps, &self.studio)
+    }
+
+    fn read_environment(&mut self) -> Result {
+        let Some(path) = &self.studio.options.environment else { return Ok(()) };
+        if !self.studio_stamps.are_current() {
+            (self.studio.environment, self.studio_stamps) = Default::default();
+        }
+        self.studio_stamps.note(path, SystemTime::now());
+        self.stamps.include(&self.studio_stamps);
+        if self.studio.environment.is_none() {
+            let unreadable = |problem: &dyn Display| {
+                Place::file(path).error(SceneErrorKind::Io, problem.to_string())
+            };
+            file_size(path).map_err(|error| unreadable(&error))?;
+            let bytes = std::fs::read(path).map_err(|error| unreadable(&error))?;
+            self.studio.environment = Some(Environment::from(
+                &HdrImage::decode(&bytes).map_err(|error| unreadable(&error))?,
+            ));
+        }
+        Ok(())
     }
 
     fn remembered(&mut self, node: &GraphNode, inputs: &[&Built]) -> Option<Arc<Built>> {

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use daybook::frame::{Headless, Node};
-use daybook::glam::{UVec2, Vec2, Vec3};
-use daybook::mesh::{BakeOptions, FaceCollection};
-use daybook::{Color, Cull, Light, Lighting, Lights, Material, Mesh, Msaa};
+use daybook::glam::{DVec3, UVec2, Vec2};
+use daybook::mesh::{BakeOptions, FaceCollection, Model};
+use daybook::{Color, Mesh, Msaa};
 
 use crate::blueprint::Drawn;
-use crate::cameras::{CameraSettings, Cameras};
+use crate::cameras::{Cameras, UserView};
 use crate::error::Result;
 use crate::loader::mesh_error;
 use crate::registry::Product;
 use crate::stamps::Stamps;
+use crate::studio::{Studio, warn_of_lights};
 use crate::{Blueprint, Graph, GraphNode, Loader, SceneError, SceneErrorKind, Type};
 
 /// A mesh of fewer faces is baked before a progress bar could move.
@@ -63,9 +64,12 @@ impl Default for WindowSettings {
 #[derive(Clone, Debug)]
 pub struct Scene {
     graph: Graph,
+    /// The output, if it is a model file.
+    model: Option<Model>,
     contents: Blueprint,
     /// The contents, with a camera and lights if they lack them.
     view: Blueprint,
+    user_view: UserView,
     window: WindowSettings,
     /// Each frame node with its index in the graph, inputs first.
     frames: Vec<(usize, Blueprint)>,
@@ -105,20 +109,60 @@ impl Scene {
         output: &Product,
         frames: Vec<(usize, Blueprint)>,
         built: Vec<usize>,
-        warnings: Vec<String>,
+        mut warnings: Vec<String>,
         stamps: &Stamps,
-    ) -> Self {
-        let render = || Blueprint::render(output.as_drawn().cloned().unwrap_or_default());
-        let contents = output.as_frame().cloned().unwrap_or_else(render);
-        let view = if contents.needs_camera() { in_studio(&contents) } else { contents.clone() };
+        studio: &Studio,
+    ) -> Result<Self> {
+        let (node, drawn) = (graph.output(), output.as_drawn().cloned().unwrap_or_default());
+        let shown = match &drawn.model {
+            Some(model) => {
+                warnings.extend(
+                    warn_of_lights(model).map(|warning| format!("{}: {warning}", node.place)),
+                );
+                studio.show_model(&drawn, model)
+            }
+            None => {
+                let contents = output
+                    .as_frame()
+                    .cloned()
+                    .unwrap_or_else(|| Blueprint::render(drawn.clone(), node.name()));
+                studio.show(&contents).map(|view| [contents, view])
+            }
+        };
+        let [contents, view] =
+            shown.map_err(|problem| node.error(SceneErrorKind::Output, problem))?;
+        let user_view = UserView::new(
+            &studio.options,
+            drawn.model.as_ref().map_or(DVec3::ZERO, |it| it.origin),
+        );
+        let mut window = output.window();
+        window.background = studio.options.background.unwrap_or(window.background);
         let files = stamps.paths().map(Path::to_owned).collect();
-        Self { graph, contents, view, window: output.window(), frames, built, warnings, files }
+        Ok(Self {
+            graph,
+            model: drawn.model,
+            contents,
+            view,
+            user_view,
+            window,
+            frames,
+            built,
+            warnings,
+            files,
+        })
+    }
+
+    /// The output as a model. A model file is itself. Anything else has a named node for each mesh
+    /// that it draws at time zero, with its physical material if it has one.
+    pub fn model(&self) -> Result<Model, SceneError> {
+        let model = self.model.clone().map_or_else(|| self.contents.model(), Ok);
+        model.map_err(|error| mesh_error(self.graph.output(), &error))
     }
 
     /// The output as a mesh. For a frame node or a window, that is the meshes it draws at time
     /// zero, placed and tinted, without its materials.
     pub fn mesh(&self) -> Mesh {
-        self.contents.mesh()
+        self.model.as_ref().map_or_else(|| self.contents.mesh(), Model::mesh)
     }
 
     /// The output as a frame node, to put in a tree of your own. Each call makes a new one.
@@ -133,6 +177,7 @@ impl Scene {
     }
 
     pub(crate) fn view_with(&self, cameras: &mut Cameras) -> Result<Node> {
+        cameras.view = Some(self.user_view);
         self.instantiate(&self.view, cameras)
     }
 
@@ -188,9 +233,11 @@ impl Scene {
         self.window.msaa
     }
 
-    /// Whether the output is a drawing by itself.
+    /// Whether the output is a drawing by itself, with nothing behind it.
     pub(crate) fn is_drawing(&self) -> bool {
-        self.graph.output().output() == Type::Frame && self.contents.size().is_some()
+        self.background().a == 0
+            && self.graph.output().output() == Type::Frame
+            && self.contents.size().is_some()
     }
 
     /// What it was built from.
@@ -227,16 +274,4 @@ fn bake(drawn: &Drawn, mut progress: impl FnMut(f32)) -> Result<(), daybook::mes
         job.wait()
     });
     baked.clone().map(drop)
-}
-
-/// Lit from every side that an orbit can reach, and two-sided, as open and inside-out models need.
-fn in_studio(contents: &Blueprint) -> Blueprint {
-    let lights = Lights::ambient(Color::hex(0x585c68))
-        .with_light(Light::directional(Vec3::new(0.35, -0.8, -0.6), Color::hex(0xe4dfd6)))
-        .with_light(Light::directional(Vec3::new(-0.9, -0.1, -0.3), Color::hex(0x707886)))
-        .with_light(Light::directional(Vec3::new(0.3, 0.3, 0.9), Color::hex(0x8a8e98)));
-    let material =
-        Material::lit().with_lighting(Lighting::glossy(0.08, 24.0)).with_cull(Cull::None);
-    let lit = contents.wrap(move |node| node.material(material.clone()).lights(lights));
-    CameraSettings::fitted().showing(&lit)
 }

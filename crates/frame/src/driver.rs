@@ -121,6 +121,7 @@ impl Driver {
         journal.resize(env.size_px, env.scale_factor);
         journal.clear(self.background);
         let result = self.root.execute(env, journal);
+        env.stage.finish(journal);
         journal.reset();
         env.input.pressed.clear();
         env.frame_count += 1;

@@ -5,13 +5,13 @@ use std::task::Waker;
 use std::time::Duration;
 
 use daybook_base::Color;
-use daybook_journal::{Material, Rect};
+use daybook_journal::{Instances, Journal, Material, Rect};
+use daybook_stage::{Look, Stage};
 use glam::{UVec2, Vec2};
 
 use crate::camera::View;
 use crate::clipboard::Clipboard;
 use crate::input::Input;
-use crate::nodes::Translucent;
 use crate::{Button, Cursor, FrameError, Key, Modifiers, Ray};
 
 /// The clock, the state of the input devices, and the controls of the window.
@@ -28,7 +28,9 @@ pub struct Env {
     /// The runner's clock, which no node shifts.
     pub(crate) now: Duration,
     pub(crate) redraw_at: Option<Duration>,
-    pub(crate) translucent: Vec<Translucent>,
+    pub(crate) stage: Stage,
+    /// Where the one mesh inside an `instances` node is to be drawn.
+    pub(crate) instances: Option<Instances>,
     /// Whether a camera has drawn in this frame, so that the next must clear its depths away.
     pub(crate) depth_is_used: bool,
     /// The default material, made once because making one allocates.
@@ -49,8 +51,10 @@ pub(crate) struct Scope {
     pub(crate) view: View,
     pub(crate) tint: Color,
     pub(crate) morph_weight: f32,
-    /// Whether a node above will sort and draw [`Env::translucent`].
+    /// Whether a node above will draw what waits on the stage.
     pub(crate) sorting: bool,
+    /// Whether the next camera is to draw the sky.
+    pub(crate) wants_sky: bool,
 }
 
 /// How the nodes want the window to be.
@@ -116,6 +120,12 @@ impl Env {
     /// [`pan_zoom`](crate::Node::pan_zoom) undone, and runs into the screen.
     pub fn ray(&self, position: Vec2) -> Ray {
         self.scope.view.ray(position)
+    }
+
+    /// The stage that [`render`](crate::render) and [`actor`](crate::actor) draw on. What your own
+    /// item draws on it is sorted with theirs, and the camera above finishes it.
+    pub fn stage(&mut self) -> &mut Stage {
+        &mut self.stage
     }
 }
 
@@ -264,6 +274,7 @@ impl Env {
                 tint: Color::WHITE,
                 morph_weight: 0.0,
                 sorting: false,
+                wants_sky: false,
             },
             input: Input::default(),
             controls: Controls::default(),
@@ -273,7 +284,8 @@ impl Env {
             backend_description: String::new(),
             now: Duration::ZERO,
             redraw_at: None,
-            translucent: Vec::new(),
+            stage: Stage::new(),
+            instances: None,
             depth_is_used: false,
             plain_material: Material::new(),
             clipboard: Clipboard::Private(None),
@@ -294,6 +306,20 @@ impl Env {
         let result = body(self);
         self.scope = outer;
         result
+    }
+
+    /// Has `draw` draw on the stage, with the look that the nodes around give it.
+    pub(crate) fn on_stage(
+        &mut self,
+        journal: &mut Journal,
+        draw: impl FnOnce(&mut Stage, &mut Journal, Look<'_>),
+    ) {
+        let (mark, mut look) = (self.stage.mark(), Look::from(self.scope.tint));
+        (look.morph, look.instances) = (self.scope.morph_weight, self.instances.as_ref());
+        draw(&mut self.stage, journal, look);
+        if !self.scope.sorting {
+            self.stage.finish_since(journal, mark);
+        }
     }
 
     /// Asks for a frame once this node's clock has gone on by `wait`.

@@ -35,11 +35,13 @@ mod timeline;
 #[cfg(feature = "window")]
 mod window;
 
+pub use daybook_journal::Instance;
+pub use daybook_mesh::{MeshSource, Ray};
 #[cfg(feature = "window")]
 pub use raw_window_handle;
 
 pub use self::backend_kind::BackendKind;
-pub use self::camera::{Camera, CameraControl, FlyCamera, OrbitCamera, Ray};
+pub use self::camera::{Camera, CameraControl, FlyCamera, OrbitCamera};
 pub use self::cursor::Cursor;
 pub use self::env::Env;
 pub use self::error::FrameError;
@@ -51,7 +53,7 @@ pub use self::node::{MainLoopItem, Node};
 #[cfg(feature = "text")]
 pub use self::nodes::inspector;
 pub use self::nodes::{
-    FixedStep, Instance, MeshSource, draw, fixed_step, group, on_event, on_key, render,
+    FixedStep, actor, actor_with, draw, fixed_step, group, on_event, on_key, play, render,
     render_in_background, sequence, switch,
 };
 pub use self::timeline::{Easing, Repeat, Timeline};

@@ -68,6 +68,8 @@ pub struct Node {
     prepared: bool,
     /// Whether the item may leave the journal's state changed, as the built-in ones never do.
     isolated: bool,
+    /// Whether it is one mesh that is not moved, which can draw all of [`Env::instances`] at once.
+    pub(crate) takes_instances: bool,
 }
 
 /// Groups are told apart so that a loop which adds one node at a time makes a list, not a chain.
@@ -90,9 +92,14 @@ impl Node {
     /// [`FrameError::TooDeep`]. Groups within groups, and a chain of overlays, count as one level.
     pub const MAX_DEPTH: u32 = 1024;
 
-    /// Boxes an item. The matrix, material, projection and lights that it sets end with it.
+    /// Boxes an item. The matrix, material, projection, lights and ambience that it sets end with it.
     pub fn new(item: impl MainLoopItem + 'static) -> Self {
-        Self { item: Item::Other(Box::new(item)), prepared: false, isolated: true }
+        Self {
+            item: Item::Other(Box::new(item)),
+            prepared: false,
+            isolated: true,
+            takes_instances: false,
+        }
     }
 
     /// A node that draws nothing.
@@ -101,11 +108,21 @@ impl Node {
     }
 
     pub(crate) fn built_in(item: impl MainLoopItem + 'static) -> Self {
-        Self { item: Item::Other(Box::new(item)), prepared: false, isolated: false }
+        Self {
+            item: Item::Other(Box::new(item)),
+            prepared: false,
+            isolated: false,
+            takes_instances: false,
+        }
     }
 
     pub(crate) fn from_group(group: Group) -> Self {
-        Self { item: Item::Group(group), prepared: false, isolated: false }
+        Self { item: Item::Group(group), prepared: false, isolated: false, takes_instances: false }
+    }
+
+    pub(crate) fn taking_instances(mut self, takes_instances: bool) -> Self {
+        self.takes_instances = takes_instances;
+        self
     }
 
     pub(crate) fn as_group(&mut self) -> Option<&mut Group> {
@@ -193,12 +210,14 @@ impl fmt::Debug for Node {
 #[inline(never)]
 pub(crate) fn restoring<T>(journal: &mut Journal, body: impl FnOnce(&mut Journal) -> T) -> T {
     let (matrix, material) = (journal.matrix(), journal.material().clone());
-    let (projection, lights) = (journal.projection(), journal.lights());
+    let (projection, lights, ambience) =
+        (journal.projection(), journal.lights(), journal.ambience().clone());
     let result = body(journal);
     journal.set_matrix(matrix);
     journal.set_material(&material);
     journal.set_projection(projection);
     journal.set_lights(lights);
+    journal.set_ambience(&ambience);
     result
 }
 

@@ -22,7 +22,6 @@
 
 // Imports run one way, from each of these groups to those before it.
 mod error;
-mod lights;
 mod limits;
 mod options;
 mod projection;
@@ -35,6 +34,8 @@ mod record;
 mod effects;
 mod gradient;
 mod hook;
+mod instances;
+mod lighting;
 mod mask;
 mod material;
 mod paint;
@@ -64,8 +65,9 @@ pub use error::DrawError;
 pub use glam;
 pub use gradient::{Gradient, Spread};
 pub use hook::{Shader, ShaderError, UniformValue};
-pub use journal::Journal;
-pub use lights::{Light, Lights};
+pub use instances::{Instance, Instances};
+pub use journal::{Journal, Posed};
+pub use lighting::{Ambience, Environment, Light, Lights, ToneMapping};
 pub use limits::{Limits, Msaa};
 pub use mask::{Coverage, Mask, MaskFill, MaskPiece, MaskRequest, Polyline};
 pub use material::{

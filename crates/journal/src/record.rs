@@ -134,9 +134,20 @@ impl Record {
     pub(crate) const TEXELS: u32 = 2;
 
     /// An instance of a mesh. Nearly all have a matrix, so its link is here and not in the entry.
-    pub(crate) fn instance(matrix: u32, morph_weight: f32, color: Color, reference: u32) -> Self {
+    pub(crate) fn instance(matrix: u32, morph_weight: f32, pose: [u32; 2], color: Color) -> Self {
         let first = Vec2::new(f32::from_bits(matrix), morph_weight);
-        Self { corners: [first, Vec2::ZERO, Vec2::ZERO], color, reference }
+        Self { corners: [first, pose.map(f32::from_bits).into(), Vec2::ZERO], color, reference: 0 }
+    }
+
+    /// The same instance at each of some copies.
+    pub(crate) fn of_copies(mut self, first: u32, count: u32) -> Self {
+        self.corners[2] = Vec2::new(first as f32, count as f32);
+        self
+    }
+
+    pub(crate) fn with_instance_matrix(mut self, link: u32) -> Self {
+        self.corners[0].x = f32::from_bits(link);
+        self
     }
 
     /// The link to an instance's matrix.

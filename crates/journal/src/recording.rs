@@ -115,6 +115,7 @@ pub(crate) fn block_of(log: &mut Log, plan: &mut Plan) -> Result<Option<Block>, 
             && log.states.iter().any(|state| state.style.is_order_free()),
         original_order,
         bounds: is_bounded.then_some(known),
+        solid_bounds: log.solid_bounds,
     };
     for (pass, groups) in log.passes().in_order().zip(plan.groups_by_pass()) {
         let mut first_textures = Vec::new();

@@ -36,7 +36,11 @@ mod custom;
 mod combinators;
 mod generators;
 
+mod picking;
+
 mod bake;
+
+mod model;
 
 #[cfg(any(feature = "obj", feature = "stl", feature = "ply", feature = "gltf"))]
 mod files;
@@ -46,7 +50,9 @@ pub use glam;
 
 pub use self::bake::BakeOptions;
 pub use self::bake::background::BakeJob;
-pub use self::bake::vertex_array::{Part, VertexArray};
+pub use self::bake::deform::{Deformation, MorphTarget};
+pub use self::bake::source::MeshSource;
+pub use self::bake::vertex_array::{Elements, Part, VertexArray, VerticesMut};
 pub use self::combinators::join;
 pub use self::custom::buffers::Buffers;
 pub use self::custom::collection::FaceCollection;
@@ -65,3 +71,5 @@ pub use self::generators::{
 };
 pub use self::graph::mesh::Mesh;
 pub use self::graph::progress::BakeProgress;
+pub use self::model::*;
+pub use self::picking::{BoundsTree, Ray, TriangleHit};

@@ -43,7 +43,7 @@ fn each_part_draws_with_its_own_texture_and_sampler() {
         journal.translate(Vec2::Y);
         journal.draw_mesh(&model, Color::YELLOW);
         journal.translate(Vec2::Y);
-        journal.draw_mesh_part(&model, 1, 0.0, Color::WHITE);
+        journal.draw_posed(daybook::Posed::from(&model).with_part(1), Color::WHITE);
     });
     pictures.assert_art(&["RGBWBWC", "RGKYKYG", "..BWBW."]);
 }

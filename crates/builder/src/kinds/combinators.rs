@@ -8,16 +8,8 @@ use daybook::{Bounds, Color, Filter, Image, Mesh, Wrap};
 
 use super::movements::{rotation, steps};
 use super::textures::sampler;
-use crate::registry::{Copies, Levels, Points, Scale, choices};
+use crate::registry::{Copies, Levels, Points, Scale};
 use crate::{Blueprint, Kind, Movement, kinds};
-
-enum Alpha {
-    Opaque,
-    Mask,
-    Blend,
-}
-
-choices!(Alpha: "opaque" => Alpha::Opaque, "mask" => Alpha::Mask, "blend" => Alpha::Blend);
 
 pub(super) fn kinds() -> Vec<Kind> {
     placing().into_iter().chain(reshaping()).chain(painting()).collect()
@@ -240,7 +232,7 @@ fn painting() -> Vec<Kind> {
             /// What lies beyond the image's edge.
             wrap: Wrap = "repeat",
             /// What the image's alpha means; a mask cuts at one half.
-            alpha: Alpha = "opaque",
+            alpha: AlphaMode = "opaque",
             /// Whether the backs of faces are drawn.
             double_sided: bool = false,
         ) -> Mesh {
@@ -248,11 +240,7 @@ fn painting() -> Vec<Kind> {
                 .with_texture(0)
                 .with_sampler(sampler(filter, wrap, true))
                 .with_double_sided(double_sided)
-                .with_alpha_mode(match alpha {
-                    Alpha::Opaque => AlphaMode::Opaque,
-                    Alpha::Mask => AlphaMode::Mask(128),
-                    Alpha::Blend => AlphaMode::Blend,
-                });
+                .with_alpha_mode(alpha);
             mesh.map_uvs(move |uv| uv * tiles).texture_faces([texture], move |_| Some(surface))
         }
 

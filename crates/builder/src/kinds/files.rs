@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use daybook::glam::Vec2;
 use daybook::mesh::Model;
 use daybook::paint::{Canvas, SvgReader};
-use daybook::{Color, Image, Mesh, Rect, Shader, frame};
+use daybook::{Color, Image, Rect, Shader, frame};
 
 use crate::blueprint::Plan;
 use crate::{Blueprint, Kind, Param, kinds};
@@ -15,18 +15,19 @@ const MAX_SHADER_BYTES: u64 = 1 << 24;
 
 pub(super) fn kinds() -> Vec<Kind> {
     let readers = kinds! {
-        /// A model file, with its colours and textures.
+        /// A model file, as one mesh with its colours and textures. An `actor` shows all of it, and so does
+        /// a scene whose output it is.
         model[inputs](
             /// An OBJ, STL, PLY, glTF or GLB file.
             file: PathBuf,
-        ) -> Mesh {
+        ) -> Model {
             let model = match inputs.model_root {
                 Some(root) => Model::load_within(file, root)?,
                 None => Model::load(file)?,
             };
             model.files().iter().for_each(|file| inputs.watch(file));
             model.warnings().iter().for_each(|warning| inputs.warn(warning));
-            model.mesh()
+            model
         }
 
         /// An SVG drawing, in 2D.

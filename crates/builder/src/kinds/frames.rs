@@ -5,14 +5,13 @@ use std::time::Duration;
 
 use daybook::frame::{self, Easing, Env, FrameError, Key, MainLoopItem, Node, Repeat, Timeline};
 use daybook::glam::{Mat4, Vec2, Vec3, Vec4};
-use daybook::mesh::join;
 use daybook::{Color, Id, Journal, Material, Shader, UniformValue};
 
 use super::along;
 use super::movements::steps;
-use crate::blueprint::Drawn;
-use crate::blueprint::Plan;
+use crate::blueprint::{Drawn, Plan, Role};
 use crate::registry::{Copies, Points};
+use crate::studio::{find_clip, warn_of_lights};
 use crate::{Blueprint, BuildError, Kind, Movement, kinds};
 
 pub(super) fn kinds() -> Vec<Kind> {
@@ -22,7 +21,7 @@ pub(super) fn kinds() -> Vec<Kind> {
 fn drawing() -> Vec<Kind> {
     Vec::from(kinds! {
         /// Draws a mesh, with its own colours and textures.
-        render(
+        render[inputs](
             /// The mesh.
             mesh: Drawn,
             /// Short for a `tint` around this node.
@@ -32,8 +31,25 @@ fn drawing() -> Vec<Kind> {
             /// Short for a `place` around it.
             movement: Option<Movement>,
         ) -> Blueprint {
-            let node = color.into_iter().fold(Blueprint::render(mesh), tinted);
+            let node = color.into_iter().fold(Blueprint::render(mesh, inputs.name()), tinted);
             movement.into_iter().fold(material.into_iter().fold(node, bound), placed)
+        }
+
+        /// Draws a model in its own materials and lights, and plays one of its clips. A model that lies
+        /// far from zero is drawn relative to its own origin.
+        actor[inputs](
+            /// A `model` node.
+            mesh: Drawn,
+            /// The clip's name, or its place counted from 0. Without one, the model stands still.
+            animation: Option<String>,
+            /// Short for a `place` around this node.
+            movement: Option<Movement>,
+        ) -> Blueprint {
+            let model = mesh.to_model()?;
+            let clip = animation.map(|name| find_clip(&model, &name)).transpose()?;
+            warn_of_lights(&model).inspect(|warning| inputs.warn(warning));
+            let act = move |actor: &_| clip.map_or_else(|| frame::actor(actor), |clip| frame::play(actor, clip));
+            movement.into_iter().fold(Blueprint::actor(mesh, inputs.name(), act), placed)
         }
 
         /// Draws several nodes in order.
@@ -161,7 +177,7 @@ fn choosing() -> Vec<Kind> {
                 return Err(format!("there are {nodes} nodes, but {times} times in `seconds`").into());
             }
             let make = move |nodes| frame::sequence(seconds.iter().copied().cycle().zip(nodes), repeat);
-            Plan::of(nodes, make).showing_first().into()
+            Plan::of(nodes, make).in_role(Role::First).into()
         }
 
         /// Shows the first node, and at each press of a key the next.
@@ -171,7 +187,7 @@ fn choosing() -> Vec<Kind> {
             /// The key, by its place on a US keyboard: `A`, `Digit1`, `F1`, `Left`, `Enter`.
             key: Key = "Space",
         ) -> Blueprint {
-            Plan::of(nodes, move |nodes| frame::switch(key, nodes)).showing_first().into()
+            Plan::of(nodes, move |nodes| frame::switch(key, nodes)).in_role(Role::First).into()
         }
 
         /// Holds a node's clock at zero, and starts it at each press of a key.
@@ -187,18 +203,19 @@ fn choosing() -> Vec<Kind> {
 }
 
 fn bound(node: Blueprint, material: Material) -> Blueprint {
-    node.wrap(move |node| node.material(material.clone()))
+    let role = Role::Bound(material.pbr().cloned().map(Box::new));
+    node.wrapper(move |node| node.material(material.clone())).in_role(role).into()
 }
 
 fn placed(node: Blueprint, movement: Movement) -> Blueprint {
     let start = movement.at(Duration::ZERO);
     let plan = node.wrapper(move |node| movement.apply(node));
-    plan.flattening(move |meshes| join(meshes).transform(start)).into()
+    plan.in_role(Role::Placed(start)).into()
 }
 
 fn tinted(node: Blueprint, tint: Color) -> Blueprint {
     let plan = node.wrapper(move |node| node.tint(tint));
-    plan.flattening(move |meshes| join(meshes).map_colors(move |color| color * tint)).into()
+    plan.in_role(Role::Tinted(tint)).into()
 }
 
 fn instanced(node: &Blueprint, matrices: Vec<Mat4>, colors: &[Color]) -> Blueprint {
@@ -206,14 +223,9 @@ fn instanced(node: &Blueprint, matrices: Vec<Mat4>, colors: &[Color]) -> Bluepri
     let tints = (0..matrices.len()).map(|copy| along(colors, copy as f32 / last));
     let copies: Arc<[(Mat4, Color)]> = matrices.into_iter().zip(tints).collect();
     let drawn = Arc::clone(&copies);
-    let flatten = move |meshes| {
-        let mesh = join(meshes);
-        join(copies.chunk_by(|a, b| a.1 == b.1).map(|alike| {
-            let (placed, tint) = (mesh.repeat(alike.iter().map(|copy| copy.0)), alike[0].1);
-            if tint == Color::WHITE { placed } else { placed.map_colors(move |color| color * tint) }
-        }))
-    };
-    node.wrapper(move |node| node.instances(drawn.iter().copied())).flattening(flatten).into()
+    node.wrapper(move |node| node.instances(drawn.iter().copied()))
+        .in_role(Role::Copies(copies))
+        .into()
 }
 
 struct Uniform {

@@ -6,7 +6,7 @@ use daybook::frame::Timeline;
 use daybook::glam::Vec2;
 use daybook::{BlendMode, Color, ColorMatrix, Effects, MaskMode};
 
-use crate::blueprint::Plan;
+use crate::blueprint::{Plan, Role};
 use crate::registry::choices;
 use crate::{Blueprint, Kind, kinds};
 
@@ -68,7 +68,7 @@ pub(super) fn kinds() -> Vec<Kind> {
                 let mask = nodes.remove(1);
                 nodes.remove(0).masked(mask, mode)
             };
-            Plan::of(vec![node, mask], make).showing_first().into()
+            Plan::of(vec![node, mask], make).in_role(Role::First).into()
         }
     })
 }

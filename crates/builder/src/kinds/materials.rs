@@ -256,5 +256,26 @@ fn parts() -> Vec<Kind> {
         ) -> Light {
             Light::point(position, range, color).with_intensity(intensity)
         }
+
+        /// Light from a point, within a cone.
+        spot_light(
+            /// Where it is.
+            position: Vec3 = [0, 0, 0],
+            /// The way that it points.
+            direction: Vec3 = [0, -1, 0],
+            /// It fades between so many degrees from that way.
+            angles: [f32; 2] = [20, 30],
+            /// The distance at which it has faded to nothing.
+            range: f32 = 20,
+            /// Its colour.
+            color: Color = "#ffffff",
+            /// A factor on its strength. For physical materials it is in candela.
+            intensity: f32 = 1,
+        ) -> Light {
+            if !(0.0 <= angles[0] && angles[0] <= angles[1] && angles[1] <= 90.0) {
+                return Err("`angles` must rise, from 0 to at most 90 degrees".into());
+            }
+            Light::spot(position, direction, angles.map(f32::to_radians), range, color).with_intensity(intensity)
+        }
     })
 }

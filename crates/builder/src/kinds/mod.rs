@@ -11,6 +11,7 @@ mod generators;
 mod layers;
 mod materials;
 mod movements;
+mod physical;
 mod staging;
 mod textures;
 
@@ -25,6 +26,7 @@ pub(crate) fn built_in() -> impl Iterator<Item = Kind> {
         combinators::kinds,
         textures::kinds,
         materials::kinds,
+        physical::kinds,
         movements::kinds,
         frames::kinds,
         staging::kinds,

@@ -1,17 +1,21 @@
 //! Kinds that say how a picture is seen: lights, cameras, clips, targets and the window.
 
+use std::path::PathBuf;
+
 use daybook::frame::{Camera, Node, group};
 use daybook::glam::{UVec2, Vec2, Vec3};
-use daybook::{Color, Light, Lights, Mesh, Rect, RenderTarget, Texture};
+use daybook::{Color, Environment, Light, Lights, Rect, RenderTarget, Texture, ToneMapping};
 
 use super::textures::msaa;
-use crate::blueprint::Plan;
+use crate::blueprint::{Plan, Role};
 use crate::cameras::{CameraSettings, Control};
 use crate::registry::choices;
 use crate::scene::WindowSettings;
 use crate::{Blueprint, Kind, kinds};
 
 choices!(Control: "orbit" => Control::Orbit, "fly" => Control::Fly, "fixed" => Control::Fixed);
+
+choices!(ToneMapping: "neutral" => ToneMapping::Neutral, "none" => ToneMapping::None);
 
 pub(super) fn kinds() -> Vec<Kind> {
     Vec::from(kinds! {
@@ -23,13 +27,40 @@ pub(super) fn kinds() -> Vec<Kind> {
             ambient: Color = "#404040",
             /// At most eight more.
             lights: Vec<Light> = [],
+            /// Whether meshes shade each other from the first directional light, and from spot lights.
+            shadows: bool = false,
         ) -> Blueprint {
             if lights.len() > Lights::MAX {
                 let (count, limit) = (lights.len(), Lights::MAX);
                 return Err(format!("there are {count} lights, and the limit is {limit}").into());
             }
             let lights = lights.into_iter().fold(Lights::ambient(ambient), Lights::with_light);
-            node.wrap(move |node| node.lights(lights))
+            node.wrap(move |node| if shadows { node.lights(lights).shadows() } else { node.lights(lights) })
+        }
+
+        /// Lights a node from all around, and says how the light of physical materials is shown.
+        environment(
+            /// The node.
+            node: Blueprint,
+            /// A panorama in a Radiance `.hdr` file. By default, a photographer's studio.
+            file: Option<PathBuf>,
+            /// A factor on its light.
+            intensity: f32 = 1,
+            /// Degrees by which it is turned about the y axis.
+            rotate: f32 = 0,
+            /// Whether it shows behind the node.
+            sky: bool = false,
+            /// A factor on all the light that physical materials and the sky send to the eye.
+            exposure: f32 = 1,
+            /// How that light is brought within what a screen can show.
+            tone_mapping: ToneMapping = "neutral",
+        ) -> Blueprint {
+            let environment = file.map_or_else(|| Ok(Environment::studio()), Environment::load)?;
+            let environment = environment.with_intensity(intensity).with_rotation(rotate.to_radians());
+            node.wrap(move |node| {
+                let lit = if sky { node.sky(&environment) } else { node.environment(&environment) };
+                lit.exposure(exposure).tone_mapping(tone_mapping)
+            })
         }
 
         /// Shows a node in 3D.
@@ -86,7 +117,7 @@ pub(super) fn kinds() -> Vec<Kind> {
         ) -> Blueprint {
             let needs_camera = node.needs_camera();
             let make = |mut nodes: Vec<Node>| nodes.remove(0).overlay(group(nodes));
-            Plan::of(vec![node, overlay], make).showing_first().needing_camera(needs_camera).into()
+            Plan::of(vec![node, overlay], make).in_role(Role::First).needing_camera(needs_camera).into()
         }
 
         /// Shows only what is within a rectangle.
@@ -109,7 +140,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             background: Color = "#00000000",
         ) -> Blueprint {
             let plan = node.wrapper(move |node| node.render_to(&target, background));
-            plan.flattening(|_| Mesh::default()).needing_camera(false).into()
+            plan.in_role(Role::Offscreen).needing_camera(false).into()
         }
 
         /// A frame node with the settings of the window or picture that shows it.

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use daybook::mesh::Model;
 use daybook::{DrawError, Image, Layer, Light, Material, Mesh, RenderTarget, Shader, Texture};
 
 use super::{Argument, ParamType, Type};
@@ -9,7 +10,7 @@ use crate::blueprint::Drawn;
 use crate::scene::WindowSettings;
 use crate::{Blueprint, BuildError, Inputs, Movement, Value};
 
-/// What a [kind](crate::kinds) can make: a [`Mesh`], [`Image`], [`RenderTarget`], [`Material`],
+/// What a [kind](crate::kinds) can make: a [`Mesh`], [`Model`], [`Image`], [`RenderTarget`], [`Material`],
 /// [`Layer`], [`Shader`], [`Light`], [`Movement`] or [`Blueprint`].
 pub trait Output {
     /// The type that it has in a scene.
@@ -76,7 +77,8 @@ macro_rules! outputs {
 }
 
 outputs! {
-    Mesh: Mesh, |mesh| Built::Mesh(Drawn { mesh, baked: Arc::default() });
+    Mesh: Mesh, |mesh| Built::Mesh(Drawn::of_mesh(mesh));
+    Model: Mesh, |model| Built::Mesh(Drawn::of_model(model));
     Image: Texture, |image| Built::Image(image, Arc::default());
     RenderTarget: Texture, Built::Target;
     Material: Material, Built::Material;

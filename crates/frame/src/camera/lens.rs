@@ -4,11 +4,9 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 use daybook_journal::Projection;
-use daybook_mesh::Bounds;
+use daybook_mesh::{Bounds, Ray};
 use glam::camera::rh::{proj::directx as proj, view};
 use glam::{Mat4, Vec2, Vec3};
-
-use super::Ray;
 
 /// A perspective or orthographic view of a world in which y is up.
 ///
@@ -27,6 +25,8 @@ pub struct Camera {
     target: Vec3,
     lens: Lens,
     depth_range: Option<(f32, f32)>,
+    /// The centre and the radius of what it was fitted to.
+    subject: Option<(Vec3, f32)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +56,13 @@ impl Camera {
     }
 
     fn new(lens: Lens) -> Self {
-        Self { eye: Vec3::new(0.0, 1.12, 3.84), target: Vec3::ZERO, lens, depth_range: None }
+        Self {
+            eye: Vec3::new(0.0, 1.12, 3.84),
+            target: Vec3::ZERO,
+            lens,
+            depth_range: None,
+            subject: None,
+        }
     }
 
     /// Stands at `eye` and looks at `target`.
@@ -73,6 +79,9 @@ impl Camera {
 
     /// Looks at the middle of `bounds`, in the same direction as before, from where all of it is in
     /// view at any rotation. `None`, the bounds of an empty mesh, changes nothing.
+    ///
+    /// From then on the default depth range starts up to a quarter of the way to `bounds`, so that
+    /// close layers do not fight.
     pub fn fitted(self, bounds: impl Into<Option<Bounds>>) -> Self {
         let Some(bounds) = bounds.into() else { return self };
         let radius = (0.5 * bounds.size().as_dvec3().length()) as f32;
@@ -82,7 +91,13 @@ impl Camera {
             Lens::Orthographic { .. } => (Lens::Orthographic { half_extent: radius }, 2.0 * radius),
         };
         let target = bounds.center();
-        Self { eye: target - self.forward() * distance, target, lens, ..self }
+        Self {
+            eye: target - self.forward() * distance,
+            target,
+            lens,
+            subject: Some((target, radius)),
+            ..self
+        }
     }
 
     /// Where the viewer is.
@@ -129,7 +144,12 @@ impl Camera {
         let distance = self.distance();
         match self.lens {
             Lens::Perspective { .. } => {
-                let (near, far) = self.depth_range.unwrap_or((distance * 0.01, distance * 1000.0));
+                let clear =
+                    self.subject.map_or(0.0, |(center, radius)| self.eye.distance(center) - radius);
+                let (near, far) = self.depth_range.unwrap_or((
+                    (0.25 * clear).clamp(0.01 * distance, 0.5 * distance),
+                    1000.0 * distance,
+                ));
                 proj::perspective(2.0 * half.y.atan(), half.x / half.y, near, far)
             }
             Lens::Orthographic { half_extent } => {

@@ -5,18 +5,17 @@ mod gesture;
 mod lens;
 mod orbit;
 mod pan_zoom;
-mod ray;
 
 use std::time::Duration;
 
 use daybook_base::Id;
 use daybook_journal::{Depth, Journal, Material};
+use daybook_mesh::Ray;
 use glam::{Affine2, Vec2, Vec3};
 
 pub use self::fly::FlyCamera;
 pub use self::lens::Camera;
 pub use self::orbit::OrbitCamera;
-pub use self::ray::Ray;
 use crate::error::Result;
 use crate::node::restoring;
 use crate::nodes::back_to_front;
@@ -119,8 +118,11 @@ impl<C: CameraControl> MainLoopItem for CameraNode<C> {
             if journal.material().depth() == Depth::OFF {
                 journal.set_material(&self.lit);
             }
+            if env.scope.wants_sky {
+                journal.draw_sky();
+            }
             env.scoped(
-                |scope| scope.view = self.view,
+                |scope| (scope.view, scope.wants_sky) = (self.view, false),
                 |env| back_to_front(&mut self.child, env, journal),
             )
         })

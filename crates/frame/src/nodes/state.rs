@@ -3,36 +3,17 @@
 use std::time::Duration;
 
 use daybook_base::Color;
-use daybook_journal::{Journal, Lights, Material};
+use daybook_journal::{Instance, Instances, Journal, Lights, Material};
 use glam::Mat4;
 
 use crate::env::Scope;
 use crate::node::Wrapper;
 use crate::{Env, Node, Timeline};
 
-/// One copy for [`Node::instances`]. It converts from a matrix, or a matrix and a colour.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Instance {
-    matrix: Mat4,
-    tint: Color,
-}
-
-impl From<Mat4> for Instance {
-    fn from(matrix: Mat4) -> Self {
-        Self { matrix, tint: Color::WHITE }
-    }
-}
-
-impl From<(Mat4, Color)> for Instance {
-    fn from((matrix, tint): (Mat4, Color)) -> Self {
-        Self { matrix, tint }
-    }
-}
-
 impl Node {
     /// Draws this with `material`, unless a node inside binds another.
     pub fn material(self, material: Material) -> Self {
-        let material_id = Some(material.id());
+        let (material_id, takes_instances) = (Some(material.id()), self.takes_instances);
         let around = move |child: &mut Self, env: &mut Env, journal: &mut Journal| {
             let outer = journal.material().clone();
             journal.set_material(&material);
@@ -41,6 +22,7 @@ impl Node {
             result
         };
         Self::built_in(Wrapper { child: self, around, material_id })
+            .taking_instances(takes_instances)
     }
 
     /// Draws this under `lights`.
@@ -104,13 +86,32 @@ impl Node {
     /// Multiplies the colours of the [`render`](crate::render) nodes inside by `tint`. An alpha
     /// below 1 makes them translucent.
     pub fn tint(self, tint: Color) -> Self {
-        self.instances([(Mat4::IDENTITY, tint)])
+        let takes_instances = self.takes_instances;
+        let tinted = self.wrapped(move |child, env, journal| {
+            env.scoped(
+                |scope| scope.tint = multiplied(scope.tint, tint),
+                |env| child.execute(env, journal),
+            )
+        });
+        tinted.taking_instances(takes_instances)
     }
 
     /// Draws this once for each instance. The journal merges the copies of a mesh into one draw.
     ///
+    /// Directly around a [`render`](crate::render) node, with nothing between but materials and tints,
+    /// the instances stay on the device, and a frame takes the same time however many they are.
+    ///
     /// Time passes for the first copy alone: the others see an [`Env::delta`] of zero.
     pub fn instances(self, instances: impl IntoIterator<Item = impl Into<Instance>>) -> Self {
+        if self.takes_instances {
+            let instances = Instances::new(instances);
+            return self.wrapped(move |child, env, journal| {
+                env.instances = Some(instances.clone());
+                let result = child.execute(env, journal);
+                env.instances = None;
+                result
+            });
+        }
         let instances: Vec<Instance> = instances.into_iter().map(Into::into).collect();
         self.wrapped(move |child, env, journal| {
             let (outer_matrix, Scope { tint, mut delta, .. }) = (journal.matrix(), env.scope);

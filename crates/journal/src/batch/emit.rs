@@ -2,7 +2,7 @@
 //! that level's key changes.
 
 use daybook_base::{Color, Id};
-use daybook_mesh::VertexArray;
+use daybook_mesh::{Elements, VertexArray};
 use glam::{Mat4, UVec2};
 
 use super::plan::{Group, Plan};
@@ -79,21 +79,21 @@ impl<'a, 'b> PassWriter<'a, 'b> {
             is_used,
             is_kept: true,
         };
-        let color_format = target.map_or(StorageFormat::Rgba8, Storage::format);
+        let has_color = target.is_none_or(|target| target.format() != StorageFormat::Depth24);
         let pass = Pass {
             target: target.cloned(),
             size_px,
             samples,
-            color: attachment(color_format, logged.clear_color, true),
+            color: attachment(StorageFormat::Rgba8, logged.clear_color, has_color),
             depth: attachment(
                 StorageFormat::Depth24,
                 logged.clear_depth.then_some([1.0; 4]),
-                false,
+                !has_color,
             ),
             drawn_px: drawn_px
                 .filter(|_| logged.clear_color.is_none())
                 .map_or(PixelRect::of_size(size_px), |area| whole_pixels(area, size_px)),
-            starts_afresh: logged.clear_color.is_some(),
+            starts_afresh: logged.clear_color.is_some() || !has_color,
             finishes_page: false,
             layouts: out.layouts.len()..out.layouts.len(),
         };
@@ -130,6 +130,7 @@ impl<'a, 'b> PassWriter<'a, 'b> {
         let mesh = if let Primitive::Mesh(mesh) = &state.primitive { Some(mesh) } else { None };
         let (scissor, mut needs) = self.scissor(group)?;
         let (mut block, count) = self.draw_block(group);
+        block.copies_per_record = [mesh.map_or(1, MeshPart::copies_per_record); 3];
         let is_lone =
             mesh.is_some() && group.count == 1 && group.model.is_none() && !state.is_replay;
         if is_lone && !needs.without(Needs::PLACING).rounded_up().has(Needs::PLACING) {
@@ -166,12 +167,10 @@ impl<'a, 'b> PassWriter<'a, 'b> {
             out.max_quads = out.max_quads.max(count);
         }
         let first_offset = out.uniform_offsets.len();
-        out.uniform_offsets.extend([
-            block_offset,
-            resolved.scene_offset,
-            resolved.material_offset,
-            hook_offset,
-        ]);
+        let ([scene, material, ambience, physical], blocks) =
+            (resolved.offsets, resolved.material.block_bytes.len());
+        out.uniform_offsets
+            .extend(&[block_offset, scene, material, hook_offset, ambience, physical][..blocks]);
         let uniform_offsets = first_offset..out.uniform_offsets.len();
         out.draws.push(Draw { call, ended_by: BreakReason::Flush, uniform_offsets });
         out.materials.last_mut().expect("one was just opened or continued").draws.end += 1;
@@ -209,7 +208,8 @@ impl<'a, 'b> PassWriter<'a, 'b> {
             replay: [NONE; 4],
             pixel_size: 2.0 / self.pass.size_px.as_vec2(),
             offset_px: flush.log.passes().offset_px(group.place),
-            offsets: [group.offsets.unwrap_or(NONE); 4],
+            offsets: group.offsets.unwrap_or(NONE),
+            copies_per_record: [1; 3],
         };
         if !flush.log.states[group.state].is_replay || group.links.is_some() {
             return (block, group.count);
@@ -259,12 +259,13 @@ fn whole_pixels(area: Rect, size_px: UVec2) -> PixelRect {
 
 fn call(mesh: Option<&MeshPart>, count: u32, assembly: Assembly, topology: Topology) -> Call {
     match mesh {
-        Some(MeshPart { array, part, .. }) => {
+        Some(mesh @ MeshPart { array, part, .. }) => {
             let indices = &array.parts()[*part].indices;
-            let per_corner = if topology == Topology::Lines { 2 } else { 1 };
+            let as_edges = topology == Topology::Lines && array.elements() == Elements::Triangles;
+            let per_corner = if as_edges { 2 } else { 1 };
             Call::Mesh {
                 indices: indices.start * per_corner..indices.end * per_corner,
-                instances: count,
+                instances: count * mesh.copies_per_record(),
             }
         }
         None if assembly == Assembly::Face => Call::Quads { count },

@@ -5,6 +5,7 @@
 
 mod attachments;
 mod emit;
+mod lighting;
 mod occupancy;
 mod offsets;
 mod plan;
@@ -65,6 +66,7 @@ impl Batcher {
         batches: &mut Batches,
     ) -> Result<(), DrawError> {
         log.passes_mut().close_wave();
+        log.log_shadows(&destination.limits);
         let result = self.fill(log, resources, options, destination, batches);
         self.pool.end_flush(log, result.is_ok() && destination.purpose != Purpose::WarmUp);
         result

@@ -33,7 +33,14 @@ pub(super) fn between(log: &Log, before: &Group, after: &Group) -> BreakReason {
 
 fn between_states(a: &State, b: &State, sets_differ: bool) -> BreakReason {
     fn program(style: &Style) -> impl PartialEq {
-        (&style.shader, &style.layers, style.alpha_test, style.surface_alpha, style.lighting)
+        (
+            &style.shader,
+            &style.layers,
+            style.alpha_test,
+            style.surface_alpha,
+            style.lighting,
+            &style.physical,
+        )
     }
     let (one, other) = (&a.style, &b.style);
     match (&a.primitive, &b.primitive) {

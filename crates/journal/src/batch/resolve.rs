@@ -3,14 +3,16 @@
 
 use bytemuck::{Pod, Zeroable};
 use daybook_base::{Id, Sampler};
+use daybook_mesh::Elements;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::lighting::Derived;
 use super::pool::Pool;
 use super::{Destination, max_stream_texels};
 use crate::hook::UniformWords;
 use crate::ir::{
-    Batches, MaterialBatch, Origin, PackedMesh, Pipeline, Revision, Step, Storage, TextureBinding,
-    Topology, VertexLayout,
+    Batches, MAX_TEXTURES, MaterialBatch, Origin, PackedMesh, Pipeline, Revision, Step, Storage,
+    TextureBinding, Topology, VertexLayout,
 };
 use crate::log::{Binding, Fixed, Log, MeshPart, PassLog, Primitive, Source, State, StateKey};
 use crate::material::{MAX_LAYERS, premultiplied};
@@ -21,6 +23,9 @@ use crate::shader::{BLOCK_BYTES, MaterialBlock, Program, Sampling, SlotBlock};
 use crate::{
     Cull, DrawError, JournalOptions, Limits, PixelFormat, PixelRect, PolygonMode, Shader, Texture,
 };
+
+/// What every device has.
+const MAX_VERTEX_INPUTS: u64 = 16;
 
 /// What stays the same throughout one flush.
 #[derive(Clone, Copy)]
@@ -45,8 +50,8 @@ pub(super) struct Resolved {
     /// Without its scissor and its draws.
     pub(super) material: MaterialBatch,
     pub(super) layers: usize,
-    pub(super) scene_offset: u32,
-    pub(super) material_offset: u32,
+    /// Of the blocks of the scene, the material, the ambience and the physical material.
+    pub(super) offsets: [u32; 4],
 }
 
 /// The memory that resolving keeps from one flush to the next.
@@ -64,6 +69,9 @@ pub(super) struct Resolver {
     /// Stands in for a picture without a page, and for a texture beyond the limits, whose batch may
     /// hold other draws too.
     transparent: Option<Texture>,
+    derived: Derived,
+    /// Kept for its memory.
+    extra_textures: Vec<(Storage, Option<Sampler>)>,
 }
 
 /// A resolver at work on one flush. Dropping it lets go of all handles.
@@ -83,9 +91,10 @@ impl Resolver {
         heap: &'a mut Heap,
         out: &'a mut Batches,
     ) -> Resolving<'a> {
+        self.derived.begin_flush(flush.log.scenes.len());
         let mut resolving = Resolving { flush, out, memory: self, atlas, heap };
         for scene in &flush.log.scenes {
-            let offset = resolving.push_block(scene);
+            let offset = resolving.push_block(&scene.block);
             resolving.memory.scene_offsets.push(offset);
         }
         resolving
@@ -126,6 +135,10 @@ impl Resolving<'_> {
         (&self.memory.resolved[place], self.out)
     }
 
+    pub(super) fn derived(&mut self) -> &mut Derived {
+        &mut self.memory.derived
+    }
+
     /// Adds a uniform block, and returns its offset.
     pub(super) fn push_block(&mut self, block: &impl Pod) -> u32 {
         let alignment = self.flush.destination.limits.uniform_alignment_bytes.max(16);
@@ -156,12 +169,19 @@ impl Resolving<'_> {
     fn build(&mut self, request: Request) -> Result<Resolved, DrawError> {
         let state = &self.flush.log.states[request.state];
         let (style, first_texture) = (&state.style, self.out.textures.len());
+        let mut extra_textures = std::mem::take(&mut self.memory.extra_textures);
+        let extras = self.extras(state, &mut extra_textures)?;
+        let has_heap = state.is_replay || request.needs.has(Needs::MASKS);
+        let room = MAX_TEXTURES.saturating_sub(extra_textures.len() + usize::from(has_heap));
         let mut block = MaterialBlock::new(style);
         let mut samplings = [None; MAX_LAYERS];
         samplings[0] = match &state.first_layer {
-            Binding::Slots => {
-                self.bind_slots(request, self.flush.log.passes().get(state.pass), &mut block.slots)
-            }
+            Binding::Slots => self.bind_slots(
+                request,
+                self.flush.log.passes().get(state.pass),
+                room as u32,
+                &mut block.slots,
+            ),
             Binding::Array(revision, sampler) => {
                 block.slots[0] =
                     SlotBlock::new(&self.bind(revision.clone(), Some(*sampler)), *sampler, 0);
@@ -182,9 +202,15 @@ impl Resolving<'_> {
                 self.bind(revision, Some(Sampler::LINEAR));
             }
         }
-        if state.is_replay || request.needs.has(Needs::MASKS) {
+        for (storage, sampler) in extra_textures.drain(..) {
+            self.bind(storage.revision(), sampler);
+        }
+        self.memory.extra_textures = extra_textures;
+        if has_heap {
             self.bind_heap()?;
         }
+        let bound = (self.out.textures.len() - first_texture) as u64;
+        DrawError::check_limit("the number of textures in one draw", bound, MAX_TEXTURES as u64)?;
 
         let (mesh, attributes) = match &state.primitive {
             Primitive::Mesh(mesh) => {
@@ -195,25 +221,32 @@ impl Resolving<'_> {
         let topology = topology(&state.primitive, style.polygon_mode);
         mesh.map(|mesh| self.upload_mesh(mesh, topology)).transpose()?;
         let vertex_layout = mesh
-            .map(|mesh| VertexLayout::of(mesh.array.channels(), attributes))
+            .map(|mesh| VertexLayout::of(mesh.array.channels(), &extras, attributes))
             .unwrap_or_default();
+        let inputs = vertex_layout.present().count_ones().into();
+        DrawError::check_limit(
+            "the number of a mesh's channels and attributes in one draw",
+            inputs,
+            MAX_VERTEX_INPUTS,
+        )?;
         // Where no side is told from the other, a mirror image needs no pipeline of its own.
-        let tells_sides =
-            style.cull != Cull::None || style.lighting.is_some() || style.shader.is_some();
-        let is_mirrored = tells_sides && mesh.is_some_and(|mesh| mesh.is_mirrored);
+        let tells_sides = style.cull != Cull::None || style.is_lit() || style.shader.is_some();
+        let is_mirrored = tells_sides && mesh.is_some_and(|mesh| mesh.form.is_mirrored);
         let program = Program::new(
             state,
             samplings,
+            extras,
             request.needs,
             vertex_layout.present(),
-            self.flush.options.tint_batches,
+            self.flush.options.tint_batches && !style.is_caster,
         );
         let material = MaterialBatch {
             pipeline: Pipeline {
                 program,
                 vertex_layout,
                 topology,
-                blend: Some(style.blend.rules).filter(|_| !style.blend.replaces()),
+                blend: Some(style.blend.rules)
+                    .filter(|_| !style.blend.replaces() && !style.is_caster),
                 color_mask: style.color_mask,
                 depth: style.depth,
                 cull: style.cull,
@@ -223,20 +256,21 @@ impl Resolving<'_> {
                     style.front_face
                 },
             },
-            block_bytes: &BLOCK_BYTES,
+            block_bytes: &BLOCK_BYTES[..extras.block_count()],
             scissor: PixelRect::default(),
             blend_constant: premultiplied(style.blend.constant),
             shader: style.shader.clone(),
             textures: first_texture..self.out.textures.len(),
             draws: 0..0,
         };
-        let scene_offset = self.memory.scene_offsets[state.scene as usize];
-        Ok(Resolved {
-            material,
-            layers: program.layer_count(),
-            scene_offset,
-            material_offset: self.push_block(&block),
-        })
+        let [ambience, physical] = self.lighting_blocks(state, &extras);
+        let offsets = [
+            self.memory.scene_offsets[state.scene as usize],
+            self.push_block(&block),
+            ambience,
+            physical,
+        ];
+        Ok(Resolved { material, layers: program.layer_count(), offsets })
     }
 
     /// Binds only the slots in use, and so tells the shader which binding each slot has.
@@ -244,6 +278,7 @@ impl Resolving<'_> {
         &mut self,
         request: Request,
         pass: &PassLog,
+        room: u32,
         blocks: &mut [SlotBlock; MAX_SLOTS as usize],
     ) -> Option<Sampling> {
         let used = pass
@@ -268,7 +303,10 @@ impl Resolving<'_> {
         }
         let last = self.out.textures.last().filter(|_| count > 0)?.clone();
         // There are programs for only a few counts, so that a new texture seldom needs a new one.
-        let bindings = [1, 4].into_iter().find(|&most| count <= most).unwrap_or(MAX_SLOTS);
+        let bindings = [1, 4]
+            .into_iter()
+            .find(|&most| count <= most)
+            .unwrap_or(MAX_SLOTS.min(room).max(count));
         self.out.textures.extend((count..bindings).map(|_| last.clone()));
         let filtering = if count == 1 { all.filtering() } else { all.filtering().of_any_texture() };
         Some(Sampling::Slots(bindings as u8, filtering))
@@ -310,7 +348,7 @@ impl Resolving<'_> {
         storage
     }
 
-    fn transparent(&mut self) -> Revision {
+    pub(super) fn transparent(&mut self) -> Revision {
         let create =
             || Texture::new([1, 1], PixelFormat::Rgba8, &[0; 4]).expect("one pixel is a texture");
         self.memory.transparent.get_or_insert_with(create).storage().revision()
@@ -335,6 +373,10 @@ impl Resolving<'_> {
 
 fn topology(primitive: &Primitive, mode: PolygonMode) -> Topology {
     match (primitive, mode) {
+        (Primitive::Mesh(mesh), _) if mesh.array.elements() == Elements::Points => Topology::Points,
+        (Primitive::Mesh(mesh), PolygonMode::Fill) if mesh.array.elements() == Elements::Lines => {
+            Topology::Lines
+        }
         (Primitive::Point, _) | (_, PolygonMode::Points) => Topology::Points,
         (Primitive::Line, _) | (_, PolygonMode::Wireframe) => Topology::Lines,
         (_, PolygonMode::Fill) => Topology::Triangles,

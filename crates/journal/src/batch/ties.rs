@@ -18,7 +18,7 @@ impl Ties {
     pub(super) fn begin_flush(&mut self, log: &Log) {
         let meshes = || {
             log.states.iter().map(|state| match &state.primitive {
-                Primitive::Mesh(mesh) => Some(mesh.array.id()),
+                Primitive::Mesh(mesh) if !state.style.is_caster => Some(mesh.array.id()),
                 _ => None,
             })
         };

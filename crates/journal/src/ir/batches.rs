@@ -174,7 +174,8 @@ pub enum Step {
     /// [`Origin::Pixels`](super::Origin::Pixels) before the first pass that samples it.
     Upload(Revision),
     /// Keep these buffers. It comes before the first pass that draws a mesh which the backend
-    /// [lacks](crate::Backend::has_mesh).
+    /// [lacks](crate::Backend::has_mesh). It may take over the buffers of a mesh of the same
+    /// [lineage](VertexArray::lineage) that is gone, and then needs only the vertices.
     UploadMesh(PackedMesh),
     /// Draw.
     Pass(Pass),

@@ -29,7 +29,11 @@ impl Display for Batches {
 }
 
 fn write_pass(f: &mut Formatter<'_>, pass: &Pass) -> Result {
-    let name = if pass.target.is_some() { "target" } else { "screen" };
+    let name = match pass.target {
+        Some(_) if !pass.color.is_used => "shadows",
+        Some(_) => "target",
+        None => "screen",
+    };
     write!(f, "pass: {name} {}x{}", pass.size_px.x, pass.size_px.y)?;
     if let Some(color) = pass.color.clear {
         write!(

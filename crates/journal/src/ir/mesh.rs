@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use daybook_mesh::{Channels, VertexArray, VertexData};
+use daybook_mesh::{Channels, Elements, VertexArray, VertexData};
 
 use super::Topology;
 use crate::hook::{HookAttribute, MAX_HOOK_ATTRIBUTES};
-use crate::shader::MESH_INPUTS;
+use crate::shader::{Extras, MESH_INPUTS, location_of};
 use crate::{DrawError, Limits};
 
 /// The most bytes from one vertex to the next that WebGL 2 allows.
@@ -60,12 +60,14 @@ impl PackedMesh {
         vertices
     }
 
-    /// Three indices for each triangle, or six for its edges if the topology is lines.
+    /// The indices. A triangle has six, for its edges, if the topology is lines.
     pub fn indices(&self) -> Cow<'_, [u32]> {
         let edges = |&[a, b, c]: &[u32; 3]| [a, b, b, c, c, a];
         match self.topology {
-            Topology::Lines => self.data.indices.as_chunks().0.iter().flat_map(edges).collect(),
-            Topology::Triangles | Topology::Points => Cow::Borrowed(&self.data.indices),
+            Topology::Lines if self.array.elements() == Elements::Triangles => {
+                self.data.indices.as_chunks().0.iter().flat_map(edges).collect()
+            }
+            _ => Cow::Borrowed(&self.data.indices),
         }
     }
 
@@ -74,11 +76,12 @@ impl PackedMesh {
         topology: Topology,
         limits: &Limits,
     ) -> Result<(), DrawError> {
-        let stride = u64::from(VertexLayout::of(array.channels(), &[]).stride_bytes);
+        let stride =
+            u64::from(VertexLayout::of(array.channels(), &Extras::default(), &[]).stride_bytes);
         DrawError::check_limit("the size in bytes of a vertex", stride, MAX_STRIDE_BYTES)?;
-        let triangle_bytes = if topology == Topology::Lines { 24 } else { 12 };
+        let index_bytes = if topology == Topology::Lines { 8 } else { 4 };
         let vertex_bytes = stride * array.vertex_count() as u64;
-        let largest = vertex_bytes.max(triangle_bytes * array.triangle_count() as u64);
+        let largest = vertex_bytes.max(index_bytes * array.index_count() as u64);
         DrawError::check_limit(
             "the size in bytes of a mesh buffer",
             largest,
@@ -91,74 +94,118 @@ impl PackedMesh {
 struct Channel {
     format: AttributeFormat,
     is_in: fn(&Channels) -> bool,
+    /// Whether a program has any use for it.
+    is_read: fn(&Extras) -> bool,
     bytes: fn(&VertexData) -> &[u8],
 }
 
-/// In the order of their shader locations, which [`MESH_INPUTS`] names. A hook's attributes follow.
+/// In the order of the inputs that [`MESH_INPUTS`] names. A hook's attributes follow. The inputs that a
+/// program has get the locations from 0 up.
 const CHANNELS: [Channel; MESH_INPUTS.len()] = {
-    use AttributeFormat::{Float32, Float32x2, Float32x3, Unorm8x4};
+    use AttributeFormat::{Float32, Float32x2, Float32x3, Float32x4, Uint16x4, Unorm8x4};
     use bytemuck::cast_slice;
     [
-        Channel { format: Float32x3, is_in: |_| true, bytes: |data| cast_slice(&data.positions) },
+        Channel {
+            format: Float32x3,
+            is_in: |_| true,
+            is_read: |_| true,
+            bytes: |data| cast_slice(&data.positions),
+        },
         Channel {
             format: Float32x3,
             is_in: |has| has.end_position,
+            is_read: |_| true,
             bytes: |data| cast_slice(&data.end_positions),
         },
         Channel {
             format: Float32x3,
             is_in: |has| has.normal,
+            is_read: |_| true,
             bytes: |data| cast_slice(&data.normals),
         },
         Channel {
             format: Float32x3,
             is_in: |has| has.end_normal,
+            is_read: |_| true,
             bytes: |data| cast_slice(&data.end_normals),
         },
         Channel {
             format: Unorm8x4,
             is_in: |has| has.color,
+            is_read: |_| true,
             bytes: |data| cast_slice(&data.colors),
         },
-        Channel { format: Float32x2, is_in: |has| has.uv, bytes: |data| cast_slice(&data.uvs) },
+        Channel {
+            format: Float32x2,
+            is_in: |has| has.uv,
+            is_read: |_| true,
+            bytes: |data| cast_slice(&data.uvs),
+        },
         Channel {
             format: Float32,
             is_in: |has| has.uv_layer,
+            is_read: |_| true,
             bytes: |data| cast_slice(&data.uv_layers),
+        },
+        Channel {
+            format: Float32x2,
+            is_in: |has| has.second_uv,
+            is_read: Extras::has_maps,
+            bytes: |data| cast_slice(&data.second_uvs),
+        },
+        Channel {
+            format: Float32x4,
+            is_in: |has| has.tangent && has.normal,
+            is_read: Extras::has_normal_maps,
+            bytes: |data| if data.normals.is_empty() { &[] } else { cast_slice(&data.tangents) },
+        },
+        Channel {
+            format: Uint16x4,
+            is_in: |has| has.joints,
+            is_read: |it| it.is_skinned,
+            bytes: |data| cast_slice(&data.joints),
+        },
+        Channel {
+            format: Float32x4,
+            is_in: |has| has.weights,
+            is_read: |it| it.is_skinned,
+            bytes: |data| cast_slice(&data.weights),
         },
     ]
 };
 
-const FIRST_HOOK_LOCATION: usize = CHANNELS.len();
+const FIRST_HOOK_INPUT: usize = CHANNELS.len();
 
-const LOCATIONS: usize = FIRST_HOOK_LOCATION + MAX_HOOK_ATTRIBUTES;
+const INPUTS: usize = FIRST_HOOK_INPUT + MAX_HOOK_ATTRIBUTES;
 
 /// Where a program finds its attributes in a [`PackedMesh`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct VertexLayout {
     stride_bytes: u32,
-    /// One bit for each location in use.
-    present: u16,
-    /// One bit for each location that holds an integer.
-    integers: u16,
-    offsets_bytes: [u8; LOCATIONS],
+    /// One bit for each input in use.
+    present: u32,
+    /// One bit for each input that holds an integer.
+    integers: u32,
+    offsets_bytes: [u8; INPUTS],
 }
 
 impl VertexLayout {
-    pub(crate) fn of(channels: &Channels, wanted: &[HookAttribute]) -> Self {
+    pub(crate) fn of(channels: &Channels, extras: &Extras, wanted: &[HookAttribute]) -> Self {
         let mut layout = Self::default();
-        for (location, channel) in
+        for (input, channel) in
             CHANNELS.iter().enumerate().filter(|(_, channel)| (channel.is_in)(channels))
         {
-            layout.place(location, layout.stride_bytes);
+            if (channel.is_read)(extras) {
+                layout.place(input, layout.stride_bytes);
+            }
             layout.stride_bytes += channel.format.bytes();
         }
         let floats = channels.float_attributes.iter().map(|&id| (id, false));
         for stored in floats.chain(channels.int_attributes.iter().map(|&id| (id, true))) {
-            for (location, attribute) in (FIRST_HOOK_LOCATION..).zip(wanted) {
+            for (input, attribute) in (FIRST_HOOK_INPUT..).zip(wanted) {
                 if (attribute.id, attribute.is_integer) == stored {
-                    layout.place(location, layout.stride_bytes);
-                    layout.integers |= u16::from(attribute.is_integer) << location;
+                    layout.place(input, layout.stride_bytes);
+                    layout.integers |= u32::from(attribute.is_integer) << input;
                 }
             }
             layout.stride_bytes += 4;
@@ -166,13 +213,13 @@ impl VertexLayout {
         layout
     }
 
-    fn place(&mut self, location: usize, offset_bytes: u32) {
-        self.present |= 1 << location;
-        self.offsets_bytes[location] = offset_bytes as u8;
+    fn place(&mut self, input: usize, offset_bytes: u32) {
+        self.present |= 1 << input;
+        self.offsets_bytes[input] = offset_bytes as u8;
     }
 
-    /// One bit for each location in use.
-    pub(crate) fn present(&self) -> u16 {
+    /// One bit for each input in use.
+    pub(crate) fn present(&self) -> u32 {
         self.present
     }
 
@@ -183,14 +230,14 @@ impl VertexLayout {
 
     /// The attributes that the program declares.
     pub fn attributes(&self) -> impl Iterator<Item = Attribute> {
-        (0..LOCATIONS).filter(|location| self.present >> location & 1 == 1).map(|location| {
-            let format = match CHANNELS.get(location) {
+        (0..INPUTS).filter(|input| self.present >> input & 1 == 1).map(|input| {
+            let format = match CHANNELS.get(input) {
                 Some(channel) => channel.format,
-                None if self.integers >> location & 1 == 1 => AttributeFormat::Sint32,
+                None if self.integers >> input & 1 == 1 => AttributeFormat::Sint32,
                 None => AttributeFormat::Float32,
             };
-            let offset_bytes = self.offsets_bytes[location].into();
-            Attribute { location: location as u32, format, offset_bytes }
+            let offset_bytes = self.offsets_bytes[input].into();
+            Attribute { location: location_of(self.present, input), format, offset_bytes }
         })
     }
 }
@@ -217,6 +264,10 @@ pub enum AttributeFormat {
     Float32x2,
     /// Three `f32`.
     Float32x3,
+    /// Four `f32`.
+    Float32x4,
+    /// Four `u16`.
+    Uint16x4,
     /// Four bytes, read as 0 to 1.
     Unorm8x4,
     /// One `i32`.
@@ -227,8 +278,9 @@ impl AttributeFormat {
     const fn bytes(self) -> u32 {
         match self {
             Self::Float32 | Self::Unorm8x4 | Self::Sint32 => 4,
-            Self::Float32x2 => 8,
+            Self::Float32x2 | Self::Uint16x4 => 8,
             Self::Float32x3 => 12,
+            Self::Float32x4 => 16,
         }
     }
 }

@@ -60,7 +60,7 @@ pub const FRAGMENT_ENTRY: &str = "db_fragment";
 pub const MAX_TEXTURES: usize = 15;
 
 /// The most uniform blocks that a draw call binds.
-pub const MAX_BLOCKS: usize = 4;
+pub const MAX_BLOCKS: usize = 6;
 
 /// The index buffer for [`Call::Quads`] of up to `count` quads.
 pub fn quad_indices(count: u32) -> Vec<u32> {

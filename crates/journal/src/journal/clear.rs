@@ -1,11 +1,12 @@
-//! Clearing. A whole target is cleared by its pass, and a part of one by a quad on the far plane.
+//! Clearing. A whole target is cleared by its pass, and a part of one by a quad on the far plane. The
+//! sky is such a quad too.
 
 use daybook_base::Color;
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 use super::Journal;
 use crate::material::premultiplied;
-use crate::{Blend, BreakReason, ColorMask, Compare, Depth, Material};
+use crate::{Blend, BreakReason, ColorMask, Compare, Depth, Material, Vertex};
 
 /// The materials that clear a part of the target.
 pub(super) struct Erasers {
@@ -31,6 +32,24 @@ impl Journal {
     /// Resets the depth alone, so that what follows is in front of all that came before.
     pub fn clear_depth(&mut self) {
         self.erase(None);
+    }
+
+    /// Shows the environment wherever the view has nothing yet that writes depth. It needs a camera.
+    pub fn draw_sky(&mut self) {
+        if self.refuse_in_recording("the sky") {
+            return;
+        }
+        let Some((clip_from_view, view_from_world)) = self.projection().matrices() else { return };
+        let (material, matrix) = (self.material().clone(), self.matrix());
+        let sky = self.sky.get_or_insert_with(Material::sky).clone();
+        let corner = |[x, y]: [f32; 2]| {
+            Vertex::new(clip_from_view.inverse().project_point3(Vec3::new(x, y, 0.99)))
+        };
+        self.set_material(&sky);
+        self.set_matrix(view_from_world.inverse());
+        self.draw_triangles(&[[-1.1, -1.1], [3.5, -1.1], [-1.1, 3.5]].map(corner), Color::WHITE);
+        self.set_matrix(matrix);
+        self.set_material(&material);
     }
 
     fn erase(&mut self, color: Option<Color>) {

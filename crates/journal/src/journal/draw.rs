@@ -1,6 +1,4 @@
-//! The calls that draw.
-
-use daybook_mesh::VertexArray;
+//! The calls that draw what is not a baked mesh.
 
 use super::Journal;
 use crate::record::Record;
@@ -78,36 +76,5 @@ impl Journal {
     pub fn draw_points<'a>(&mut self, vertices: &[Vertex], paint: impl Into<Paint<'a>>) {
         let points = vertices.iter().map(|&vertex| [vertex; 3]);
         self.recorder.list(&self.state, ListOf::Points, points, &paint.into());
-    }
-
-    /// Draws a baked mesh with its own colours and surfaces, times the paint's colour.
-    #[doc(alias = "render_vertex_array")]
-    pub fn draw_mesh<'a>(&mut self, mesh: &VertexArray, paint: impl Into<Paint<'a>>) {
-        self.draw_morph(mesh, 0.0, paint);
-    }
-
-    /// Draws a mesh this far from its positions (0) towards its end positions (1).
-    pub fn draw_morph<'a>(&mut self, mesh: &VertexArray, weight: f32, paint: impl Into<Paint<'a>>) {
-        self.recorder.mesh(&self.state, mesh, 0..mesh.parts().len(), weight, &paint.into());
-    }
-
-    /// Draws one of a mesh's [parts](VertexArray::parts), so that translucent ones can be sorted.
-    pub fn draw_mesh_part<'a>(
-        &mut self,
-        mesh: &VertexArray,
-        part: usize,
-        weight: f32,
-        paint: impl Into<Paint<'a>>,
-    ) {
-        let count = mesh.parts().len();
-        if part >= count {
-            let index = u32::try_from(part).unwrap_or(u32::MAX);
-            return self.recorder.log.fail(DrawError::IndexOutOfRange {
-                what: "parts",
-                index,
-                count,
-            });
-        }
-        self.recorder.mesh(&self.state, mesh, part..part + 1, weight, &paint.into());
     }
 }

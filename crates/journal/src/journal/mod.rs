@@ -6,6 +6,7 @@ mod clip;
 mod draw;
 mod flush;
 mod layer;
+mod meshes;
 mod replay;
 mod tiles;
 mod transform;
@@ -13,11 +14,12 @@ mod view;
 
 use glam::{Mat4, UVec2};
 
+pub use self::meshes::Posed;
 use crate::batch::Batcher;
 use crate::ir::Batches;
 use crate::recorder::Recorder;
 use crate::state::{DrawState, View};
-use crate::{JournalOptions, Lights, Material, Shader, ShaderError, Stats, UniformValue};
+use crate::{Ambience, JournalOptions, Lights, Material, Shader, ShaderError, Stats, UniformValue};
 
 /// A log of draws, which a flush turns into a few draw calls.
 ///
@@ -48,6 +50,7 @@ pub struct Journal {
     /// What has been recorded so far, if this journal makes a recording.
     tape: Option<replay::Tape>,
     erasers: Option<clear::Erasers>,
+    sky: Option<Material>,
     screen_size_px: UVec2,
     last_stats: Stats,
 }
@@ -67,19 +70,21 @@ impl Journal {
             batches: Batches::default(),
             tape: None,
             erasers: None,
+            sky: None,
             screen_size_px,
             last_stats: Stats::default(),
         }
     }
 
     /// Pops everything that was pushed, and returns to the identity matrix and the default
-    /// material, projection and lights. Logged draws, options and uniforms stay.
+    /// material, projection, lights and ambience. Logged draws, options and uniforms stay.
     pub fn reset(&mut self) {
         self.pop_all_scopes();
         self.state.matrices.pop_to(0);
         self.set_matrix(Mat4::IDENTITY);
         self.set_projection(crate::Projection::PIXELS);
         self.set_lights(Lights::default());
+        self.set_ambience(&Ambience::default());
         self.set_material(&self.state.materials.default.clone());
     }
 

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 
 use super::Journal;
 use crate::state::{Scope, ScopeKind, View};
-use crate::{DrawError, Lights, Projection, Rect, RenderTarget};
+use crate::{Ambience, DrawError, Lights, Projection, Rect, RenderTarget};
 
 impl Journal {
     /// Sets the size of the screen, and its pixels per logical pixel. Pops all clips, viewports,
@@ -55,6 +55,21 @@ impl Journal {
     /// The lights.
     pub fn lights(&self) -> Lights {
         self.state.lights
+    }
+
+    /// Sets the environment, the shadows and the tone mapping.
+    ///
+    /// With shadows, each mesh that writes depth shades all lit draws of the same flush and projection,
+    /// whether they come before it or after, and whether or not it is in view itself.
+    pub fn set_ambience(&mut self, ambience: &Ambience) {
+        if *ambience != self.state.ambience && !self.refuse_in_recording("a change of ambience") {
+            self.state.set_ambience(ambience.clone());
+        }
+    }
+
+    /// The environment, the shadows and the tone mapping.
+    pub fn ambience(&self) -> &Ambience {
+        &self.state.ambience
     }
 
     /// Draws into a part of the current viewport, given in logical pixels whatever the matrix.

@@ -74,6 +74,8 @@ pub(crate) struct Slots {
 impl Slots {
     /// The size of a set that a draw call can bind.
     pub(crate) const SHARED: u32 = MAX_SLOTS;
+    /// In a scene that may also bind an environment, shadows, morph targets and instances.
+    pub(crate) const IN_SCENE: u32 = MAX_SLOTS - 4;
     /// For a draw that shares its draw call with no other texture.
     pub(crate) const ALONE: u32 = 1;
     /// A recording only numbers its textures. They get real slots when it is replayed.

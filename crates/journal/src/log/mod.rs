@@ -7,20 +7,25 @@ mod pages;
 mod passes;
 mod run;
 mod scene;
+mod shadows;
 mod state;
 mod waves;
 
 use std::num::NonZeroU32;
 use std::ops::Range;
 
+use daybook_mesh::Bounds;
 use glam::{Mat4, Vec4Swizzles};
 
 pub(crate) use binding::{Binding, Fixed, Slot, SlotPlace, Slots, Source};
 pub(crate) use pages::{PageId, PageKind, Pages};
 pub(crate) use passes::{Output, PassLog, Passes};
 pub(crate) use run::{Outline, Run, Tie, Usage};
-pub(crate) use scene::Scene;
-pub(crate) use state::{Formula, MeshPart, Primitive, Processing, State, StateKey, States};
+pub(crate) use scene::{Scene, SceneBlock};
+pub(crate) use shadows::{Caster, Drawn, MAX_CASCADES, Shadows};
+pub(crate) use state::{
+    Formula, MeshForm, MeshPart, Primitive, Processing, State, StateKey, States,
+};
 pub(crate) use waves::Room;
 
 use crate::record::{self, Record, STREAM_TEXEL_BYTES, Table};
@@ -35,6 +40,9 @@ pub(crate) struct Log {
     /// The matrices of runs that have not folded theirs into their records.
     pub(crate) models: Vec<Mat4>,
     pub(crate) replays: Vec<Replay>,
+    pub(crate) shadows: Shadows,
+    /// In a recording, a box around all that is lit or writes depth.
+    pub(crate) solid_bounds: Option<Bounds>,
     /// The most records in one run of quads.
     pub(crate) longest_run: usize,
     /// Counts entries, and those culled or skipped.
@@ -92,13 +100,22 @@ impl Log {
         self.records.push(record);
     }
 
+    #[inline]
+    pub(crate) fn push_caster(&mut self, caster: Caster) {
+        if self.shadows.caster_count().is_multiple_of(1 << 16) {
+            self.keep_within_limits();
+        }
+        self.shadows.cast(caster);
+    }
+
     /// Passes if the stream that this log will become has at most `max_texels`.
     pub(crate) fn check_size(&self, max_texels: u32) -> Result<(), DrawError> {
         let bytes = |texels: u64| texels * u64::from(STREAM_TEXEL_BYTES);
         let table = u64::from(self.table.next_index());
         // A replay takes about as much memory in the log as this many texels.
         let replays = self.replays.len() as u64 * 8;
-        let all = self.records.len() as u64 * u64::from(Record::TEXELS) + table + replays;
+        let records = self.records.len().max(self.shadows.caster_count()) as u64;
+        let all = records * u64::from(Record::TEXELS) + table + replays;
         let what = "the size in bytes of the vertex data of one flush or recording";
         DrawError::check_limit(what, bytes(all), bytes(max_texels.min(Self::MAX_TEXELS).into()))?;
         let what =
@@ -124,6 +141,7 @@ impl Log {
             self.outlines.clear();
             self.replays.clear();
             self.passes.drop_runs();
+            self.shadows.drop_casters();
             self.open.records = 0..0;
         }
     }
@@ -176,8 +194,14 @@ impl Log {
     /// Adds a run of one draw, whose records are complete.
     #[inline(always)]
     pub(crate) fn push_draw(&mut self, run: Run, outline: Outline) {
+        let outline = self.add_outline(outline);
+        self.push_run(Run { outline, ..run });
+    }
+
+    #[inline(always)]
+    fn add_outline(&mut self, outline: Outline) -> Option<NonZeroU32> {
         self.outlines.push(outline);
-        self.push_run(Run { outline: NonZeroU32::new(self.outlines.len() as u32), ..run });
+        NonZeroU32::new(self.outlines.len() as u32)
     }
 
     #[inline(always)]
@@ -243,7 +267,7 @@ impl Log {
             return visit(run.records.clone(), bounds_px);
         }
         // Runs of quads are logged only under projections that keep the axes.
-        let matrix = &self.scenes[self.states[run.state].scene as usize].pixels_from_world;
+        let matrix = &self.scenes[self.states[run.state].scene as usize].block.pixels_from_world;
         let (scale, offset) = ((matrix.x_axis + matrix.y_axis).xyxy(), matrix.w_axis.xyxy());
         for index in run.records.clone() {
             let [top, bottom] = self.records[index as usize].quad_corners();
@@ -293,6 +317,8 @@ impl Log {
         self.models.clear();
         self.outlines.clear();
         self.replays.clear();
+        self.shadows.clear();
+        self.solid_bounds = None;
         self.longest_run = 0;
         (self.stats, self.error, self.ticket) = (Stats::default(), None, 0);
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::waves::OpenLayer;
 use super::{PageId, Pages, Run, Slots};
 use crate::resource::{Origin, Revision, Storage};
-use crate::{BreakReason, DrawError, Msaa, PixelRect};
+use crate::{BreakReason, DrawError, Msaa, PixelRect, Rect};
 
 /// What a pass draws into.
 #[derive(Clone, Default)]
@@ -31,6 +31,15 @@ pub(crate) struct PageCopy {
     pub(crate) to_origin: UVec2,
 }
 
+/// A copy of what had been drawn before a pass, for its glass to show.
+#[derive(Clone)]
+pub(crate) struct Backdrop {
+    pub(crate) target: Storage,
+    pub(crate) area_px: Rect,
+    /// How many runs the pass had when the last of them was glass.
+    fresh_runs: usize,
+}
+
 #[derive(Default)]
 pub(crate) struct PassLog {
     pub(crate) output: Output,
@@ -38,6 +47,7 @@ pub(crate) struct PassLog {
     pub(crate) clear_depth: bool,
     pub(crate) runs: Vec<Run>,
     pub(crate) copies: Vec<PageCopy>,
+    pub(crate) backdrop: Option<Backdrop>,
     /// Those of the states that name this pass. A page's runs come with states of another.
     pub(crate) slots: Slots,
     /// Why it was split from the pass that continues it.
@@ -51,6 +61,17 @@ impl PassLog {
         self.runs.is_empty() && self.clear_color.is_none() && !self.clear_depth
     }
 
+    /// Whether nothing but glass has been drawn since the backdrop was copied.
+    pub(crate) fn has_fresh_backdrop(&self) -> bool {
+        self.backdrop.as_ref().is_some_and(|it| it.fresh_runs == self.runs.len())
+            && self.clear_color.is_none()
+    }
+
+    /// Notes that the latest run is glass.
+    pub(crate) fn keep_backdrop_fresh(&mut self) {
+        self.backdrop.iter_mut().for_each(|it| it.fresh_runs = self.runs.len());
+    }
+
     fn draws_into(&self, storage: &Storage) -> bool {
         matches!(&self.output, Output::Target(target) if target.id() == storage.id())
     }
@@ -60,7 +81,7 @@ impl PassLog {
         self.copies.clear();
         self.slots.clear();
         self.sampled.clear();
-        (self.output, self.split_by) = (output, None);
+        (self.output, self.split_by, self.backdrop) = (output, None, None);
         (self.clear_color, self.clear_depth) = (None, false);
     }
 }
@@ -260,7 +281,41 @@ impl Passes {
     pub(super) fn continuation(&mut self, index: u32, reason: BreakReason) -> u32 {
         self.list[index].split_by = Some(reason);
         self.closed.push(index);
-        self.list.open(self.list[index].output.clone())
+        let (next, closed) = (self.list.open(self.list[index].output.clone()), &self.list[index]);
+        let backdrop = closed.backdrop.clone().filter(|_| closed.has_fresh_backdrop());
+        self.list[next].backdrop = backdrop.map(|it| Backdrop { fresh_runs: 0, ..it });
+        next
+    }
+
+    /// Opens a pass that clears the depths of `target`, and runs before all others.
+    pub(super) fn open_before_all(&mut self, target: Storage) -> u32 {
+        let pass = self.list.open(Output::Target(target));
+        self.list[pass].clear_depth = true;
+        self.closed.insert(0, pass);
+        pass
+    }
+
+    /// Copies `area_px` of what is being drawn into to `target`, and goes on in a pass that has that
+    /// for its backdrop.
+    pub(crate) fn copy_backdrop(&mut self, area_px: Rect, target: &Storage) {
+        self.close_wave();
+        let shows_it =
+            |pass: &PassLog| pass.backdrop.as_ref().is_some_and(|it| it.target.id() == target.id());
+        self.split_open(shows_it);
+        for depth in 0..=self.suspended.len() {
+            let index = self.open_at(depth).pass;
+            self.list[index].backdrop.take_if(|it| it.target.id() == target.id());
+        }
+        if !self.current().is_empty() {
+            self.split(BreakReason::Backdrop);
+        }
+        let origin = (area_px.min + self.offset_px(self.current.place)).as_uvec2();
+        let (from, region) =
+            (self.current().output.clone(), PixelRect { origin, size: target.size_px() });
+        let pass = self.list.open(Output::Target(target.clone()));
+        self.list[pass].copies.push(PageCopy { from, region, to_origin: UVec2::ZERO });
+        self.closed.push(pass);
+        self.current().backdrop = Some(Backdrop { target: target.clone(), area_px, fresh_runs: 0 });
     }
 
     pub(super) fn drop_runs(&mut self) {

@@ -1,12 +1,15 @@
 //! Everything that two draws must share to be one draw call, interned to a small integer.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-use daybook_mesh::VertexArray;
+use daybook_base::Id;
+use daybook_mesh::{Elements, VertexArray};
 
 use super::{Binding, Fixed, PageId};
-use crate::IndexSet;
+use crate::instances::Copies;
 use crate::material::{MAX_LAYERS, Style};
+use crate::{IndexSet, PolygonMode};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
@@ -57,13 +60,33 @@ pub(crate) enum Formula {
 pub(crate) struct MeshPart {
     pub(crate) array: VertexArray,
     pub(crate) part: usize,
+    pub(crate) form: MeshForm,
+    /// If there are any, each record stands for one of their clusters.
+    pub(crate) copies: Option<Arc<Copies>>,
+}
+
+/// What a draw does to its mesh that the draw call has to know of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct MeshForm {
     pub(crate) is_mirrored: bool,
+    pub(crate) is_skinned: bool,
+    pub(crate) is_morphed: bool,
+}
+
+impl MeshPart {
+    fn key(&self) -> (Id, usize, MeshForm, Option<Id>) {
+        (self.array.id(), self.part, self.form, self.copies.as_deref().map(Copies::id))
+    }
+
+    /// The instances that each record stands for.
+    pub(crate) fn copies_per_record(&self) -> u32 {
+        self.copies.as_ref().map_or(1, |copies| copies.per_cluster)
+    }
 }
 
 impl PartialEq for MeshPart {
     fn eq(&self, other: &Self) -> bool {
-        self.array.id() == other.array.id()
-            && (self.part, self.is_mirrored) == (other.part, other.is_mirrored)
+        self.key() == other.key()
     }
 }
 
@@ -71,19 +94,31 @@ impl Eq for MeshPart {}
 
 impl Hash for MeshPart {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.array.id(), self.part, self.is_mirrored).hash(state);
+        self.key().hash(state);
     }
 }
 
 impl State {
     /// The number of layers that every record's entry has. With none, an entry may still have one.
-    /// A hook always gets texture coordinates.
+    /// A hook always gets texture coordinates, and so do the maps on what is no mesh.
     pub(crate) fn layers(&self) -> usize {
         let bound = match self.later_layers.iter().rposition(Option::is_some) {
             Some(last) => last + 2,
             None => usize::from(self.first_layer != Binding::Slots),
         };
-        bound.max(self.style.active_layers()).max(self.style.shader.is_some().into())
+        let is_mapped =
+            self.style.physical.is_some() && !matches!(self.primitive, Primitive::Mesh(_));
+        bound.max(self.style.active_layers()).max((self.style.shader.is_some() || is_mapped).into())
+    }
+
+    /// Whether it is a mesh whose faces hide what is behind them.
+    #[inline]
+    pub(crate) fn casts_shadow(&self) -> bool {
+        let is_solid = self.style.depth.write
+            && self.style.polygon_mode == PolygonMode::Fill
+            && !self.style.is_glass();
+        is_solid
+            && matches!(&self.primitive, Primitive::Mesh(mesh) if mesh.array.elements() == Elements::Triangles)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod blend;
 mod layer;
+mod physical;
 mod raster;
 mod shading;
 mod style;
@@ -9,10 +10,12 @@ mod style;
 use std::sync::Arc;
 
 use daybook_base::{Color, Id};
+use daybook_mesh::{Pbr, Surface};
 
 pub use blend::{Blend, BlendFactor, BlendRule, ColorMask};
 pub use layer::{Combine, Layer, Operand};
 pub(crate) use layer::{LayerStyle, Source};
+pub(crate) use physical::{Finishes, Physical, PhysicalBlock};
 pub use raster::{Compare, Cull, Depth, PolygonMode, Winding};
 pub(crate) use shading::FogCurve;
 pub use shading::{Fog, Lighting};
@@ -46,12 +49,18 @@ struct Parts {
     id: Id,
     style: Style,
     textures: [Option<Texture>; MAX_LAYERS],
+    pbr: Option<Arc<Pbr>>,
 }
 
 impl Material {
     /// For 2D: blends by alpha, ignores depth and draws both sides.
     pub fn new() -> Self {
-        let parts = Parts { id: Id::next(), style: Style::default(), textures: Default::default() };
+        let parts = Parts {
+            id: Id::next(),
+            style: Style::default(),
+            textures: Default::default(),
+            pbr: None,
+        };
         Self(Arc::new(parts))
     }
 
@@ -63,6 +72,25 @@ impl Material {
     /// [`Material::opaque`] with [`Lighting::MATTE`].
     pub fn lit() -> Self {
         Self::opaque().with_lighting(Lighting::MATTE)
+    }
+
+    /// [`Material::opaque`], made of `pbr`.
+    pub fn physical(pbr: &Pbr) -> Self {
+        Self::opaque().with_physical(pbr)
+    }
+
+    /// Makes it of `pbr`, in place of any other lighting, with the alpha mode and the sides that that
+    /// asks for. The colours of the draw and of the mesh, and any layers, multiply the base colour. A
+    /// mesh's own texture takes the place of its map.
+    #[must_use]
+    pub fn with_physical(&self, pbr: &Pbr) -> Self {
+        let surface =
+            Surface::default().with_alpha_mode(pbr.alpha_mode).with_double_sided(pbr.double_sided);
+        let physical = Some(Arc::new(Physical::new(pbr)));
+        self.edited(|parts| {
+            parts.style = Style { physical, lighting: None, ..parts.style.for_surface(surface) };
+            parts.pbr = Some(Arc::new(pbr.clone()));
+        })
     }
 
     /// Sets the layers, of which there are at most four. The texture of a [`Paint`](crate::Paint)
@@ -130,7 +158,9 @@ impl Material {
     /// Sets the lighting, or turns it off with `None`.
     #[must_use]
     pub fn with_lighting(&self, lighting: impl Into<Option<Lighting>>) -> Self {
-        self.edited(|parts| parts.style.lighting = lighting.into())
+        self.edited(|parts| {
+            (parts.style.lighting, parts.style.physical, parts.pbr) = (lighting.into(), None, None)
+        })
     }
 
     /// Sets the custom shader hooks, or removes them with `None`.
@@ -147,6 +177,32 @@ impl Material {
     /// The use of the depth buffer.
     pub fn depth(&self) -> Depth {
         self.style().depth
+    }
+
+    /// The faces that are left out.
+    pub fn cull(&self) -> Cull {
+        self.style().cull
+    }
+
+    /// Whether it has an alpha test.
+    pub fn tests_alpha(&self) -> bool {
+        self.style().alpha_test.is_some()
+    }
+
+    /// What it is made of, if it is a physical material.
+    pub fn pbr(&self) -> Option<&Pbr> {
+        self.0.pbr.as_deref()
+    }
+
+    /// Whether it lets light through, and so has to be drawn after what is behind it.
+    pub fn is_glass(&self) -> bool {
+        self.style().is_glass()
+    }
+
+    /// It shows the environment, on the far plane.
+    pub(crate) fn sky() -> Self {
+        let behind = Self::new().with_blend(Blend::REPLACE).with_depth(Depth::READ_ONLY);
+        behind.edited(|parts| parts.style.physical = Some(Arc::new(Physical::sky())))
     }
 
     /// Equal for a material and its clones, and for no two others.

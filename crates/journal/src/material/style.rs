@@ -1,10 +1,12 @@
 //! A material without its textures: the value that a journal interns.
 
+use std::sync::Arc;
+
 use daybook_mesh::{AlphaMode, Surface};
 
 use super::{
-    Blend, ColorMask, Compare, Cull, Depth, Fog, LayerStyle, Lighting, MAX_LAYERS, PolygonMode,
-    Winding,
+    Blend, ColorMask, Compare, Cull, Depth, Fog, LayerStyle, Lighting, MAX_LAYERS, Physical,
+    PolygonMode, Winding,
 };
 use crate::Shader;
 
@@ -22,7 +24,10 @@ pub(crate) struct Style {
     pub(crate) surface_alpha: SurfaceAlpha,
     pub(crate) fog: Option<Fog>,
     pub(crate) lighting: Option<Lighting>,
+    pub(crate) physical: Option<Arc<Physical>>,
     pub(crate) shader: Option<Shader>,
+    /// Whether it draws depths alone, for a shadow.
+    pub(crate) is_caster: bool,
 }
 
 /// What becomes of the alpha of a mesh's own colours and texture.
@@ -48,6 +53,11 @@ impl Style {
         let mut style = self.clone();
         if surface.double_sided {
             style.cull = Cull::None;
+        } else if surface.hides_back && self.cull == Cull::None {
+            style.cull = Cull::Back;
+        }
+        if surface.alpha_mode == AlphaMode::Blend && self.surface_alpha == SurfaceAlpha::Opaque {
+            style.surface_alpha = SurfaceAlpha::Kept;
         }
         match surface.alpha_mode {
             AlphaMode::Blend if self.blend.replaces() => {
@@ -62,6 +72,15 @@ impl Style {
             _ => {}
         }
         style
+    }
+
+    /// Whether it answers lights.
+    pub(crate) fn is_lit(&self) -> bool {
+        self.lighting.is_some() || self.physical.as_ref().is_some_and(|it| !it.finishes.is_unlit)
+    }
+
+    pub(crate) fn is_glass(&self) -> bool {
+        self.physical.as_ref().is_some_and(|physical| physical.finishes.has_transmission)
     }
 
     /// The number of layers that do something even without a texture.

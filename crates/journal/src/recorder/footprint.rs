@@ -48,26 +48,55 @@ impl Recorder {
         bounds: Bounds,
         overhang: Overhang,
     ) -> Option<Footprint> {
-        let style = state.materials.current().style();
-        let margin = style.shader.as_ref().map_or(Some(0.0), Shader::margin);
-        let (margin, material_overhang) = match (margin, style.polygon_mode) {
-            (None, _) => (0.0, Overhang::Anywhere),
-            (Some(margin), PolygonMode::Fill) => (margin, Overhang::None),
-            (Some(margin), _) => (margin, Overhang::OnePixel),
-        };
-        let reach = Bounds { min: bounds.min - margin, max: bounds.max + margin };
-        let (bounds_px, clip) =
-            self.cull_and_clip(state, matrix, reach, overhang.max(material_overhang))?;
-
-        let uniforms = self.uniforms_link(state, style.shader.as_ref());
+        let (reach, overhang) = reach_of(state, bounds, overhang);
+        let (bounds_px, is_in_view) = self.cull(state, matrix, reach, overhang)?;
+        if is_in_view {
+            self.receive(state, matrix, reach);
+        }
         let is_order_free = state.materials.traits().is_order_free;
-        Some(Footprint {
+        if state.view.is_recording
+            && (state.materials.traits().is_lit || state.materials.current().depth().write)
+        {
+            let own = reach.transformed(matrix);
+            self.log.solid_bounds = Some(self.log.solid_bounds.map_or(own, |all| all.union(own)));
+        }
+        let tie = is_order_free.then(|| plane_of(bounds, matrix)).flatten().unwrap_or_default();
+        Some(Footprint { tie, ..self.footprint_within(state, matrix, bounds_px) })
+    }
+
+    /// The same for a draw that is known to land within `bounds_px`. Glass can start a new pass.
+    #[inline(always)]
+    pub(super) fn footprint_within(
+        &mut self,
+        state: &DrawState,
+        matrix: &Mat4,
+        bounds_px: Rect,
+    ) -> Footprint {
+        if state.materials.traits().is_glass {
+            self.prepare_backdrop(state);
+        }
+        let (bounds_px, clip) = self.clip(state, bounds_px);
+        let uniforms = self.uniforms_link(state, state.materials.current().style().shader.as_ref());
+        Footprint {
             bounds_px,
             links: Links { clip: clip.link, uniforms, ..Links::EMPTY },
             model: (!state.merges()).then(|| self.log.add_model(*matrix)),
             usage: Usage { needs: clip.needs, uniforms, ..Usage::under(state.clips.visible_px()) },
-            tie: is_order_free.then(|| plane_of(bounds, matrix)).flatten().unwrap_or_default(),
-        })
+            tie: Tie::default(),
+        }
+    }
+
+    /// For a draw that is out of view, and is logged for its shadow alone.
+    pub(super) fn unseen_footprint(&mut self, state: &DrawState) -> Footprint {
+        let uniforms = self.uniforms_link(state, state.materials.current().style().shader.as_ref());
+        let links = Links { uniforms, ..Links::EMPTY };
+        Footprint {
+            bounds_px: Rect::NOTHING,
+            links,
+            model: None,
+            usage: Usage::default(),
+            tie: Tie::default(),
+        }
     }
 
     /// The pixels that a draw may touch, and its clip if that cuts it. `None` if the draw is
@@ -80,32 +109,57 @@ impl Recorder {
         bounds: Bounds,
         overhang: Overhang,
     ) -> Option<(Rect, ClipLink)> {
+        let (bounds_px, _) = self.cull(state, matrix, bounds, overhang)?;
+        Some(self.clip(state, bounds_px))
+    }
+
+    /// The pixels that a draw may touch, and whether it is in view.
+    #[inline(always)]
+    fn cull(
+        &mut self,
+        state: &DrawState,
+        matrix: &Mat4,
+        bounds: Bounds,
+        overhang: Overhang,
+    ) -> Option<(Rect, bool)> {
         let visible_px = state.clips.visible_px();
-        let bounds_px = match project_in(state, matrix, bounds, overhang) {
-            Outcome::Within(bounds_px) => bounds_px,
+        match project_in(state, matrix, bounds, overhang) {
+            Outcome::Within(bounds_px) if state.view.is_recording => {
+                // It can be replayed at any angle, from which only flat things keep their overlaps.
+                let row = matrix.row(2).with_z(0.0);
+                let is_flat = (row, matrix.row(3).with_z(0.0)) == (Vec4::ZERO, Vec4::W)
+                    && [bounds.min.z, bounds.max.z] == [0.0; 2];
+                Some((
+                    if is_flat && overhang == Overhang::None {
+                        bounds_px
+                    } else {
+                        Rect::EVERYTHING
+                    },
+                    true,
+                ))
+            }
+            Outcome::Within(bounds_px) => Some((bounds_px, true)),
             Outcome::NotFinite => {
                 self.log.stats.skipped += 1;
-                return None;
+                None
             }
             // The other strategies leave it to the device, which makes them a check on this one.
-            Outcome::Outside if !state.merges() && !visible_px.is_empty() => visible_px,
+            Outcome::Outside if !state.merges() && !visible_px.is_empty() => {
+                Some((visible_px, false))
+            }
             Outcome::Outside => {
                 self.log.stats.culled += 1;
-                return None;
+                None
             }
-        };
+        }
+    }
+
+    /// What the clip leaves of these pixels, and the clip itself if it cuts them.
+    #[inline(always)]
+    fn clip(&mut self, state: &DrawState, bounds_px: Rect) -> (Rect, ClipLink) {
         if state.view.is_recording {
-            // It can be replayed at any angle, from which only flat things keep their overlaps.
-            let row = matrix.row(2).with_z(0.0);
-            let is_flat = (row, matrix.row(3).with_z(0.0)) == (Vec4::ZERO, Vec4::W)
-                && [bounds.min.z, bounds.max.z] == [0.0; 2];
-            let is_known = is_flat && overhang == Overhang::None;
-            let clip = if state.clips.recorded().is_some() {
-                self.clip_link(state)
-            } else {
-                ClipLink::NONE
-            };
-            return Some((if is_known { bounds_px } else { Rect::EVERYTHING }, clip));
+            let is_cut = state.clips.recorded().is_some();
+            return (bounds_px, if is_cut { self.clip_link(state) } else { ClipLink::NONE });
         }
         let is_cut = match state.merges() {
             true => !state.clips.clear_px().encloses(bounds_px.intersection(state.view.target_px)),
@@ -113,7 +167,7 @@ impl Recorder {
             false => !state.clips.shapes().is_empty(),
         };
         let clip = if is_cut { self.clip_link(state) } else { ClipLink::NONE };
-        Some((bounds_px.intersection(visible_px), clip))
+        (bounds_px.intersection(state.clips.visible_px()), clip)
     }
 
     /// Makes a run of the records from `start` on.
@@ -134,6 +188,9 @@ impl Recorder {
                 Run { records: start..end, state: prepared.state, set, usage, ..Run::default() },
                 Outline { bounds_px, model, tie },
             );
+            if state.materials.traits().is_glass {
+                self.log.passes_mut().current().keep_backdrop_fresh();
+            }
         }
     }
 
@@ -146,6 +203,23 @@ impl Recorder {
         footprint.usage.needs |= Needs::PLACING;
         self.log.table.push_matrix(matrix)
     }
+}
+
+/// How far a draw reaches once the current material has moved and thickened it.
+#[inline(always)]
+pub(super) fn reach_of(
+    state: &DrawState,
+    bounds: Bounds,
+    overhang: Overhang,
+) -> (Bounds, Overhang) {
+    let style = state.materials.current().style();
+    let margin = style.shader.as_ref().map_or(Some(0.0), Shader::margin);
+    let (margin, material_overhang) = match (margin, style.polygon_mode) {
+        (None, _) => (0.0, Overhang::Anywhere),
+        (Some(margin), PolygonMode::Fill) => (margin, Overhang::None),
+        (Some(margin), _) => (margin, Overhang::OnePixel),
+    };
+    (Bounds { min: bounds.min - margin, max: bounds.max + margin }, overhang.max(material_overhang))
 }
 
 /// The plane of a box that has no thickness along one of its axes.

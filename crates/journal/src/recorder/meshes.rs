@@ -1,67 +1,272 @@
 //! Baked meshes. Each draw is one instance, so neighbours of the same mesh are one draw call.
+//!
+//! ```text
+//! record     [matrix, morph weight, joints, morph targets] [first copy, copies, color, ref]
+//! joints     three rows of a matrix for each
+//! targets    [count], and then for each that has a weight [first texel of the target, weight]
+//! ```
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use daybook_mesh::VertexArray;
+use daybook_mesh::{Bounds, Deformation, Elements, VertexArray};
+use glam::{Mat4, Vec3A};
 
 use super::Recorder;
-use super::footprint::Overhang;
-use super::states::Geometry;
+use super::footprint::{Footprint, Outcome, Overhang, project_in};
+use super::states::{Geometry, Prepared};
+use crate::instances::Copies;
+use crate::log::{Caster, Drawn, MeshForm};
 use crate::paint::Coordinates;
-use crate::record::{Links, MAPPED, Record, Sections};
+use crate::record::{Links, MAPPED, NONE, Record, Sections, Texel};
 use crate::state::DrawState;
-use crate::{Paint, Rect, Vertex};
+use crate::{DrawError, Paint, Rect, Vertex};
+
+/// Some parts of a mesh, and the shape that it is in.
+#[derive(Clone)]
+pub(crate) struct MeshDraw<'a> {
+    pub(crate) array: &'a VertexArray,
+    pub(crate) parts: Range<usize>,
+    pub(crate) morph: f32,
+    pub(crate) deformation: Deformation<'a>,
+}
 
 impl Recorder {
-    pub(crate) fn mesh(
+    pub(crate) fn mesh(&mut self, state: &DrawState, draw: &MeshDraw<'_>, paint: &Paint<'_>) {
+        let matrix = state.matrices.get();
+        let Some((bounds, overhang)) = self.begin_mesh(draw) else { return };
+        let seen = self.footprint(state, &matrix, bounds, overhang);
+        let (is_seen, camera) = (seen.is_some(), self.casting_camera(state));
+        let Some(mut footprint) = seen.or_else(|| camera.map(|_| self.unseen_footprint(state)))
+        else {
+            return;
+        };
+        let (record, form) = self.instance(state, draw, paint, &mut footprint, &matrix);
+        self.log.stats.entries += if is_seen { draw.parts.len().saturating_sub(1) } else { 0 };
+        for part in draw.parts.clone() {
+            let geometry = Geometry::Mesh { array: draw.array, part, form, copies: None };
+            let Some((prepared, reference)) =
+                self.mesh_entry(state, geometry, paint, &mut footprint)
+            else {
+                continue;
+            };
+            let (start, record) = (self.log.record_count(), Record { reference, ..record });
+            if let Some(camera) = camera.filter(|_| self.log.states[prepared.state].casts_shadow())
+            {
+                let record = self.with_own_matrix(record, &matrix);
+                let is_bounded = overhang != Overhang::Anywhere;
+                self.cast(state, camera, &prepared, record, (bounds, &matrix), is_bounded);
+            }
+            if is_seen {
+                self.log.push_record(record);
+                self.finish_draw(state, start, &prepared, &footprint);
+            }
+        }
+    }
+
+    /// Draws a mesh at each of `copies`, with one record for each of their clusters that is in view.
+    pub(crate) fn mesh_copies(
         &mut self,
         state: &DrawState,
-        array: &VertexArray,
-        parts: Range<usize>,
-        weight: f32,
+        draw: &MeshDraw<'_>,
+        copies: &Arc<Copies>,
         paint: &Paint<'_>,
     ) {
-        if !self.begin_draw() {
-            return;
-        }
-        if !(array.is_finite() && weight.is_finite()) {
-            self.log.stats.skipped += 1;
-            return;
-        }
-        let overshoots = array.channels().end_position && !(0.0..=1.0).contains(&weight);
-        let overhang = if overshoots { Overhang::Anywhere } else { Overhang::None };
         let matrix = state.matrices.get();
-        let footprint =
-            array.bounds().and_then(|bounds| self.footprint(state, &matrix, bounds, overhang));
-        let Some(mut footprint) = footprint else { return };
+        let Some((bounds, overhang)) = self.begin_mesh(draw) else { return };
+        let (bounds, overhang) = super::footprint::reach_of(state, bounds, overhang);
+        let reach = Vec3A::from(bounds.min.abs().max(bounds.max.abs()));
+        let mut in_view = std::mem::take(&mut self.clusters_in_view);
+        in_view.clear();
+        let mut bounds_px = Rect::NOTHING;
+        for (index, cluster) in copies.clusters.iter().enumerate() {
+            if let Outcome::Within(own_px) =
+                project_in(state, &matrix, cluster.bounds(reach), overhang)
+            {
+                self.receive(state, &matrix, cluster.bounds(reach));
+                bounds_px = bounds_px.union(own_px);
+                in_view.push(index);
+            }
+        }
+        self.log.stats.culled += usize::from(in_view.is_empty());
+        let camera = self.casting_camera(state);
+        let mut footprint = match in_view.is_empty() {
+            true => self.unseen_footprint(state),
+            false => self.footprint_within(state, &matrix, bounds_px),
+        };
+        let (record, mut form) = self.instance(state, draw, paint, &mut footprint, &matrix);
+        form.is_mirrored ^= copies.is_mirrored;
+        for part in draw.parts.clone().filter(|_| camera.is_some() || !in_view.is_empty()) {
+            let geometry = Geometry::Mesh { array: draw.array, part, form, copies: Some(copies) };
+            let Some((prepared, reference)) =
+                self.mesh_entry(state, geometry, paint, &mut footprint)
+            else {
+                continue;
+            };
+            let (start, record) = (self.log.record_count(), Record { reference, ..record });
+            if let Some(camera) = camera.filter(|_| self.log.states[prepared.state].casts_shadow())
+            {
+                let (record, is_bounded) =
+                    (self.with_own_matrix(record, &matrix), overhang != Overhang::Anywhere);
+                for cluster in &copies.clusters {
+                    let record = record.of_copies(cluster.first, cluster.count);
+                    self.cast(
+                        state,
+                        camera,
+                        &prepared,
+                        record,
+                        (cluster.bounds(reach), &matrix),
+                        is_bounded,
+                    );
+                }
+            }
+            for cluster in in_view.iter().map(|&index| &copies.clusters[index]) {
+                self.log.push_record(record.of_copies(cluster.first, cluster.count));
+            }
+            self.finish_draw(state, start, &prepared, &footprint);
+        }
+        self.clusters_in_view = in_view;
+    }
 
-        let is_mirrored = state.is_mirrored(&matrix);
-        let matrix_link = self.link_matrix(&mut footprint, &matrix);
+    /// The bounds of the deformed mesh, unless there is nothing to draw.
+    #[inline(always)]
+    fn begin_mesh(
+        &mut self,
+        &MeshDraw { array, morph, deformation, .. }: &MeshDraw<'_>,
+    ) -> Option<(Bounds, Overhang)> {
+        if !self.begin_draw() {
+            return None;
+        }
+        let Deformation { joints, weights } = deformation;
+        if (1..array.joint_count()).contains(&joints.len()) {
+            let (index, count) = (array.joint_count() as u32 - 1, joints.len());
+            self.log.fail(DrawError::IndexOutOfRange { what: "joints", index, count });
+            return None;
+        }
+        let is_posed_finitely =
+            joints.iter().all(Mat4::is_finite) && weights.iter().all(|it| it.is_finite());
+        if !(array.is_finite() && morph.is_finite() && is_posed_finitely) {
+            self.log.stats.skipped += 1;
+            return None;
+        }
+        let overhang = match array.elements() {
+            _ if array.channels().end_position && !(0.0..=1.0).contains(&morph) => {
+                Overhang::Anywhere
+            }
+            Elements::Triangles => Overhang::None,
+            Elements::Lines | Elements::Points => Overhang::OnePixel,
+        };
+        let is_rigid = joints.is_empty() && weights.is_empty();
+        Some((
+            if is_rigid { array.bounds() } else { array.deformed_bounds(deformation) }?,
+            overhang,
+        ))
+    }
+
+    /// The record of each part, but for its reference.
+    #[inline(always)]
+    fn instance(
+        &mut self,
+        state: &DrawState,
+        &MeshDraw { array, morph, deformation, .. }: &MeshDraw<'_>,
+        paint: &Paint<'_>,
+        footprint: &mut Footprint,
+        matrix: &Mat4,
+    ) -> (Record, MeshForm) {
+        let is_skinned = !deformation.joints.is_empty() && array.joint_count() > 0;
+        let form = MeshForm {
+            is_mirrored: state.is_mirrored(matrix)
+                != (is_skinned && array.is_mirrored_by(deformation)),
+            is_skinned,
+            is_morphed: !deformation.weights.is_empty() && !array.morph_targets().is_empty(),
+        };
+        let joints = if is_skinned {
+            self.link_joints(&deformation.joints[..array.joint_count()])
+        } else {
+            NONE
+        };
+        let targets =
+            if form.is_morphed { self.link_targets(array, deformation.weights) } else { NONE };
+        let matrix = self.link_matrix(footprint, matrix);
+        (Record::instance(matrix, morph, [joints, targets], paint.color), form)
+    }
+
+    /// The parts of a figure are drawn one after another, and share their joints.
+    fn link_joints(&mut self, joints: &[Mat4]) -> u32 {
+        let rows = || {
+            joints
+                .iter()
+                .flat_map(|it| [0, 1, 2].map(|row| bytemuck::cast::<_, Texel>(it.row(row))))
+        };
+        let table = &mut self.log.table;
+        if !table.texels(self.latest_joints, 3 * joints.len()).iter().copied().eq(rows()) {
+            self.latest_joints = table.next_index();
+            table.extend(rows());
+        }
+        self.latest_joints
+    }
+
+    fn link_targets(&mut self, array: &VertexArray, weights: &[f32]) -> u32 {
+        let all = (0..array.morph_targets().len()).zip(weights);
+        let weighted = all.filter(|(_, weight)| **weight != 0.0);
+        let link = self.log.table.push(&[[weighted.clone().count() as u32; 4]]);
+        let texel = |(target, weight): (usize, &f32)| {
+            [(target * array.vertex_count()) as u32, weight.to_bits(), 0, 0]
+        };
+        self.log.table.extend(weighted.map(texel));
+        link
+    }
+
+    /// A part's state, and the reference of its records.
+    #[inline(always)]
+    fn mesh_entry(
+        &mut self,
+        state: &DrawState,
+        geometry: Geometry<'_>,
+        paint: &Paint<'_>,
+        footprint: &mut Footprint,
+    ) -> Option<(Prepared, u32)> {
+        let (prepared, cropping) = self.prepare_cropped(state, geometry, paint, false)?;
+        self.note_paint(footprint, paint, &cropping);
         let flags = match paint.coordinates {
+            Coordinates::Within(Rect::UNIT) if footprint.links == Links::EMPTY => {
+                return Some((prepared, prepared.whole));
+            }
             Coordinates::Within(_) | Coordinates::PerLayer(_) => 0,
             Coordinates::Mapped(_) | Coordinates::Ramp(..) => MAPPED,
         };
         // The entry is where the paint takes these three points; the shader extends that to all.
-        let basis = || Rect::UNIT.corners().map(|corner| Vertex::from(corner).with_uv(corner));
-        let is_plain = matches!(paint.coordinates, Coordinates::Within(Rect::UNIT))
-            && footprint.links == Links::EMPTY;
+        let basis = Rect::UNIT.corners().map(|corner| Vertex::from(corner).with_uv(corner));
+        let sections = Sections { links: footprint.links, ..Sections::EMPTY };
+        Some((prepared, flags | self.push_entry(&prepared, paint, &cropping, &basis, sections)))
+    }
 
-        self.log.stats.entries += parts.len().saturating_sub(1);
-        for part in parts {
-            let geometry = Geometry::Mesh { array, part, is_mirrored };
-            let Some((prepared, cropping)) = self.prepare_cropped(state, geometry, paint, false)
-            else {
-                continue;
-            };
-            self.note_paint(&mut footprint, paint, &cropping);
-            let (start, sections) =
-                (self.log.record_count(), Sections { links: footprint.links, ..Sections::EMPTY });
-            let reference = match is_plain {
-                true => prepared.whole,
-                false => flags | self.push_entry(&prepared, paint, &cropping, &basis(), sections),
-            };
-            self.log.push_record(Record::instance(matrix_link, weight, paint.color, reference));
-            self.finish_draw(state, start, &prepared, &footprint);
+    /// A caster always carries its matrix, whatever the strategy.
+    fn with_own_matrix(&mut self, record: Record, matrix: &Mat4) -> Record {
+        match record.instance_matrix() {
+            NONE => record.with_instance_matrix(self.log.table.push_matrix(matrix)),
+            _ => record,
         }
+    }
+
+    #[inline]
+    fn cast(
+        &mut self,
+        state: &DrawState,
+        camera: u32,
+        prepared: &Prepared,
+        record: Record,
+        (bounds, matrix): (Bounds, &Mat4),
+        is_bounded: bool,
+    ) {
+        let (bounds, overhang) = super::footprint::reach_of(state, bounds, Overhang::None);
+        self.log.push_caster(Caster {
+            camera,
+            state: prepared.state,
+            slots: (prepared.set.unwrap_or(0), prepared.slots),
+            bounds: bounds.transformed(matrix),
+            is_bounded: is_bounded && overhang != Overhang::Anywhere,
+            drawn: Drawn::Record(record),
+        });
     }
 }

@@ -8,6 +8,7 @@ mod clips;
 mod coverage;
 mod footprint;
 mod layers;
+mod lighting;
 mod meshes;
 mod quick;
 mod recent;
@@ -22,6 +23,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use coverage::MaskGrid;
 pub(crate) use footprint::{Outcome, Overhang, project, project_in};
 pub(crate) use layers::Picture;
+pub(crate) use meshes::MeshDraw;
 pub(crate) use replay::{Block, Piece};
 pub(crate) use streamed::ListOf;
 
@@ -43,6 +45,11 @@ pub(crate) struct Recorder {
     clips: clips::ClipLinks,
     replays: replay::ReplayCache,
     layers: layers::LayerCache,
+    lighting: lighting::LightingCache,
+    /// The link to the joints that a mesh was last skinned with.
+    latest_joints: u32,
+    /// Kept for its memory.
+    clusters_in_view: Vec<usize>,
     /// Where in the table the coverage of each mask is, and the stretches of each gradient.
     shared: FxHashMap<Id, u32>,
     /// The link to the uniforms that a hook was last drawn with.
@@ -62,6 +69,9 @@ impl Recorder {
             clips: clips::ClipLinks::default(),
             replays: replay::ReplayCache::default(),
             layers: layers::LayerCache::default(),
+            lighting: lighting::LightingCache::default(),
+            latest_joints: 0,
+            clusters_in_view: Vec::new(),
             shared: FxHashMap::default(),
             uniforms: None,
         }
@@ -79,6 +89,7 @@ impl Recorder {
         self.clips.clear();
         self.replays.clear();
         self.layers.clear();
+        self.lighting.clear();
         self.shared.clear();
         self.uniforms = None;
     }

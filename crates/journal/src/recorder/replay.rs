@@ -4,15 +4,17 @@
 use std::ops::Range;
 
 use daybook_base::{Id, Sampler};
+use daybook_mesh::Bounds;
 use glam::Mat4;
 use rustc_hash::FxHashMap;
 
 use super::Recorder;
-use super::footprint::Overhang;
+use super::clips::ClipLink;
+use super::footprint::{Outcome, Overhang, project_in};
 use super::textures::{Scope, set_size, slot_bit};
 use crate::Rect;
 use crate::log::{
-    Binding, Outline, Primitive, Replay, Run, SlotPlace, State, StateKey, Tie, Usage,
+    Binding, Caster, Drawn, Outline, Primitive, Replay, Run, SlotPlace, State, StateKey, Tie, Usage,
 };
 use crate::needs::Needs;
 use crate::record::{NONE, Record, Texel, texture_number};
@@ -35,6 +37,8 @@ pub(crate) struct Block {
     pub(crate) relies_on_depth: bool,
     /// `None` unless everything is flat and has known bounds.
     pub(crate) bounds: Option<Rect>,
+    /// Around all that can cast or receive a shadow.
+    pub(crate) solid_bounds: Option<Bounds>,
 }
 
 /// One draw call of a block.
@@ -92,12 +96,21 @@ impl Recorder {
         let model: Mat4 = state.matrices.get();
         let overhang = if block.bounds.is_some() { Overhang::None } else { Overhang::Anywhere };
         let bounds = block.bounds.unwrap_or_default().to_box();
-        let Some((bounds_px, clip)) = self.cull_and_clip(state, &model, bounds, overhang) else {
+        let (seen, shading) = (
+            self.cull_and_clip(state, &model, bounds, overhang),
+            self.shading(state, block, &model),
+        );
+        if seen.is_none() && shading.is_none() {
             return;
-        };
+        }
+        let (bounds_px, clip) = seen.unwrap_or((Rect::NOTHING, ClipLink::NONE));
         let address = self.heap.place(block.id, &block.texels);
 
         let mut draw = |piece: &Piece, records: Range<u32>| {
+            let is_glass = piece.state.style.is_glass() && seen.is_some();
+            if is_glass {
+                self.prepare_backdrop(state);
+            }
             let Some((key, (textures, first_place))) =
                 self.replay_state(state, block, piece, &model)
             else {
@@ -114,6 +127,22 @@ impl Recorder {
                     clip: clip.link,
                     textures: textures.wrapping_add(piece.first_texture as u32),
                 });
+                if let Some((camera, bounds)) = shading.filter(|_| piece.state.casts_shadow()) {
+                    let is_bounded =
+                        piece.state.style.shader.as_ref().is_none_or(|it| it.margin().is_some());
+                    let (slots, drawn) = ((set.unwrap_or(0), slots), Drawn::Replay(index));
+                    recorder.log.push_caster(Caster {
+                        camera,
+                        state: key,
+                        slots,
+                        bounds,
+                        is_bounded,
+                        drawn,
+                    });
+                }
+                if seen.is_none() {
+                    return;
+                }
                 let run = Run {
                     records: index..index + 1,
                     state: key,
@@ -128,6 +157,9 @@ impl Recorder {
                 recorder
                     .log
                     .push_draw(run, Outline { bounds_px, model: None, tie: Tie::FromRecord });
+                if is_glass {
+                    recorder.log.passes_mut().current().keep_backdrop_fresh();
+                }
             };
             let mut places = piece
                 .numbers
@@ -172,6 +204,15 @@ impl Recorder {
         }
     }
 
+    /// The camera and the world's box for a block's shadows, if it has a part in any.
+    fn shading(&mut self, state: &DrawState, block: &Block, model: &Mat4) -> Option<(u32, Bounds)> {
+        let (bounds, camera) = (block.solid_bounds?, self.casting_camera(state)?);
+        if let Outcome::Within(_) = project_in(state, model, bounds, Overhang::None) {
+            self.log.shadows.receive(camera, bounds.transformed(model));
+        }
+        Some((camera, bounds.transformed(model)))
+    }
+
     /// The piece's state in this log, and the list of the block's textures that holds there.
     fn replay_state(
         &mut self,
@@ -196,7 +237,7 @@ impl Recorder {
             if piece.numbers.is_empty() { (NONE, 0) } else { self.texture_list(state, block) };
         (replayed.pass, replayed.scene) = (self.log.passes().current_index(), self.scene(state));
         if let Primitive::Mesh(mesh) = &mut replayed.primitive {
-            mesh.is_mirrored ^= state.is_mirrored(model);
+            mesh.form.is_mirrored ^= state.is_mirrored(model);
         }
         let latest = self.replays.latest.filter(|&key| self.log.states[key] == replayed);
         let key = latest.unwrap_or_else(|| self.log.states.intern(replayed));

@@ -4,6 +4,8 @@
 //! compares a few integers and touches no reference count. A texture that has a slot is no part of
 //! the combination.
 
+use std::sync::Arc;
+
 use daybook_base::Id;
 use daybook_mesh::{AlphaMode, Part, VertexArray};
 use rustc_hash::FxHashMap;
@@ -11,7 +13,8 @@ use rustc_hash::FxHashMap;
 use super::Recorder;
 use super::recent::Recent;
 use super::textures::{Scope, can_fold, can_slot, has_slots, set_size, slot_bit};
-use crate::log::{Binding, Fixed, MeshPart, Primitive, Scene, Slots, State, StateKey};
+use crate::instances::Copies;
+use crate::log::{Binding, Fixed, MeshForm, MeshPart, Primitive, Scene, Slots, State, StateKey};
 use crate::material::MAX_LAYERS;
 use crate::record::{Region, SOLID};
 use crate::resource::Cache;
@@ -42,7 +45,7 @@ pub(super) enum Geometry<'a> {
     Face,
     Line,
     Point,
-    Mesh { array: &'a VertexArray, part: usize, is_mirrored: bool },
+    Mesh { array: &'a VertexArray, part: usize, form: MeshForm, copies: Option<&'a Arc<Copies>> },
 }
 
 /// What a [`Prepared`] was made from.
@@ -54,6 +57,7 @@ struct Key {
     material_version: u64,
     mesh: u64,
     part: u64,
+    copies: Option<Id>,
     texture: TextureKey,
 }
 
@@ -77,16 +81,12 @@ impl StateCache {
         self.surfaces.sweep(|_, _| {});
     }
 
-    fn surface_texture(
-        &mut self,
-        array: &VertexArray,
-        part: &Part,
-    ) -> Result<Option<Texture>, DrawError> {
+    fn surface_texture(&mut self, part: &Part) -> Result<Option<Texture>, DrawError> {
         let (Some(image), Some(surface)) = (&part.image, part.surface) else { return Ok(None) };
         let is_opaque = surface.alpha_mode == AlphaMode::Opaque;
         let convert =
             if is_opaque { Texture::from_image_without_alpha } else { Texture::from_image };
-        let create = || convert(image).map(|texture| (array.into(), texture));
+        let create = || convert(image).map(|texture| (image.into(), texture));
         let texture = self.surfaces.get_or_create((image.id(), is_opaque), create)?;
         Ok(Some(texture.with_sampler(surface.sampler)))
     }
@@ -96,7 +96,9 @@ impl Key {
     #[inline(always)]
     fn hash(&self) -> u64 {
         let small = u64::from(self.material) * 5 + self.part * 3 + u64::from(self.scene) * 11;
-        small.wrapping_add(self.mesh << 2).wrapping_add(self.texture.pixels.rotate_right(19))
+        small
+            .wrapping_add(self.mesh >> 1 ^ self.mesh << 5)
+            .wrapping_add(self.texture.pixels.rotate_right(19))
     }
 }
 
@@ -143,8 +145,10 @@ impl Recorder {
             Geometry::Face => (0, 0),
             Geometry::Line => (0, 1),
             Geometry::Point => (0, 2),
-            Geometry::Mesh { array, part, is_mirrored } => {
-                (array.id().get() << 1 | u64::from(is_mirrored), part as u64)
+            Geometry::Mesh { array, part, form, .. } => {
+                let bits = [form.is_mirrored, form.is_skinned, form.is_morphed].map(u64::from);
+                let mesh = array.id().get() << 3 | bits[2] << 2 | bits[1] << 1 | bits[0];
+                (mesh, part as u64)
             }
         };
         let traits = state.materials.traits();
@@ -159,6 +163,11 @@ impl Recorder {
             },
             mesh,
             part,
+            copies: if let Geometry::Mesh { copies, .. } = geometry {
+                copies.map(|it| it.id())
+            } else {
+                None
+            },
             texture: texture_key,
         };
         if self.states.recent.get(key.hash(), key).is_none() {
@@ -208,8 +217,12 @@ impl Recorder {
     pub(super) fn scene(&mut self, state: &DrawState) -> u32 {
         if self.states.scene.0 != state.scene_stamp {
             std::hint::cold_path();
-            let scene =
-                Scene::new(state.view.pixels_from_world, &state.view.projection, &state.lights);
+            let scene = Scene::new(
+                state.view.pixels_from_world,
+                state.view.projection,
+                state.lights,
+                state.ambience.clone(),
+            );
             self.states.scene = (state.scene_stamp, self.log.scenes.insert_full(scene).0 as u32);
         }
         self.states.scene.1
@@ -229,11 +242,19 @@ impl Recorder {
             Geometry::Face => Primitive::Face,
             Geometry::Line => Primitive::Line,
             Geometry::Point => Primitive::Point,
-            Geometry::Mesh { array, part: index, is_mirrored } => {
+            Geometry::Mesh { array, part: index, form, copies } => {
                 let part = &array.parts()[index];
                 style = part.surface.map(|surface| style.for_surface(surface)).unwrap_or(style);
-                surface_texture = self.states.surface_texture(array, part)?;
-                Primitive::Mesh(MeshPart { array: array.clone(), part: index, is_mirrored })
+                // A physical material reads the image as a map, in linear light.
+                if style.physical.is_none() {
+                    surface_texture = self.states.surface_texture(part)?;
+                }
+                Primitive::Mesh(MeshPart {
+                    array: array.clone(),
+                    part: index,
+                    form,
+                    copies: copies.cloned(),
+                })
             }
         };
         let first = texture.or(surface_texture.as_ref()).or(own.as_ref()).filter(|_| !is_slotted);

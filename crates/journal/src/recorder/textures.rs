@@ -61,6 +61,7 @@ fn hash(key: TextureKey) -> u64 {
 pub(super) fn can_fold(texture: &Texture) -> bool {
     let Sampler { min, mag, mipmap, wrap_u, wrap_v, .. } = texture.view().sampler;
     (wrap_u, wrap_v) == (Wrap::Clamp, Wrap::Clamp)
+        && !texture.view().sampler.is_anisotropic
         && (min == mag || mipmap.is_some())
         && texture.storage().size_px().max_element() <= Region::MAX_SIDE_PX
 }
@@ -81,6 +82,11 @@ pub(super) fn has_slots(state: &DrawState) -> bool {
 pub(super) fn set_size(state: &DrawState) -> u32 {
     match state.merges() && state.options.atlas {
         _ if state.view.is_recording => Slots::RECORDED,
+        true if state.view.projection.matrices().is_some()
+            || state.ambience.environment.is_some() =>
+        {
+            Slots::IN_SCENE
+        }
         true => Slots::SHARED,
         false => Slots::ALONE,
     }
@@ -89,9 +95,9 @@ pub(super) fn set_size(state: &DrawState) -> u32 {
 impl Recorder {
     #[inline]
     pub(super) fn scope(&self, state: &DrawState) -> Scope {
-        let shares = u64::from(set_size(state) == Slots::ALONE);
+        let shares = u64::from(set_size(state) % 16);
         Scope(
-            self.textures.logs << 33 | shares << 32 | u64::from(self.log.passes().current_index()),
+            self.textures.logs << 36 | shares << 32 | u64::from(self.log.passes().current_index()),
         )
     }
 
@@ -150,7 +156,8 @@ impl Recorder {
         set_size: u32,
     ) -> Result<(SlotPlace, UVec2), DrawError> {
         // A page has no mipmaps, and a recording leaves the atlas to the journal that replays it.
-        let uses_atlas = self::set_size(state) == Slots::SHARED && sampler.mipmap.is_none();
+        let uses_atlas = matches!(self::set_size(state), Slots::SHARED | Slots::IN_SCENE)
+            && sampler.mipmap.is_none();
         let (source, origin) = match uses_atlas.then(|| self.atlas.place(storage)).flatten() {
             Some((page, origin)) => (Source::Page(page), origin),
             None => {

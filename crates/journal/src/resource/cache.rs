@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::sync::{Arc, Weak};
 
+use daybook_base::Image;
 use daybook_mesh::VertexArray;
 use rustc_hash::FxHashMap;
 
@@ -29,6 +30,12 @@ impl Liveness {
 impl From<&VertexArray> for Liveness {
     fn from(array: &VertexArray) -> Self {
         Self(Some(array.liveness()))
+    }
+}
+
+impl From<&Image> for Liveness {
+    fn from(image: &Image) -> Self {
+        Self(Some(image.liveness()))
     }
 }
 

@@ -7,6 +7,7 @@ use daybook_base::Id;
 use glam::UVec2;
 
 use super::{History, Liveness, Patch, Revision};
+use crate::record::{STREAM_WIDTH, Texel};
 use crate::{DrawError, Msaa, PixelRect};
 
 /// One texture object on the device. Several [`Texture`](crate::Texture)s can be views of it.
@@ -55,17 +56,22 @@ impl Storage {
     }
 }
 
-/// What a stored pixel holds. No format converts from sRGB when it is sampled.
+/// What a stored pixel holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StorageFormat {
-    /// Four normalised bytes, premultiplied.
+    /// Four normalised bytes, which are sampled as they are.
     Rgba8,
+    /// The same, but the colours are converted from sRGB to linear light before they are filtered.
+    Rgba8Srgb,
+    /// Four floats of 16 bits.
+    Rgba16Float,
     /// One normalised byte, in the red channel.
     R8,
     /// Four words of data. They are fetched, never sampled.
     Rgba32Uint,
-    /// A depth of at least 24 bits.
+    /// A depth of at least 24 bits. Its sampler compares: a sample is 1 where the shader's depth is less or
+    /// equal.
     Depth24,
 }
 
@@ -73,7 +79,8 @@ impl StorageFormat {
     /// The size of a pixel.
     pub const fn pixel_bytes(self) -> usize {
         match self {
-            Self::Rgba8 | Self::Depth24 => 4,
+            Self::Rgba8 | Self::Rgba8Srgb | Self::Depth24 => 4,
+            Self::Rgba16Float => 8,
             Self::R8 => 1,
             Self::Rgba32Uint => 16,
         }
@@ -130,6 +137,25 @@ impl Storage {
             history,
             snapshots: Mutex::default(),
         }))
+    }
+
+    /// A texture with these tightly packed rows.
+    pub(crate) fn filled(size_px: UVec2, format: StorageFormat, bytes: Arc<[u8]>) -> Self {
+        let whole = Patch { region: PixelRect::of_size(size_px), layer: 0, bytes };
+        Self::new(size_px, None, format, Origin::Pixels, [whole].into_iter().collect())
+    }
+
+    /// A texture of data that is laid out as a stream is.
+    pub(crate) fn of_texels(mut texels: Vec<Texel>) -> Self {
+        let width = STREAM_WIDTH as usize;
+        texels.resize(texels.len().max(1).next_multiple_of(width), [0; 4]);
+        let size_px = UVec2::new(STREAM_WIDTH, (texels.len() / width) as u32);
+        Self::filled(size_px, StorageFormat::Rgba32Uint, bytemuck::cast_slice(&texels).into())
+    }
+
+    /// A render target with one sample.
+    pub(crate) fn target(size_px: UVec2, format: StorageFormat) -> Self {
+        Self::new(size_px, None, format, Origin::Target(Msaa::Off), History::default())
     }
 
     /// Unique to this texture with its present pixels.

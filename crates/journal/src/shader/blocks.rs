@@ -1,4 +1,4 @@
-//! The uniform blocks, laid out as `interface.wgsl` declares them.
+//! The uniform blocks, laid out as `interface.wgsl` and `ambience.wgsl` declare them.
 
 use bytemuck::{Pod, Zeroable};
 use daybook_base::{Color, Filter, Sampler};
@@ -6,18 +6,22 @@ use glam::{Mat4, Vec2, Vec4};
 
 use super::program::Filtering;
 use crate::hook::UniformWords;
-use crate::log::{Fixed, Scene};
-use crate::material::{MAX_LAYERS, Style, premultiplied};
+use crate::lighting::LEVELS;
+use crate::log::{Fixed, MAX_CASCADES, Scene, SceneBlock, Shadows};
+use crate::material::{MAX_LAYERS, PhysicalBlock, Style, premultiplied};
 use crate::record::{
     BLENDS_LEVELS, FILTERS_DIFFER, HAS_LEVELS, MAGNIFIES_NEAREST, MAX_SLOTS, ONE_CHANNEL,
 };
 use crate::resource::{Storage, StorageFormat};
+use crate::{Lights, ToneMapping};
 
-pub(crate) const BLOCK_BYTES: [u32; 4] = [
+pub(crate) static BLOCK_BYTES: [u32; 6] = [
     size_of::<DrawBlock>() as u32,
-    size_of::<Scene>() as u32,
+    size_of::<SceneBlock>() as u32,
     size_of::<MaterialBlock>() as u32,
     size_of::<UniformWords>() as u32,
+    size_of::<AmbienceBlock>() as u32,
+    size_of::<PhysicalBlock>() as u32,
 ];
 
 /// What changes with every draw call.
@@ -37,8 +41,10 @@ pub(crate) struct DrawBlock {
     pub(crate) pixel_size: Vec2,
     /// From a layer's pixels to those of its page.
     pub(crate) offset_px: Vec2,
-    /// Where in the table the records' own offsets start, and padding.
-    pub(crate) offsets: [u32; 4],
+    /// Where in the table the records' own offsets start.
+    pub(crate) offsets: u32,
+    /// With padding.
+    pub(crate) copies_per_record: [u32; 3],
 }
 
 /// The numbers of a material, which do not change its program.
@@ -126,5 +132,44 @@ impl MaterialBlock {
         self.layers[layer].texture = SlotBlock::new(storage, fixed.sampler, 0);
         self.layers[layer].region = [fixed.region.origin.as_vec2(), fixed.region.size.as_vec2()];
         self.array_layers[layer] = fixed.array_layer.into();
+    }
+}
+
+/// The environment, the shadows and the tone mapping of one scene.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct AmbienceBlock {
+    places: [Vec4; LEVELS + 1],
+    settings: Vec4,
+    ambient: Vec4,
+    views_of: [[u32; 4]; Lights::MAX],
+    /// The sun's cascades, and a view for each other light. Each is a matrix and a tile.
+    views: [[Vec4; 5]; MAX_CASCADES + Lights::MAX - 1],
+}
+
+impl AmbienceBlock {
+    pub(crate) fn new(scene: &Scene, shadows: &Shadows) -> Self {
+        let (Scene { lights, ambience, .. }, environment) = (scene, scene.environment());
+        let texel = shadows.target().map_or(0.0, |target| (target.size_px().x as f32).recip());
+        let ambient = if lights.has_studio { Color::BLACK } else { lights.ambient };
+        let is_mapped = ambience.tone_mapping == ToneMapping::Neutral;
+        let mut block = Self {
+            places: environment.places(),
+            settings: (environment.settings(), ambience.exposure, f32::from(is_mapped)).into(),
+            ambient: ambient.to_linear().with_w(texel),
+            ..Self::zeroed()
+        };
+        let mut count = 0;
+        for (index, light) in lights.casting().filter(|_| ambience.has_shadows) {
+            let first = count;
+            for (view, tile_px) in shadows.views_of(scene.projection, light) {
+                let Mat4 { x_axis, y_axis, z_axis, w_axis } = view.tile_from_world;
+                let tile = (tile_px.min * texel, tile_px.size().x * texel, view.texel_size);
+                block.views[count] = [x_axis, y_axis, z_axis, w_axis, tile.into()];
+                count += 1;
+            }
+            block.views_of[index] = [first as u32, count as u32, 0, 0];
+        }
+        block
     }
 }

@@ -2,15 +2,15 @@
 
 use daybook_base::{Id, Wrap};
 
-use super::SlotBlock;
+use super::{Extras, SlotBlock};
 use crate::log::{Fixed, Formula, Primitive, State};
 use crate::material::{FogCurve, MAX_LAYERS, SurfaceAlpha};
 use crate::needs::Needs;
 use crate::resource::Storage;
-use crate::{Combine, Compare, PixelRect, PolygonMode, Shader};
+use crate::{Combine, Compare, Cull, PixelRect, PolygonMode, Shader};
 
-/// The templates' flag for each vertex channel, in the order of their locations.
-pub(crate) const MESH_INPUTS: [&str; 7] = [
+/// The templates' flag for each vertex channel, in order.
+pub(crate) const MESH_INPUTS: [&str; 11] = [
     "MESH_POSITION",
     "MESH_END_POSITION",
     "MESH_NORMAL",
@@ -18,24 +18,38 @@ pub(crate) const MESH_INPUTS: [&str; 7] = [
     "MESH_COLOR",
     "MESH_UV",
     "MESH_ARRAY_LAYER",
+    "MESH_SECOND_UV",
+    "MESH_TANGENT",
+    "MESH_JOINTS",
+    "MESH_WEIGHTS",
 ];
+
+/// The location of an input, in a program that has the inputs whose bits are set in `present`.
+pub(crate) fn location_of(present: u32, input: usize) -> u32 {
+    (present & ((1 << input) - 1)).count_ones()
+}
 
 /// Stands for the source of a shader. Equal keys have equal sources.
 ///
-/// Its textures are numbered layer by layer, or are an effect's two pages, and the heap comes last.
+/// Its textures are numbered layer by layer, or are an effect's two pages. Those of its extras
+/// follow, and the heap comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     pub(crate) assembly: Assembly,
     pub(super) needs: Needs,
     pub(super) is_replay: bool,
     pub(super) layers: [Option<LayerProgram>; MAX_LAYERS],
-    /// One bit for each location that a mesh supplies.
-    pub(super) mesh_inputs: u16,
+    pub(super) extras: Extras,
+    /// One bit for each input that a mesh supplies.
+    pub(super) mesh_inputs: u32,
     pub(super) alpha_test: Option<Compare>,
     pub(super) surface_alpha: SurfaceAlpha,
     pub(super) uncovered: Uncovered,
     pub(super) fog: Option<FogCurve>,
     pub(super) is_lit: bool,
+    pub(super) is_caster: bool,
+    /// Whether the back of a face gives way to a front in the same place.
+    pub(super) backs_yield: bool,
     pub(super) is_tinted: bool,
     /// With whether it converts between sRGB and linear light.
     pub(super) effect: Option<(Formula, bool)>,
@@ -103,8 +117,9 @@ impl Program {
     pub(crate) fn new(
         state: &State,
         samplings: [Option<Sampling>; MAX_LAYERS],
+        extras: Extras,
         needs: Needs,
-        mesh_inputs: u16,
+        mesh_inputs: u32,
         is_tinted: bool,
     ) -> Self {
         let (style, layer_count) =
@@ -125,12 +140,17 @@ impl Program {
             needs,
             is_replay: state.is_replay,
             layers: std::array::from_fn(|index| (index < layer_count).then(|| layer(index))),
+            extras,
             mesh_inputs,
             alpha_test: style.alpha_test.map(|(compare, _)| compare),
             surface_alpha: style.surface_alpha,
             uncovered: if has_coverage { uncovered } else { Uncovered::Fades },
             fog: style.fog.map(|fog| fog.curve),
             is_lit: style.lighting.is_some(),
+            is_caster: style.is_caster,
+            backs_yield: (style.physical.is_some() || style.is_lit())
+                && style.cull == Cull::None
+                && !style.is_caster,
             is_tinted,
             effect: match state.primitive {
                 Primitive::Effect(processing) => Some((processing.formula, processing.converts)),

@@ -4,7 +4,7 @@ use daybook_base::Wrap;
 
 use super::program::{Filtering, LayerProgram, Uncovered};
 use super::template::{Scope, expand};
-use super::{Assembly, MESH_INPUTS, Program, Sampling};
+use super::{Assembly, MESH_INPUTS, Program, Sampling, location_of};
 use crate::hook::{HookAttribute, PRELUDE};
 use crate::log::Formula;
 use crate::material::{FogCurve, Source, SurfaceAlpha};
@@ -15,11 +15,15 @@ use crate::{BlendMode, Combine, Compare, Operand, Shader};
 const TEMPLATE: &str = concat!(
     include_str!("wgsl/interface.wgsl"),
     include_str!("wgsl/stream.wgsl"),
+    include_str!("wgsl/mesh.wgsl"),
     include_str!("wgsl/vertex.wgsl"),
     include_str!("wgsl/regions.wgsl"),
     include_str!("wgsl/ramp.wgsl"),
     include_str!("wgsl/layers.wgsl"),
+    include_str!("wgsl/ambience.wgsl"),
     include_str!("wgsl/lighting.wgsl"),
+    include_str!("wgsl/surface.wgsl"),
+    include_str!("wgsl/reflection.wgsl"),
     include_str!("wgsl/sdf.wgsl"),
     include_str!("wgsl/coverage.wgsl"),
     include_str!("wgsl/blending.wgsl"),
@@ -31,20 +35,26 @@ impl Program {
     /// The hook's text goes in as it is, and never through the templates.
     pub(crate) fn wgsl(&self, hook: Option<&Shader>) -> String {
         let attributes = (MESH_INPUTS.len()..).zip(hook.map_or(&[][..], Shader::attributes));
-        let attributes = attributes.filter(|&(location, _)| self.has_input(location));
+        let location = |input: usize| location_of(self.mesh_inputs, input) as usize;
+        let attributes = attributes
+            .filter(|&(input, _)| self.has_input(input))
+            .map(|(input, it)| (location(input), it));
         let (mut layers, mut textures) = (Vec::new(), self.effect.map_or(0, |_| 2));
         for (index, layer) in self.layers.iter().flatten().enumerate() {
             layers.push(layer_scope(index, layer, textures));
             textures += layer.sampling.map_or(0, Sampling::texture_count);
         }
-        let mut values = vec![
+        let mut scope = Scope { flags: self.flags(hook), ..Scope::default() };
+        textures = self.extras.describe(textures, &mut scope);
+        scope.values.extend([
             ("VERTICES_PER_RECORD", self.assembly.vertices_per_record().to_string()),
             ("ALPHA_TEST", alpha_test(self.alpha_test.unwrap_or(Compare::Always)).into()),
             ("HEAP_BINDING", (2 * textures).to_string()),
             ("UNIFORM_LOADS", hook.map(Shader::uniform_loads).unwrap_or_default()),
-        ];
-        values
-            .extend(MESH_INPUTS.into_iter().zip((0..).map(|location: usize| location.to_string())));
+        ]);
+        scope
+            .values
+            .extend(MESH_INPUTS.into_iter().zip((0..).map(|input| location(input).to_string())));
         let mode = |&mode: &BlendMode| Scope {
             values: vec![
                 ("NAME", mode.to_string().replace('-', "_").to_uppercase()),
@@ -52,17 +62,17 @@ impl Program {
             ],
             ..Scope::default()
         };
-        let lists = vec![
+        scope.lists.extend([
             ("layers", layers),
             ("blend_modes", BlendMode::ALL.iter().map(mode).collect()),
             ("attributes", attributes.map(attribute_scope).collect()),
-        ];
-        let ours = expand(TEMPLATE, &Scope { flags: self.flags(hook), values, lists });
+        ]);
+        let ours = expand(TEMPLATE, &scope);
         [hook.map_or("", Shader::source), PRELUDE, &wgsl_constants(), &ours].join("\n")
     }
 
-    fn has_input(&self, location: usize) -> bool {
-        self.mesh_inputs >> location & 1 == 1
+    fn has_input(&self, input: usize) -> bool {
+        self.mesh_inputs >> input & 1 == 1
     }
 
     fn flags(&self, hook: Option<&Shader>) -> Vec<(&'static str, bool)> {
@@ -72,8 +82,12 @@ impl Program {
         let samplings = || self.layers.iter().flatten().filter_map(|layer| layer.sampling);
         let (needs, is_mesh) = (self.needs, self.assembly == Assembly::Instance);
         let is_folded = first.is_some_and(Sampling::is_folded);
-        let is_shaded = self.is_lit || hook.is_some_and(Shader::has_fragment);
-        let is_one_color = !is_mesh && !needs.has(Needs::PLACING) && hook.is_none();
+        let physical = self.extras.physical.map(|physical| physical.finishes);
+        let is_shaded = self.is_lit
+            || physical.is_some_and(|it| it.is_sky || !it.is_unlit)
+            || hook.is_some_and(Shader::has_fragment);
+        let is_one_color =
+            !is_mesh && !needs.has(Needs::PLACING) && hook.is_none() && physical.is_none();
         let has_uniforms = hook.is_some_and(Shader::has_uniforms);
         let streams_uniforms = has_uniforms && needs.has(Needs::UNIFORMS);
         let clips = needs.has_any(Needs::RECT_CLIP | Needs::SHAPED_CLIP);
@@ -136,6 +150,8 @@ impl Program {
             ("LINEAR_FOG", self.fog == Some(FogCurve::Linear)),
             ("EXP2_FOG", self.fog == Some(FogCurve::Exp2)),
             ("LIT", self.is_lit),
+            ("CASTER", self.is_caster),
+            ("BACKS_YIELD", self.backs_yield && has_normal),
             ("SHADED", is_shaded),
             ("SMOOTH", is_shaded && has_normal),
             ("TINTED", self.is_tinted),

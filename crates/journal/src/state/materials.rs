@@ -42,13 +42,18 @@ pub(crate) struct Traits {
     /// Whether it is plain, shows the texture as it is, and draws both sides.
     pub(crate) is_bare: bool,
     pub(crate) is_order_free: bool,
+    pub(crate) is_lit: bool,
+    pub(crate) is_glass: bool,
 }
 
 impl Traits {
     fn new(material: &Material, index: usize) -> Self {
         let (style, textures) = (material.style(), material.textures());
         let has_textures = textures.iter().any(Option::is_some);
-        let has_one_layer = style.active_layers() <= 1 && textures[1..].iter().all(Option::is_none);
+        // The maps of a physical material take the bindings that further layers would.
+        let has_one_layer = style.active_layers() <= 1
+            && textures[1..].iter().all(Option::is_none)
+            && style.physical.is_none();
         let is_plain =
             style.shader.is_none() && style.polygon_mode == PolygonMode::Fill && has_one_layer;
         let shows_texture_as_is = !has_textures && style.active_layers() == 0;
@@ -63,6 +68,8 @@ impl Traits {
             can_crop: !moves_uv && style.layers[0].matrix() == Affine2::IDENTITY,
             is_bare: is_plain && shows_texture_as_is && style.cull == Cull::None,
             is_order_free: style.is_order_free(),
+            is_lit: style.is_lit(),
+            is_glass: style.is_glass(),
         }
     }
 }

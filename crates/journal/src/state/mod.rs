@@ -23,7 +23,7 @@ use matrices::Matrices;
 pub(crate) use view::{View, planar};
 
 use crate::resource::Storage;
-use crate::{JournalOptions, Lights};
+use crate::{Ambience, JournalOptions, Lights};
 
 pub(crate) struct DrawState {
     pub(crate) matrices: Matrices,
@@ -36,7 +36,8 @@ pub(crate) struct DrawState {
 pub(crate) struct Settings {
     pub(crate) view: View,
     pub(crate) lights: Lights,
-    /// Advances whenever the view or the lights change.
+    pub(crate) ambience: Ambience,
+    /// Advances whenever the view, the lights or the ambience change.
     pub(crate) scene_stamp: u64,
     pub(crate) clips: Clips,
     pub(crate) scopes: Vec<Scope>,
@@ -80,6 +81,7 @@ impl DrawState {
         let settings = Settings {
             view,
             lights: Lights::default(),
+            ambience: Ambience::default(),
             scene_stamp: 1,
             clips: Clips::new(view.target_px),
             scopes: Vec::new(),
@@ -126,6 +128,12 @@ impl DrawState {
     pub(crate) fn set_lights(&mut self, lights: Lights) {
         let settings = self.change();
         settings.lights = lights;
+        settings.scene_stamp += 1;
+    }
+
+    pub(crate) fn set_ambience(&mut self, ambience: Ambience) {
+        let settings = self.change();
+        settings.ambience = ambience;
         settings.scene_stamp += 1;
     }
 

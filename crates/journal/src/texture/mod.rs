@@ -44,12 +44,12 @@ pub(crate) struct View {
 
 impl View {
     /// The bits that the first word of [`View::packed`] takes.
-    const SAMPLER_AND_LAYER_BITS: u32 = 19;
+    const SAMPLER_AND_LAYER_BITS: u32 = 20;
 
     /// The sampler and the layer in one word, and the region in another.
     #[inline]
     fn packed(&self) -> [u64; 2] {
-        let Sampler { min, mag, mipmap, wrap_u, wrap_v, .. } = self.sampler;
+        let Sampler { min, mag, mipmap, wrap_u, wrap_v, is_anisotropic, .. } = self.sampler;
         let mipmap = mipmap.map_or(0, |filter: Filter| filter as u64 + 1);
         let sampler = min as u64
             | (mag as u64) << 1
@@ -58,7 +58,7 @@ impl View {
             | (wrap_v as u64) << 6;
         let pair = |point: UVec2| u64::from(point.x | point.y << 16);
         [
-            sampler | u64::from(self.layer) << 8,
+            sampler | u64::from(is_anisotropic) << 8 | u64::from(self.layer) << 9,
             pair(self.region.origin) | pair(self.region.size) << 32,
         ]
     }

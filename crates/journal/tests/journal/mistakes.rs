@@ -34,7 +34,7 @@ fn each_mistake_names_its_cause_and_spares_the_draws_around_it() {
             "index 7 is out of range for 1 vertices",
         ),
         (
-            &|it| it.draw_mesh_part(&cube(), 1, 0.0, Color::RED),
+            &|it| it.draw_posed(daybook_journal::Posed::from(&cube()).with_part(1), Color::RED),
             "index 1 is out of range for 1 parts",
         ),
         (&|it| it.draw_rect(cell(0), &texture(2049)), "is 2049, above the limit of 2048"),

@@ -4,7 +4,10 @@
 
 mod assembly;
 pub(crate) mod background;
+pub(crate) mod deform;
 mod parallel;
+mod separate;
+pub(crate) mod source;
 pub(crate) mod vertex_array;
 
 use std::ops::Range;

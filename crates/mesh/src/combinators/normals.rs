@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 use glam::{Vec3, Vec3A};
 
 use crate::data::block::{Block, area_vector};
+use crate::data::sets::Sets;
 use crate::data::weld::weld_places;
 use crate::error::Arguments;
 use crate::{Channels, Mesh};
@@ -69,7 +70,7 @@ fn smooth_sets(block: &Block, place_of: &[u32], crease_radians: f32) -> Sets {
     /// How many sides of one edge are compared with each other, so that a hinge stays linear.
     const COMPARED: usize = 8;
     let indices = &block.vertices.indices;
-    let mut sets = Sets((0..indices.len() as u32).collect());
+    let mut sets = Sets::new(indices.len());
     let mut sides = Vec::with_capacity(indices.len());
     for face in 0..block.len() {
         let span = block.span(face..face + 1);
@@ -136,23 +137,4 @@ fn mean_normals(block: &Block, place_of: &[u32], mut sets: Sets) -> Vec<Vec3> {
         }
     }
     (0..sums.len() as u32).map(|at| sums[sets.root(at) as usize].normalize_or(Vec3::Z)).collect()
-}
-
-/// Disjoint sets of corners: each names another of its set, and the root names itself.
-struct Sets(Vec<u32>);
-
-impl Sets {
-    fn root(&mut self, mut corner: u32) -> u32 {
-        while self.0[corner as usize] != corner {
-            let grandparent = self.0[self.0[corner as usize] as usize];
-            self.0[corner as usize] = grandparent;
-            corner = grandparent;
-        }
-        corner
-    }
-
-    fn unite(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
 }

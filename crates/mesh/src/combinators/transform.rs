@@ -15,7 +15,7 @@ pub(super) fn affine(matrix: Mat4) -> Option<DAffine3> {
 }
 
 impl Mesh {
-    pub(super) fn carry(&self, carried: Carried) -> Self {
+    pub(crate) fn carry(&self, carried: Carried) -> Self {
         self.derive(move |input, _| Ok(Prepared::carry(input, carried)))
     }
 

@@ -74,7 +74,7 @@ fn inconsistent<T>(problem: String) -> Result<T> {
     Err(MeshError::Inconsistent(problem))
 }
 
-fn check_vertices(vertices: &mut VertexData) -> Result<()> {
+pub(crate) fn check_vertices(vertices: &mut VertexData) -> Result<()> {
     fn sort<T>(attributes: &mut Vec<(u32, Vec<T>)>) -> Result<()> {
         attributes.retain(|(_, values)| !values.is_empty());
         attributes.sort_by_key(|(id, _)| *id);
@@ -90,6 +90,9 @@ fn check_vertices(vertices: &mut VertexData) -> Result<()> {
     }
     if let Some(index) = vertices.indices.iter().find(|&&index| index as usize >= count) {
         return inconsistent(format!("index {index} is past the end of the {count} vertices"));
+    }
+    if vertices.joints.len() != vertices.weights.len() {
+        return inconsistent("joints and weights come together".into());
     }
     sort(&mut vertices.float_attributes)?;
     sort(&mut vertices.int_attributes)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::data::block::{Block, Vertex};
 use crate::data::channels::for_each_channel;
@@ -94,6 +94,26 @@ pub trait FaceCollection: Send + Sync {
 
     /// A corner's third texture coordinate, an array layer.
     fn uv_layer_at(&self, face: u64, corner: usize) -> Option<f32> {
+        None
+    }
+
+    /// A corner's second texture coordinates.
+    fn second_uv_at(&self, face: u64, corner: usize) -> Option<Vec2> {
+        None
+    }
+
+    /// A corner's tangent, with its handedness in w.
+    fn tangent_at(&self, face: u64, corner: usize) -> Option<Vec4> {
+        None
+    }
+
+    /// The four joints that a corner follows.
+    fn joints_at(&self, face: u64, corner: usize) -> Option<[u16; 4]> {
+        None
+    }
+
+    /// The share of each of those joints.
+    fn weights_at(&self, face: u64, corner: usize) -> Option<Vec4> {
         None
     }
 

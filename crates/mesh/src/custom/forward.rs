@@ -3,7 +3,7 @@
 
 use std::any::TypeId;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::{Channels, Color, Corner, Face, Image, Mesh, MeshError, Surface};
 
@@ -90,6 +90,26 @@ pub trait Forward: Send + Sync + 'static {
     /// A corner's third texture coordinate, an array layer.
     fn uv_layer(&self, corner: &Corner) -> f32 {
         corner.face.pass_on::<Self, _>("uv_layer", corner.uv_layer())
+    }
+
+    /// A corner's second texture coordinates.
+    fn second_uv(&self, corner: &Corner) -> Vec2 {
+        corner.face.pass_on::<Self, _>("second_uv", corner.second_uv())
+    }
+
+    /// A corner's tangent, with its handedness in w.
+    fn tangent(&self, corner: &Corner) -> Vec4 {
+        corner.face.pass_on::<Self, _>("tangent", corner.tangent())
+    }
+
+    /// The four joints that a corner follows.
+    fn joints(&self, corner: &Corner) -> [u16; 4] {
+        corner.face.pass_on::<Self, _>("joints", corner.joints())
+    }
+
+    /// The share of each of those joints.
+    fn weights(&self, corner: &Corner) -> Vec4 {
+        corner.face.pass_on::<Self, _>("weights", corner.weights())
     }
 
     /// A corner's float attribute, for each `id` in [`channels`](Self::channels).

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::data::block::Vertex;
 use crate::data::vertex_data::attribute;
@@ -138,6 +138,22 @@ impl FaceCollection for Mesh {
 
     fn uv_layer_at(&self, face: u64, corner: usize) -> Option<f32> {
         self.through_block(face, corner, |has| has.uv_layer, |v| &v.uv_layers)
+    }
+
+    fn second_uv_at(&self, face: u64, corner: usize) -> Option<Vec2> {
+        self.through_block(face, corner, |has| has.second_uv, |v| &v.second_uvs)
+    }
+
+    fn tangent_at(&self, face: u64, corner: usize) -> Option<Vec4> {
+        self.through_block(face, corner, |has| has.tangent, |v| &v.tangents)
+    }
+
+    fn joints_at(&self, face: u64, corner: usize) -> Option<[u16; 4]> {
+        self.through_block(face, corner, |has| has.joints, |v| &v.joints)
+    }
+
+    fn weights_at(&self, face: u64, corner: usize) -> Option<Vec4> {
+        self.through_block(face, corner, |has| has.weights, |v| &v.weights)
     }
 
     fn float_attribute_at(&self, face: u64, corner: usize, id: u32) -> Option<f32> {

@@ -1,6 +1,6 @@
 //! The axis-aligned box: the cheapest thing that says where a mesh is.
 
-use glam::{Vec3, Vec3A};
+use glam::{Mat3A, Mat4, Vec3, Vec3A};
 
 use crate::VertexData;
 
@@ -35,6 +35,15 @@ impl Bounds {
     #[inline]
     pub fn size(self) -> Vec3 {
         self.max - self.min
+    }
+
+    /// The smallest box around this one under `matrix`, which has no perspective.
+    #[inline]
+    #[must_use]
+    pub fn transformed(self, matrix: &Mat4) -> Self {
+        let center = matrix.transform_point3a(self.center().into());
+        let half = Mat3A::from_mat4(*matrix).abs() * Vec3A::from(self.max * 0.5 - self.min * 0.5);
+        Self { min: (center - half).into(), max: (center + half).into() }
     }
 
     /// The smallest box around both.

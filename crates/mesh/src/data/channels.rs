@@ -4,7 +4,7 @@
 //! [`VertexData`] and a place in every loop over the channels, and the compiler then asks for its
 //! method in `Corner`, `Forward` and `FaceCollection`.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::Color;
 
@@ -60,6 +60,15 @@ channel_list! { $
     uv, uvs, uv_at: Vec2 = glam::Vec2::ZERO;
     /// Third texture coordinates: layers of an array texture.
     uv_layer, uv_layers, uv_layer_at: f32 = 0.0;
+    /// A second set of texture coordinates, for the maps of a physical material.
+    second_uv, second_uvs, second_uv_at: Vec2 = glam::Vec2::ZERO;
+    /// Unit tangents towards the right of a normal map. w is 1, or -1 where the map is mirrored.
+    /// Where one is zero, a shader works it out from the texture coordinates.
+    tangent, tangents, tangent_at: Vec4 = glam::Vec4::ZERO;
+    /// The four joints that a skinned vertex follows.
+    joints, joints, joints_at: [u16; 4] = [0; 4];
+    /// The share of each of those, which add up to 1. A mesh has them whenever it has joints.
+    weights, weights, weights_at: Vec4 = glam::Vec4::X;
 }
 
 #[allow(clippy::single_component_path_imports, reason = "this gives the macro a path")]
@@ -87,6 +96,8 @@ impl Channels {
     /// Restores what the fields promise, after some of them were changed.
     pub(crate) fn settle(&mut self) {
         self.end_normal = self.end_position && self.normal;
+        self.joints |= self.weights;
+        self.weights = self.joints;
         for ids in [&mut self.float_attributes, &mut self.int_attributes] {
             ids.sort_unstable();
             ids.dedup();

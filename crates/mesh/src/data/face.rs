@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::cell::Cell;
 use std::fmt;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use crate::data::block::{Block, area_vector};
 use crate::data::vertex_data::attribute;
@@ -141,6 +141,30 @@ impl<'a> Corner<'a> {
     #[inline]
     pub fn uv_layer(&self) -> f32 {
         self.read(&self.face.block.vertices.uv_layers).unwrap_or_default()
+    }
+
+    /// Its second texture coordinates; without any, zero.
+    #[inline]
+    pub fn second_uv(&self) -> Vec2 {
+        self.read(&self.face.block.vertices.second_uvs).unwrap_or_default()
+    }
+
+    /// Its tangent; without one, zero.
+    #[inline]
+    pub fn tangent(&self) -> Vec4 {
+        self.read(&self.face.block.vertices.tangents).unwrap_or_default()
+    }
+
+    /// The joints that it follows; without any, joint 0.
+    #[inline]
+    pub fn joints(&self) -> [u16; 4] {
+        self.read(&self.face.block.vertices.joints).unwrap_or_default()
+    }
+
+    /// The share of each of those; without any, the first has all.
+    #[inline]
+    pub fn weights(&self) -> Vec4 {
+        self.read(&self.face.block.vertices.weights).unwrap_or(Vec4::X)
     }
 
     /// Its float attribute `id`; without one, zero.

@@ -5,6 +5,7 @@ pub(crate) mod bounds;
 pub(crate) mod channels;
 pub(crate) mod face;
 pub(crate) mod lanes;
+pub(crate) mod sets;
 pub(crate) mod surface;
 pub(crate) mod triangulate;
 pub(crate) mod vertex_data;

@@ -28,6 +28,8 @@ pub struct Surface {
     pub alpha_mode: AlphaMode,
     /// Whether the back is drawn too.
     pub double_sided: bool,
+    /// Whether the back is hidden even by a material that draws both sides, as glTF can ask.
+    pub hides_back: bool,
 }
 
 impl Surface {
@@ -52,6 +54,6 @@ impl Surface {
     /// Sets whether the back is drawn too.
     #[must_use]
     pub const fn with_double_sided(self, double_sided: bool) -> Self {
-        Self { double_sided, ..self }
+        Self { double_sided, hides_back: self.hides_back && !double_sided, ..self }
     }
 }

@@ -1,6 +1,6 @@
 //! Vertices as one array a channel, so that a node touches only the channel it changes.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use crate::data::channels::for_each_channel;
@@ -98,6 +98,12 @@ impl VertexData {
                 .skip(first)
                 .for_each(|normal| *normal = normal.normalize_or(Vec3::Z));
         }
+        let new = self.positions.len() - pairs.len()..self.weights.len();
+        for (vertex, pair) in new.zip(pairs) {
+            let [a, b] = pair.map(|end| (self.joints[end as usize], self.weights[end as usize]));
+            let all = [a, b].into_iter().flat_map(|it| it.0.into_iter().zip(it.1.to_array()));
+            (self.joints[vertex], self.weights[vertex]) = strongest_joints(all);
+        }
     }
 
     /// Makes room for `total` vertices in each channel that `like` has.
@@ -164,6 +170,19 @@ pub(crate) fn renumber(indices: &mut [u32]) -> Vec<u32> {
     picks
 }
 
+/// The four joints with the most weight, and weights for them that add up to 1.
+pub(crate) fn strongest_joints(all: impl IntoIterator<Item = (u16, f32)>) -> ([u16; 4], Vec4) {
+    let mut kept = [(0, 0.0); 5];
+    for (joint, weight) in all.into_iter().filter(|&(_, weight)| weight > 0.0) {
+        let slot = kept[..4].iter().position(|&(known, sum)| known == joint && sum > 0.0);
+        kept[slot.unwrap_or(4)] = (joint, weight + slot.map_or(0.0, |slot| kept[slot].1));
+        kept.sort_by(|a, b| f32::total_cmp(&b.1, &a.1).then(a.0.cmp(&b.0)));
+    }
+    let weights = Vec4::from_array(std::array::from_fn(|slot| kept[slot].1));
+    let weights = Some(weights / weights.element_sum()).filter(|it| it.is_finite());
+    (std::array::from_fn(|slot| kept[slot].0), weights.unwrap_or(Vec4::X))
+}
+
 /// The values of the attribute `id`; empty when it is absent.
 pub(crate) fn attribute<T>(attributes: &[(u32, Vec<T>)], id: u32) -> &[T] {
     attributes.iter().find(|(found, _)| *found == id).map_or(&[], |(_, values)| values)
@@ -195,6 +214,9 @@ macro_rules! halfway {
 halfway! {
     Vec3: Vec3::midpoint;
     Vec2: Vec2::midpoint;
+    Vec4: Vec4::midpoint;
+    // `append_midpoints` works these out together with their weights.
+    [u16; 4]: |a, _| a;
     f32: f32::midpoint;
     // Integers are labels, and a mean of two would be a third.
     i32: i32::min;

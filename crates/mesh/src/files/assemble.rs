@@ -2,11 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Model;
 use super::error::{Result, malformed};
 use crate::data::block::Block;
 use crate::error::check_limit;
-use crate::{Image, Mesh, VertexData};
+use crate::{Elements, Image, Mesh, Model, Primitive, VertexArray, VertexData};
 
 /// The warning for what some exporters write in place of loose edges.
 pub(super) const SHORT_FACES: &str = "faces with fewer than three corners were left out";
@@ -45,19 +44,37 @@ pub(super) fn into_mesh(mut block: Block, textures: Vec<Image>) -> Result<Mesh> 
     // Exporters write NaN where an unwrap failed, on faces that are otherwise fine.
     block.vertices.uvs.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
     mend_normals(&mut block);
-    mend_end_normals(&mut block.vertices);
     let has_normals = !block.vertices.normals.is_empty();
     let mesh = Mesh::from_block(block, textures.into());
     Ok(if has_normals { mesh } else { mesh.flat_normals() })
 }
 
+/// The lines or points that `indices` make of `vertices`. Those with an end that is not finite are
+/// left out, since that is how a depth camera marks what it did not see.
+pub(super) fn loose_elements(
+    vertices: &VertexData,
+    indices: &[u32],
+    elements: Elements,
+) -> Result<Option<Primitive>> {
+    check_triangles((indices.len() / elements as usize) as u64)?;
+    let is_finite =
+        |element: &&[u32]| element.iter().all(|&it| vertices.positions[it as usize].is_finite());
+    let indices =
+        indices.chunks_exact(elements as usize).filter(is_finite).flatten().copied().collect();
+    let mut data = VertexData { indices, ..VertexData::default() };
+    if data.indices.is_empty() {
+        return Ok(None);
+    }
+    data.fetch_indexed(vertices);
+    (data.normals, data.uvs) = Default::default();
+    Ok(Some(Primitive::new(VertexArray::from_vertices(data, elements, Vec::new())?, None)))
+}
+
 /// Only the vertices that faces use count: a depth camera writes NaN for those it did not see.
-fn check_positions(block: &Block) -> Result<()> {
+pub(super) fn check_positions(block: &Block) -> Result<()> {
     let data = &block.vertices;
-    for positions in [&data.positions, &data.end_positions] {
-        if positions.iter().all(|position| position.is_finite()) {
-            continue;
-        }
+    let positions = &data.positions;
+    if !positions.iter().all(|position| position.is_finite()) {
         let is_bad = |&vertex: &u32| !positions[vertex as usize].is_finite();
         if let Some(corner) = data.indices.iter().position(is_bad) {
             let face = block.ends.partition_point(|&end| end as usize <= corner) + 1;
@@ -70,7 +87,7 @@ fn check_positions(block: &Block) -> Result<()> {
     Ok(())
 }
 
-fn mend_normals(block: &mut Block) {
+pub(super) fn mend_normals(block: &mut Block) {
     let mut normals = std::mem::take(&mut block.vertices.normals);
     normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
     if normals.iter().all(|&normal| normal == Vec3::ZERO) {
@@ -86,11 +103,4 @@ fn mend_normals(block: &mut Block) {
         normals = block.split(&per_corner);
     }
     block.vertices.normals = normals;
-}
-
-fn mend_end_normals(data: &mut VertexData) {
-    data.end_normals.truncate(data.normals.len());
-    for (end, &start) in data.end_normals.iter_mut().zip(&data.normals) {
-        *end = end.normalize_or(start);
-    }
 }

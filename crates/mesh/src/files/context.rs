@@ -7,9 +7,9 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use super::Model;
-use super::error::{ModelErrorKind, ModelWarning, Result};
+use super::error::{ModelErrorKind, Result};
 use crate::error::check_limit;
+use crate::{Model, ModelWarning};
 
 const MAX_WARNINGS: usize = 100;
 
@@ -28,6 +28,8 @@ pub(super) struct Context {
     folder: Option<PathBuf>,
     /// A further folder that the caller lets the model read from, with links resolved.
     root: Option<PathBuf>,
+    /// The side files of a model in memory, by their [tidy](tidy) names.
+    given: HashMap<PathBuf, Vec<u8>>,
     files: Vec<PathBuf>,
     warnings: Vec<ModelWarning>,
     bytes_read: u64,
@@ -39,6 +41,11 @@ impl Context {
     pub(super) fn beside(model: &Path, root: Option<PathBuf>) -> Self {
         let folder = model.parent().map(Path::to_owned);
         Self { folder, root, files: vec![model.to_owned()], ..Self::default() }
+    }
+
+    pub(super) fn in_memory(files: impl Iterator<Item = (String, Vec<u8>)>) -> Self {
+        let given = files.map(|(name, bytes)| (tidy(name.replace('\\', "/").as_ref()), bytes));
+        Self { given: given.collect(), ..Self::default() }
     }
 
     pub(super) fn finish(mut self) -> (Vec<ModelWarning>, Vec<PathBuf>) {
@@ -63,6 +70,11 @@ impl Context {
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        if self.folder.is_none() {
+            let bytes =
+                self.given.get(path).ok_or(io::Error::from(io::ErrorKind::NotFound))?.clone();
+            return self.count_bytes(bytes.len() as u64).map(|()| bytes);
+        }
         let metadata = fs::metadata(path)?;
         // A pipe or a device might never end.
         if !metadata.is_file() {
@@ -103,15 +115,18 @@ impl Context {
         purpose: Purpose,
     ) -> Result<PathBuf, ModelWarning> {
         let name = name.trim_matches('"').replace('\\', "/");
-        let Some(model_folder) = self.folder.clone() else {
-            return Err(ModelWarning::MissingFile(name.into()));
-        };
+        let model_folder = self.folder.clone().unwrap_or_default();
         let folder = named_in.and_then(Path::parent).unwrap_or(&model_folder);
         let last_part = name.rsplit('/').next().unwrap_or_default();
         // On Windows, merely asking about `//host/share` would reach the network.
         let whole = if name.starts_with("//") { last_part } else { &name };
 
         let mut failure = ModelWarning::MissingFile(folder.join(whole));
+        if self.folder.is_none() {
+            let names = [whole, last_part].into_iter();
+            let mut paths = names.flat_map(|name| [tidy(&folder.join(name)), tidy(name.as_ref())]);
+            return paths.find(|path| self.given.contains_key(path)).ok_or(failure);
+        }
         for name in [whole, last_part] {
             for folder in [folder, &model_folder] {
                 let Some(path) = self.find_in(folder, name) else { continue };
@@ -169,4 +184,17 @@ impl Context {
         }
         path.is_file().then_some(path)
     }
+}
+
+/// A name in lower case, with `.` and `..` worked out.
+fn tidy(name: &Path) -> PathBuf {
+    let mut path = PathBuf::new();
+    for component in name.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
+            other => path.push(other.as_os_str().to_string_lossy().to_lowercase()),
+        }
+    }
+    path
 }

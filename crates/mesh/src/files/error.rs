@@ -107,26 +107,6 @@ impl From<MeshError> for ModelError {
     }
 }
 
-/// Something that a model loaded without.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ModelWarning {
-    /// A material library or texture was not found.
-    #[error("{} was not found", .0.display())]
-    MissingFile(PathBuf),
-    /// A file that the model names lies beyond the folder that it may read from.
-    #[error("{} is outside {}; to allow it, name a wider root (`--root`, or `Model::load_within`)", .path.display(), .root.display())]
-    OutsideRoot {
-        /// The file, as the model names it.
-        path: PathBuf,
-        /// The folder that it would have to lie in.
-        root: PathBuf,
-    },
-    /// Part of the model was left out or could not be read; the text says which.
-    #[error("{0}")]
-    Skipped(String),
-}
-
 pub(super) type Result<T, E = ModelError> = std::result::Result<T, E>;
 
 pub(super) fn malformed(problem: impl Into<String>) -> ModelError {

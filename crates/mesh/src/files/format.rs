@@ -1,12 +1,13 @@
 //! The formats, and the one place that knows which of them this build has.
 
 use std::fmt;
+use std::io::Write;
 use std::path::Path;
 
 use super::context::Context;
 use super::error::{ModelError, Result, unsupported};
 use super::save::Export;
-use crate::Mesh;
+use crate::ModelData;
 
 /// A model file format. Each needs its cargo feature; without it, using the format is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +25,13 @@ pub enum ModelFormat {
     Glb,
 }
 
-type Reader = fn(&[u8], &mut Context) -> Result<Mesh>;
-pub(super) type Writer = fn(&Export, &mut dyn std::io::Write) -> Result<()>;
+type Reader = fn(&[u8], &mut Context) -> Result<ModelData>;
+
+pub(super) enum Writer {
+    /// For a format that holds one mesh.
+    Mesh(fn(&Export, &mut dyn Write) -> Result<()>),
+    Model(fn(&ModelData, &mut dyn Write) -> Result<()>),
+}
 
 impl ModelFormat {
     /// The format that a file's extension names, in upper or lower case.
@@ -72,13 +78,13 @@ impl ModelFormat {
     pub(super) fn writer(self) -> Result<Writer> {
         match self {
             #[cfg(feature = "obj")]
-            Self::Obj => Ok(super::obj::write),
+            Self::Obj => Ok(Writer::Mesh(super::obj::write)),
             #[cfg(feature = "stl")]
-            Self::Stl => Ok(super::stl::write),
+            Self::Stl => Ok(Writer::Mesh(super::stl::write)),
             #[cfg(feature = "ply")]
-            Self::Ply => Ok(super::ply::write),
+            Self::Ply => Ok(Writer::Mesh(super::ply::write)),
             #[cfg(feature = "gltf")]
-            Self::Glb => Ok(super::gltf::write),
+            Self::Glb => Ok(Writer::Model(super::gltf::write)),
             Self::Gltf => Err(unsupported("glTF is written as one binary file; use .glb")),
             _ => Err(self.feature_is_off()),
         }

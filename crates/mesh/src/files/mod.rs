@@ -15,6 +15,7 @@ mod format;
 mod gltf;
 #[cfg(feature = "obj")]
 mod obj;
+mod origin;
 #[cfg(feature = "ply")]
 mod ply;
 mod save;
@@ -27,15 +28,13 @@ mod textures;
 use std::path::{Path, PathBuf};
 
 use self::context::Context;
-pub use self::error::{ModelError, ModelErrorKind, ModelWarning};
+pub use self::error::{ModelError, ModelErrorKind};
 use self::error::{Result, malformed};
 pub use self::format::ModelFormat;
 pub use self::save::ModelFiles;
-use crate::{FaceCollection, Mesh};
+use crate::{FaceCollection, Mesh, MeshSource, Model};
 
-/// A mesh read from an OBJ, STL, PLY, glTF or GLB file, and what there is to say about it.
-///
-/// The mesh keeps the file's units and axes, and always has normals.
+/// # Files
 ///
 /// ```no_run
 /// use daybook_mesh::Model;
@@ -47,20 +46,15 @@ use crate::{FaceCollection, Mesh};
 /// let baked = model.mesh().bake()?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct Model {
-    mesh: Mesh,
-    warnings: Vec<ModelWarning>,
-    files: Vec<PathBuf>,
-}
-
 impl Model {
     /// The most bytes in a model and the files that it names, together: 16 GiB.
     pub const MAX_BYTES: u64 = 1 << 34;
 
-    /// The most triangles in a model, counting every instance: as many as can be baked.
+    /// The most triangles in a model, counting every instance, line and point: as many as can be baked.
     pub const MAX_TRIANGLES: u64 = Mesh::MAX_BAKED_TRIANGLES;
 
+    /// The most instances that a model's nodes list.
+    pub const MAX_INSTANCES: u64 = 1 << 24;
     /// The most pixels in all of a model's textures together: 128 textures of 4096 squared.
     pub const MAX_TEXTURE_PIXELS: u64 = 1 << 31;
 
@@ -97,7 +91,18 @@ impl Model {
     /// Reads a model that is in memory. It opens no file, so those that the model names count as
     /// missing. Of the formats, GLB alone usually holds its own textures.
     pub fn from_bytes(bytes: &[u8], format: ModelFormat) -> Result<Self, ModelError> {
-        let mut context = Context::default();
+        Self::from_bytes_with(bytes, format, std::iter::empty::<(String, Vec<u8>)>())
+    }
+
+    /// [`from_bytes`](Self::from_bytes), with the name and the contents of each file that the model
+    /// may name. Names are matched as forgivingly as on a disk.
+    pub fn from_bytes_with(
+        bytes: &[u8],
+        format: ModelFormat,
+        files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
+    ) -> Result<Self, ModelError> {
+        let files = files.into_iter().map(|(name, bytes)| (name.into(), bytes.into()));
+        let mut context = Context::in_memory(files);
         context.count_bytes(bytes.len() as u64)?;
         Self::read(bytes, format, context)
     }
@@ -109,28 +114,18 @@ impl Model {
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(malformed("this is a Git LFS pointer; `git lfs pull` fetches the model"));
         }
-        let mesh = format.reader()?(bytes, &mut context)?;
-        mesh.prepare()?;
-        if mesh.face_count() == 0 {
+        let mut model = Self::new(format.reader()?(bytes, &mut context)?)?;
+        let is_empty = |geometry: &MeshSource| match geometry {
+            MeshSource::Lazy(mesh) => mesh.prepare().map(|()| mesh.face_count() == 0),
+            MeshSource::Baked(array) => Ok(array.index_count() == 0),
+        };
+        let empty: Result<Vec<bool>, _> =
+            model.shown().map(|(_, it)| is_empty(&it.geometry)).collect();
+        if !empty?.contains(&false) {
             context.note("the model has no faces");
         }
         let (warnings, files) = context.finish();
-        Ok(Self { mesh, warnings, files })
-    }
-
-    /// The faces, with their colours and textures. The handle is cheap and outlives the model.
-    pub fn mesh(&self) -> Mesh {
-        self.mesh.clone()
-    }
-
-    /// What was missing or left out: the first hundred different warnings.
-    pub fn warnings(&self) -> &[ModelWarning] {
-        &self.warnings
-    }
-
-    /// Every file that was read, named or looked for, the model's own first. Loading again can give
-    /// another result when one of them changes or appears.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.files
+        (model.warnings, model.files) = (warnings.into(), files.into());
+        Ok(model)
     }
 }

@@ -1,37 +1,36 @@
 //! STL is a list of triangles. Its stored normals are often zero or wrong, so winding alone counts.
 //!
-//! `stl_io` reads and writes the binary form. It tells the two forms apart by the word "solid",
-//! which begins many binary files too, so the size decides here. Its text reader stops silently
-//! after the first solid, and refuses nameless solids, capitals and NaN normals, so text is read
-//! here as well.
+//! Many binary files begin with the word "solid" too, so the size tells the two forms apart. `stl_io`
+//! only writes: it trusts that word and the header's count, and stops after the first solid of a text.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::io::Write;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::assemble::{check_triangles, end_face, into_mesh};
 use super::context::Context;
 use super::error::{Result, malformed};
+use super::origin::{recentre, recentred};
 use super::save::Export;
 use super::text::{self, Lines, first_word, number, quoted};
-use crate::Mesh;
 use crate::data::block::{Block, area_vector};
+use crate::{ModelData, Primitive};
 
 const TITLE_BYTES: u64 = 80;
 const HEADER_BYTES: u64 = TITLE_BYTES + 4;
 const TRIANGLE_BYTES: u64 = 50;
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<ModelData> {
     let count = bytes.get(TITLE_BYTES as usize..).and_then(<[u8]>::first_chunk);
     let count = count.map(|&count| u64::from(u32::from_le_bytes(count)));
     let size_fits = count.is_some_and(|count| binary_size(count) == bytes.len() as u64);
-    let mut block = match count {
+    let (mut block, origin) = match count {
         _ if !size_fits && looks_like_text(bytes) => read_text(&text::decode(bytes), context)?,
         Some(count) => read_binary(bytes, count, context)?,
         None => return Err(malformed("the file has no facets, and is too short for binary STL")),
     };
     block.vertices.indices = (0..block.vertices.positions.len() as u32).collect();
-    into_mesh(block, Vec::new())
+    Ok(ModelData::of_primitives(vec![Primitive::new(into_mesh(block, Vec::new())?, None)], origin))
 }
 
 fn binary_size(triangles: u64) -> u64 {
@@ -43,12 +42,18 @@ fn looks_like_text(bytes: &[u8]) -> bool {
     start.contains("endsolid") || (start.contains("facet") && start.contains("vertex"))
 }
 
-fn read_binary(bytes: &[u8], count: u64, context: &mut Context) -> Result<Block> {
+fn read_binary(bytes: &[u8], mut count: u64, context: &mut Context) -> Result<(Block, DVec3)> {
     match (bytes.len() as u64).checked_sub(binary_size(count)) {
         // Some exporters end with a few bytes of padding.
         Some(0..TRIANGLE_BYTES) => {}
         Some(extra) if count > 0 && !extra.is_multiple_of(TRIANGLE_BYTES) => {
             context.note(format!("{extra} bytes after the last triangle were left out"));
+        }
+        // An exporter that streams its triangles may never go back to fill in their number.
+        Some(extra) if extra.is_multiple_of(TRIANGLE_BYTES) => {
+            let held = count + extra / TRIANGLE_BYTES;
+            context.note(format!("the header counts {count} triangles, but the file holds {held}"));
+            count = held;
         }
         _ => {
             let (needed, found) = (binary_size(count), bytes.len());
@@ -61,32 +66,18 @@ fn read_binary(bytes: &[u8], count: u64, context: &mut Context) -> Result<Block>
     check_triangles(count)?;
     let ends = (1..=count as u32).map(|face| 3 * face).collect();
     let mut block = Block { ends, ..Block::default() };
-    block.vertices.positions.reserve_exact(3 * count as usize);
-    for triangle in stl_io::create_stl_reader(&mut Untitled(Cursor::new(bytes)))? {
-        block.vertices.positions.extend(triangle?.vertices.map(|vertex| Vec3::from(vertex.0)));
-    }
-    Ok(block)
+    let triangles = bytes[HEADER_BYTES as usize..].as_chunks::<{ TRIANGLE_BYTES as usize }>().0;
+    // Each has a normal, three corners, and two spare bytes.
+    let corners =
+        triangles[..count as usize].iter().flat_map(|triangle| &triangle.as_chunks::<12>().0[1..]);
+    let number = |corner: &[u8; 12], axis: usize| f32::from_le_bytes(corner.as_chunks().0[axis]);
+    block.vertices.positions =
+        corners.map(|it| Vec3::new(number(it, 0), number(it, 1), number(it, 2))).collect();
+    let origin = recentre(&mut block.vertices.positions);
+    Ok((block, origin))
 }
 
-/// A binary STL whose title reads as blank lines, so that it cannot be taken for text.
-struct Untitled<'a>(Cursor<&'a [u8]>);
-
-impl Read for Untitled<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let title_left = TITLE_BYTES.saturating_sub(self.0.position()) as usize;
-        let read = self.0.read(buffer)?;
-        buffer[..read.min(title_left)].fill(b'\n');
-        Ok(read)
-    }
-}
-
-impl Seek for Untitled<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.0.seek(to)
-    }
-}
-
-fn read_text(text: &str, context: &mut Context) -> Result<Block> {
+fn read_text(text: &str, context: &mut Context) -> Result<(Block, DVec3)> {
     let mut reader = TextReader::default();
     for (number, line) in Lines::new(text) {
         reader.read_line(line).map_err(|error| error.at_line(number))?;
@@ -97,12 +88,15 @@ fn read_text(text: &str, context: &mut Context) -> Result<Block> {
     if reader.in_solid {
         context.note("there is no `endsolid`, so the file may have been cut short");
     }
-    Ok(reader.block)
+    let origin;
+    (origin, reader.block.vertices.positions) = recentred(&reader.positions);
+    Ok((reader.block, origin))
 }
 
 #[derive(Default)]
 struct TextReader {
     block: Block,
+    positions: Vec<DVec3>,
     in_solid: bool,
     /// The first vertex of the facet that is open.
     facet_start: Option<usize>,
@@ -110,7 +104,7 @@ struct TextReader {
 
 impl TextReader {
     fn read_line(&mut self, mut line: &str) -> Result<()> {
-        let positions = &mut self.block.vertices.positions;
+        let positions = &mut self.positions;
         while !line.is_empty() {
             let word;
             (word, line) = first_word(line);
@@ -153,13 +147,13 @@ fn skip_to<'a>(mut line: &'a str, keywords: &[&str]) -> &'a str {
     line
 }
 
-fn take_vector(line: &mut &str) -> Result<Vec3> {
+fn take_vector(line: &mut &str) -> Result<DVec3> {
     let mut take = || {
         let word;
         (word, *line) = first_word(line);
         if word.is_empty() { Err(malformed("a vertex needs three numbers")) } else { number(word) }
     };
-    Ok(glam::DVec3::new(take()?, take()?, take()?).as_vec3())
+    Ok(DVec3::new(take()?, take()?, take()?))
 }
 
 pub(super) fn write(export: &Export, mut out: &mut dyn Write) -> Result<()> {
@@ -167,7 +161,8 @@ pub(super) fn write(export: &Export, mut out: &mut dyn Write) -> Result<()> {
         let points = corners.map(|vertex| export.data.positions[vertex as usize]);
         stl_io::Triangle {
             normal: stl_io::Normal::new(area_vector(points).normalize_or_zero().as_vec3().into()),
-            vertices: points.map(|point| stl_io::Vertex::new(point.into())),
+            vertices: points
+                .map(|point| stl_io::Vertex::new((point + export.origin.as_vec3()).into())),
         }
     });
     Ok(stl_io::write_stl(&mut out, triangles)?)

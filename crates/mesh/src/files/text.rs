@@ -29,7 +29,7 @@ impl<'a> Iterator for Lines<'a> {
         // Joined files have byte-order marks inside, and old tools pad with NUL or Ctrl-Z.
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\0' | '\x1a');
         while !self.rest.is_empty() {
-            let end = self.rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let end = memchr::memchr2(b'\n', b'\r', self.rest.as_bytes());
             let (line, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
             self.rest = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
             self.number += 1;
@@ -54,6 +54,7 @@ pub(super) fn is_windows_nan(word: &str) -> bool {
     word.starts_with("1.#") || word.starts_with("nan(")
 }
 
+#[inline]
 pub(super) fn number(word: &str) -> Result<f64> {
     word.parse().or_else(|_| match word {
         _ if is_windows_nan(word) => Ok(f64::NAN),

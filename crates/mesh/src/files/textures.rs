@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::Model;
 use super::context::Context;
 use super::error::Result;
 use crate::error::check_limit;
-use crate::{Filter, Image, Sampler, Wrap};
+use crate::{Filter, Image, Model, Sampler, Wrap};
 
 /// How a model's texture is sampled unless the file says otherwise.
 pub(super) const TILED: Sampler =
@@ -53,9 +52,9 @@ impl Textures {
         context: &mut Context,
     ) -> Result<Option<Image>> {
         let decode =
-            if self.ignores_profiles { Image::decode_ignoring_profile } else { Image::decode };
+            if self.ignores_profiles { Image::decode_as_stored } else { Image::decode_unturned };
         let image = decode(bytes).map_err(|cause| {
-            context.note(format!("{name} could not be read as PNG or JPEG: {cause}"));
+            context.note(format!("{name} could not be read as an image: {cause}"));
         });
         image.ok().map(|image| self.count(image)).transpose()
     }

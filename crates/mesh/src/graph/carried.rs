@@ -2,7 +2,7 @@
 //! way down the graph and applied once at the bottom, so a vertex costs the same under one
 //! transform as under a hundred thousand.
 
-use glam::{DAffine3, DMat3, Vec3};
+use glam::{DAffine3, DMat3, Vec3, Vec4};
 
 use crate::Color;
 use crate::data::block::Block;
@@ -47,6 +47,7 @@ impl Carried {
         self.move_points(&mut data.end_positions);
         self.turn_normals(&mut data.normals);
         self.turn_normals(&mut data.end_normals);
+        self.turn_tangents(&mut data.tangents);
         if let Some(color) = self.color {
             data.colors.clear();
             data.colors.resize(data.positions.len(), color);
@@ -65,6 +66,14 @@ impl Carried {
         let Some(matrix) = self.matrix else { return };
         let (linear, offset) = (matrix.matrix3.as_mat3(), matrix.translation.as_vec3());
         four_at_a_time(points, |points| points.times(&linear).plus(offset));
+    }
+
+    fn turn_tangents(&self, tangents: &mut [Vec4]) {
+        let linear = self.matrix.unwrap_or_default().matrix3.as_mat3();
+        let hand = if self.reversed { -1.0 } else { 1.0 };
+        for tangent in tangents {
+            *tangent = (linear * tangent.truncate()).normalize_or_zero().extend(tangent.w * hand);
+        }
     }
 
     #[inline]

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
-use daybook::Batching;
 use daybook::frame::BackendKind;
-use daybook::glam::UVec2;
-use daybook_builder::Loader;
+use daybook::glam::{DVec3, UVec2};
+use daybook::{Batching, Color};
+use daybook_builder::{Loader, ViewOptions};
 
 /// Shows, renders and converts Daybook scenes, model files and SVGs.
 #[derive(Parser)]
@@ -33,7 +33,8 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Show FILE in a window, and load it again whenever it is saved
     #[command(after_help = "\
-Drag to orbit, right-drag to pan and scroll to zoom. F3 hides the inspector; Escape quits.
+Drag to orbit, right-drag to pan and scroll to zoom; F fits the camera again. Left and Right choose a
+model's clip, and Space pauses it. F3 hides the inspector; Escape quits.
 
 Example:
   daybook view garden.toml --backend wgpu")]
@@ -43,6 +44,11 @@ Example:
         /// The window's size [default: the scene's]
         #[arg(long, value_name = "WxH", value_parser = size)]
         size: Option<UVec2>,
+        #[command(flatten)]
+        look: Look,
+        /// The time that the clock starts at
+        #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds, allow_negative_numbers = true)]
+        time: Duration,
         #[command(flatten)]
         backend: BackendChoice,
         #[command(flatten)]
@@ -69,12 +75,12 @@ Examples:
         output: PathBuf,
     },
 
-    /// Print the triangles, area and bounds of FILE's mesh
+    /// Print the triangles, area and bounds of FILE's mesh, and its nodes, materials and clips
     #[command(after_help = "Example:\n  daybook info castle.obj --json")]
     Info {
         #[command(flatten)]
         input: Input,
-        /// Print one JSON object, with triangles, area, min, max and warnings
+        /// Print one JSON object, with triangles, area, min, max, nodes, materials, clips and warnings
         #[arg(long)]
         json: bool,
     },
@@ -151,6 +157,53 @@ pub(crate) struct Shot {
     pub(crate) time: Duration,
     #[command(flatten)]
     pub(crate) batching: BatchingChoice,
+    #[command(flatten)]
+    pub(crate) look: Look,
+}
+
+/// How a 3D scene is seen.
+#[derive(Args)]
+pub(crate) struct Look {
+    /// Where the camera stands [default: the scene's, or where it sees everything]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    eye: Option<DVec3>,
+    /// What it looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    target: Option<DVec3>,
+    /// The angle that it sees across the shorter side of the picture
+    #[arg(long, value_name = "DEGREES", value_parser = field_of_view)]
+    fov: Option<f32>,
+    /// The axis that is up in FILE
+    #[arg(long, default_value = "y", ignore_case = true, value_parser = ["y", "z"])]
+    up: String,
+    /// A Radiance .hdr panorama. There is then no other light but FILE's own
+    #[arg(long, value_name = "HDR")]
+    environment: Option<PathBuf>,
+    /// Show the environment behind everything
+    #[arg(long)]
+    sky: bool,
+    /// The colour behind everything, as in '#404040'
+    #[arg(long, value_name = "COLOUR")]
+    background: Option<Color>,
+    /// Have lights cast shadows
+    #[arg(long)]
+    shadows: bool,
+    /// The clip that a model plays, counted from 0 if it is a number
+    #[arg(long, value_name = "NAME|INDEX")]
+    animation: Option<String>,
+}
+
+impl Look {
+    pub(crate) fn options(&self) -> ViewOptions {
+        let mut options = ViewOptions::default();
+        (options.eye, options.target) = (self.eye, self.target);
+        options.field_of_view_radians = self.fov.map(f32::to_radians);
+        options.is_z_up = self.up.eq_ignore_ascii_case("z");
+        (options.environment, options.has_sky) = (self.environment.clone(), self.sky);
+        (options.background, options.has_shadows) = (self.background, self.shadows);
+        options.animation.clone_from(&self.animation);
+        options
+    }
 }
 
 #[derive(Args)]
@@ -186,6 +239,19 @@ fn size(text: &str) -> Result<UVec2, String> {
     let sides = text.split_once(['x', 'X', '×']);
     let size = sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| format!("expected a width and a height from 1 to {limit}, as in 1280x720"))
+}
+
+fn point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
+    let point = numbers.and_then(|it| <[f64; 3]>::try_from(it).ok()).map(DVec3::from);
+    point.filter(|it| it.as_vec3().is_finite()).ok_or("expected three numbers, as in 0,1.5,-4")
+}
+
+fn field_of_view(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&it| it > 0.0 && it < 180.0)
+        .ok_or("expected degrees between 0 and 180")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

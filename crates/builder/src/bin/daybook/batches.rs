@@ -11,7 +11,7 @@ use crate::{Result, load_and_bake, print, render};
 
 pub(crate) fn run(input: &Input, shot: &Shot) -> Result {
     let file = &input.file;
-    let scene = load_and_bake(file, &mut input.loader())?;
+    let scene = load_and_bake(file, &mut input.loader().with_view(shot.look.options()))?;
     let tree = Rc::<RefCell<String>>::default();
     let printer = Printer { tree: Rc::clone(&tree), samples: scene.msaa().samples() };
     render::start(&scene, shot, Box::new(printer))

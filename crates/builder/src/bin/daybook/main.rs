@@ -17,7 +17,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use daybook::mesh::{ModelFiles, ModelFormat};
+use daybook::mesh::{Elements, MeshSource, ModelFiles, ModelFormat};
 use daybook_builder::{Loader, Registry, Scene};
 
 use self::args::{Cli, Command, Input};
@@ -37,8 +37,8 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result {
     match command {
-        Command::View { input, size, backend, batching } => {
-            view::run(&input, size, backend.kind()?, batching.batching)
+        Command::View { input, size, look, time, backend, batching } => {
+            view::run(&input, size, &look, time, backend.kind()?, batching.batching)
         }
         Command::Render(options) => render::run(&options),
         Command::Export { input, output } => export(&input, &output),
@@ -58,7 +58,12 @@ fn export(input: &Input, output: &Path) -> Result {
     }
     let scene = load(&input.file, &mut input.loader())?;
     let _spinner = progress::spinner(format!("Writing {}", output.display()));
-    let files = ModelFiles::new(&scene.mesh(), output)?;
+    let model = scene.model()?;
+    let has_specks = model.shown().any(|(_, it)| matches!(&it.geometry, MeshSource::Baked(it) if it.elements() != Elements::Triangles));
+    if has_specks && ModelFormat::from_path(output) != Some(ModelFormat::Glb) {
+        tell("warning: lines and points are left out; only a .glb keeps them");
+    }
+    let files = ModelFiles::of_model(&model, output)?;
     refuse_inputs(&scene, files.paths())?;
     Interrupts::new()?.after(|| files.write())
 }

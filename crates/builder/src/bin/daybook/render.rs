@@ -15,7 +15,8 @@ pub(crate) fn run(options: &Render) -> Result {
     if !options.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
         return Err(format!("{}: the name must end in .png", options.output.display()).into());
     }
-    let scene = load_and_bake(&options.input.file, &mut options.input.loader())?;
+    let mut loader = options.input.loader().with_view(options.shot.look.options());
+    let scene = load_and_bake(&options.input.file, &mut loader)?;
     let path_of = |frame| frame_path(&options.output, frame, options.frames);
     refuse_inputs(&scene, (0..options.frames).map(path_of))?;
     let mut backend_options = BackendOptions::default();

@@ -23,7 +23,7 @@ use crate::record::{
 use crate::recorder::Recorder;
 use crate::recorder::clips::ClipLink;
 use crate::state::DrawState;
-use crate::{Blend, ColorSpace, Lights, Projection, Rect};
+use crate::{Blend, ColorSpace, Rect};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Picture {
@@ -214,7 +214,7 @@ impl Recorder {
         let converts = pictures.iter().any(|it| !it.is_transparent() && it.space != space);
         let processing = Processing { formula, pages: pictures.map(|it| it.page), converts };
         *self.layers.states.entry((pass, processing, blend)).or_insert_with(|| {
-            let scene = Scene::new(Mat4::IDENTITY, &Projection::PIXELS, &Lights::default());
+            let scene = Scene::dark(Mat4::IDENTITY);
             self.log.states.intern(State {
                 pass,
                 scene: self.log.scenes.insert_full(scene).0 as u32,

@@ -6,12 +6,20 @@ fn db_fragment(
 #if SHADED
     @builtin(front_facing) is_front: bool,
 #end
+#if CASTER
+) {
+#else
 ) -> @location(0) vec4f {
+#end
     var is_kept = true;
 #if EFFECT
     var color = db_formula(in) * bitcast<f32>(in.readings.w);
 #else
+#if PHYSICAL
+    var color = db_base_color(in);
+#else
     var color = db_layers(in);
+#end
 #end
 #if OWN_SHAPES || OWN_MASKS
     var coverage = db_own_coverage(in);
@@ -26,7 +34,11 @@ fn db_fragment(
     db_load_uniforms(in.links.y);
 #end
     let uv = vec2f(in.world_position.w, in.local_position.w);
+#if PHYSICAL
+    color = db_decode(fragment(Fragment(db_encode(color), in.local_position.xyz, in.world_position.xyz, normal, uv, in.custom)));
+#else
     color = fragment(Fragment(color, in.local_position.xyz, in.world_position.xyz, normal, uv, in.custom));
+#end
 #end
 #if ALPHA_TEST
 #if MASKED_SURFACE
@@ -41,6 +53,17 @@ fn db_fragment(
 #end
 #if LIT
     color = db_light(color, in.world_position.xyz, normal);
+#end
+#if REFLECTS
+    color = db_reflect(in, color, normal, is_front);
+#else
+#if SKY
+    let outward = db_on_panorama(-db_towards_eye(in.world_position.xyz));
+    color = vec4f(db_shown(db_environment_at(0, outward) * db_ambience.settings.x), 1.0);
+#end
+#if PHYSICAL
+    color = db_encode(color);
+#end
 #end
 #if FOG
     color = db_fog(color, in.world_position.xyz);
@@ -68,5 +91,9 @@ fn db_fragment(
         discard;
     }
 #end
+#if CASTER
+    return;
+#else
     return color * coverage;
+#end
 }

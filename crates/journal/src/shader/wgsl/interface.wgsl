@@ -10,12 +10,15 @@ struct DbDraw {
     pixel_size: vec2f,
     offset: vec2f,
     offsets: u32,
+    copies_per_record: u32,
 }
 
 struct DbLight {
     place: vec4f,
     // With the reciprocal of the range in w.
     color: vec4f,
+    // Its value at the direction of a ray is how far within the beam that is.
+    beam: vec4f,
 }
 
 struct DbScene {
@@ -71,6 +74,9 @@ struct DbInput {
 #else
     @builtin(vertex_index) index: u32,
 #end
+#if MORPH_TARGETS
+    @builtin(vertex_index) index: u32,
+#end
 #if MESH_END_POSITION
     @location($MESH_END_POSITION) end_position: vec3f,
 #end
@@ -88,6 +94,16 @@ struct DbInput {
 #end
 #if MESH_ARRAY_LAYER
     @location($MESH_ARRAY_LAYER) array_layer: f32,
+#end
+#if MESH_SECOND_UV
+    @location($MESH_SECOND_UV) second_uv: vec2f,
+#end
+#if MESH_TANGENT
+    @location($MESH_TANGENT) tangent: vec4f,
+#end
+#if SKINNED
+    @location($MESH_JOINTS) joints: vec4u,
+    @location($MESH_WEIGHTS) weights: vec4f,
 #end
 #for attributes
     @location($N) attribute_$N: $TYPE,
@@ -155,6 +171,17 @@ struct DbVaryings {
 #if SMOOTH
     @location($LOCATION) normal: vec3f,
 #end
+#if MAPS
+    // Both sets of coordinates.
+    @location($LOCATION) map_uvs: vec4f,
+#end
+#if MESH_TANGENT
+    @location($LOCATION) tangent: vec4f,
+#end
+#if TRANSMISSION
+    // The world's units in one of the mesh's.
+    @location($LOCATION) scale: f32,
+#end
 #if FRAGMENT_HOOK
     // With the hook's v in w.
     @location($LOCATION) local_position: vec4f,
@@ -175,7 +202,12 @@ fn db_straight_rgb(color: vec4f) -> vec3f {
 }
 
 
-#if LIT || CONVERTS
+fn db_unit(direction: vec3f, otherwise: vec3f) -> vec3f {
+    let squared = dot(direction, direction);
+    return select(otherwise, direction * inverseSqrt(max(squared, 1e-36)), squared > 1e-36);
+}
+
+#if LIT || PHYSICAL || CONVERTS
 fn db_linear_from_srgb(color: vec3f) -> vec3f {
     return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
 }

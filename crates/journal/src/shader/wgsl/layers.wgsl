@@ -138,10 +138,15 @@ fn db_layers(in: DbVaryings) -> vec4f {
 #if ANY_FOLDED
     db_region = in.packed.xy;
 #end
+#if PHYSICAL
+    // The colours are multiplied in later, in linear light.
+    let draw_color = vec4f(1.0);
+#else
 #if VARYING_COLOR
     let draw_color = in.color;
 #else
     let draw_color = db_premultiply(db_unpack_color(in.packed.z));
+#end
 #end
     var color = draw_color;
 #for layers

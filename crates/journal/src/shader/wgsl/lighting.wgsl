@@ -1,11 +1,6 @@
 // Light, which adds up in linear space, and fog.
 
 #if SHADED
-fn db_unit(direction: vec3f, otherwise: vec3f) -> vec3f {
-    let squared = dot(direction, direction);
-    return select(otherwise, direction * inverseSqrt(max(squared, 1e-36)), squared > 1e-36);
-}
-
 fn db_towards_eye(position: vec3f) -> vec3f {
     return db_unit(db_scene.eye.xyz - position * db_scene.eye.w, vec3f(0.0, 0.0, 1.0));
 }
@@ -23,10 +18,26 @@ fn db_normal(in: DbVaryings, is_front: bool) -> vec3f {
 }
 #end
 
+#if LIT || REFLECTS
+// The share of a light that its beam and its shadows let through to a point.
+fn db_beam(light: i32, position: vec3f, normal: vec3f, direction: vec3f) -> f32 {
+    let within = saturate(dot(db_scene.lights[light].beam, vec4f(-direction, 1.0)));
+#if SHADOWS
+    if within > 0.0 {
+        return within * within * db_unshaded(light, position, normal, direction);
+    }
+#end
+    return within * within;
+}
+#end
+
 #if LIT
 fn db_light(color: vec4f, position: vec3f, normal: vec3f) -> vec4f {
     let eye = db_towards_eye(position);
     var diffuse = db_scene.ambient.rgb;
+#if ENVIRONMENT
+    diffuse += db_irradiance(normal);
+#end
     var highlight = vec3f();
     for (var index = 0; index < i32(db_scene.ambient.w); index++) {
         let light = db_scene.lights[index];
@@ -34,7 +45,8 @@ fn db_light(color: vec4f, position: vec3f, normal: vec3f) -> vec4f {
         let reach = length(offset) * light.color.w;
         let falloff = saturate(1.0 - reach * reach);
         let direction = db_unit(offset, normal);
-        let arriving = light.color.rgb * falloff * falloff * max(dot(normal, direction), 0.0);
+        let beam = db_beam(index, position, normal, direction);
+        let arriving = light.color.rgb * falloff * falloff * beam * max(dot(normal, direction), 0.0);
         let alignment = max(dot(normal, db_unit(direction + eye, normal)), 1e-6);
         diffuse += arriving;
         highlight += arriving * pow(alignment, db_material.highlight.y);

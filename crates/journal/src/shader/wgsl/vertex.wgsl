@@ -10,33 +10,7 @@ struct DbSource {
 }
 
 #if MESH
-fn db_source(input: DbInput, record: DbRecord, links: vec4u) -> DbSource {
-    var vertex = Vertex(input.position, vec3f(0.0, 0.0, 1.0), db_unpack_color(record.color), vec2f(), vec4f());
-    let morph = bitcast<f32>(record.head.y);
-#if MESH_END_POSITION
-    vertex.position = mix(input.position, input.end_position, morph);
-#end
-#if MESH_END_NORMAL
-    let turned = mix(input.normal, input.end_normal, morph);
-    vertex.normal = turned * inverseSqrt(max(dot(turned, turned), 1e-36));
-#else
-#if MESH_NORMAL
-    vertex.normal = input.normal;
-#end
-#end
-#if MESH_COLOR
-#if OPAQUE_SURFACE
-    vertex.color *= vec4f(input.color.rgb, 1.0);
-#else
-    vertex.color *= input.color;
-#end
-#end
-#if MESH_UV
-    vertex.uv = input.uv;
-#end
-    let at = select(vertex.uv, vertex.position.xy, db_has(record, DB_MAPPED));
-    return DbSource(vertex, record.head.x, at, false);
-}
+// `mesh.wgsl` has the other one.
 #else
 fn db_source(input: DbInput, record: DbRecord, links: vec4u) -> DbSource {
     let is_triangle = db_has(record, DB_TRIANGLE);
@@ -72,17 +46,6 @@ fn db_source(input: DbInput, record: DbRecord, links: vec4u) -> DbSource {
     let color = select(select(record.color, colors.x, is_right), colors.y, is_below);
     let vertex = Vertex(position, vec3f(0.0, 0.0, 1.0), db_unpack_color(color), vec2f(), vec4f());
     return DbSource(vertex, links.x, vec2f(f32(is_right), f32(is_below)), is_spare);
-}
-#end
-
-#if SMOOTH
-// The cofactors are the inverse transpose times the determinant, so only its sign is undone.
-fn db_transform_normal(matrix: mat4x4f, normal: vec3f) -> vec3f {
-    let x = matrix[0].xyz;
-    let y = matrix[1].xyz;
-    let z = matrix[2].xyz;
-    let turned = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * normal;
-    return db_unit(select(turned, -turned, dot(x, cross(y, z)) < 0.0), vec3f());
 }
 #end
 
@@ -130,7 +93,11 @@ fn db_recorded_clip(record: DbRecord, link: u32, point: vec3f) -> DbRecordedClip
 @vertex
 fn db_vertex(input: DbInput) -> DbVaryings {
 #if MESH
+#if COPIES
+    let index = input.instance / db_draw.copies_per_record;
+#else
     let index = input.instance;
+#end
 #else
     let index = input.index / $VERTICES_PER_RECORDu;
 #end
@@ -138,6 +105,11 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     let links = db_links(record);
     let source = db_source(input, record, links);
     var point = source.vertex;
+#if COPIES
+    let copy = db_copy(record, input.instance);
+    point.color *= copy.color;
+#end
+    let straight_color = point.color;
     point.color = db_premultiply(point.color);
     var out: DbVaryings;
 
@@ -204,13 +176,32 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     point = vertex(point);
 #end
 
+    var world = vec4f(point.position, 1.0);
+    var placing = record.model;
+#if COPIES
+    world = copy.matrix * world;
+#end
 #if PLACING
     let matrix = db_matrix(record, source.matrix);
-    let world = record.model * (matrix * vec4f(point.position, 1.0));
-#else
-    let world = record.model * vec4f(point.position, 1.0);
+    world = matrix * world;
+    placing *= matrix;
 #end
-    let pixel = db_scene.pixels_from_world * world;
+#if COPIES
+    placing *= copy.matrix;
+#end
+    world = record.model * world;
+    var pixel = db_scene.pixels_from_world * world;
+#if SKY
+    pixel.z = pixel.w;
+#end
+#if BACKS_YIELD
+    // Two faces are often stored back to back. The one that is turned away goes a little farther off.
+    let away = world.xyz / world.w * db_scene.eye.w - db_scene.eye.xyz;
+    if dot(db_transform_normal(placing, point.normal), away) > 0.0 {
+        let farther = db_scene.pixels_from_world * vec4f(world.xyz / world.w + 1e-4 * away, 1.0);
+        pixel.z = select(pixel.z, farther.z / farther.w * pixel.w, farther.w != 0.0);
+    }
+#end
 #if OFFSETS
     let offsets = db_linked_vector(db_draw.offsets + index / 2u);
     let offset = select(offsets.xy, offsets.zw, index % 2u == 1u);
@@ -235,8 +226,19 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     out.clip_position = select(out.clip_position, out_of_view, record.is_missing);
 #end
 
+#if COPIES
+    out.clip_position = select(out.clip_position, out_of_view, copy.is_missing);
+#end
+#if PHYSICAL
+#if VERTEX_HOOK
+    out.color = vec4f(db_linear_from_srgb(max(db_straight_rgb(point.color), vec3f())), point.color.a);
+#else
+    out.color = vec4f(db_linear_from_srgb(straight_color.rgb), straight_color.a);
+#end
+#else
 #if VARYING_COLOR
     out.color = point.color;
+#end
 #end
 #if ANY_LAYER
     entry.uv = point.uv;
@@ -283,11 +285,21 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     out.world_position = vec4f(world.xyz / world.w, point.uv.x);
 #end
 #if SMOOTH
-#if PLACING
-    out.normal = db_transform_normal(record.model * matrix, point.normal);
-#else
-    out.normal = db_transform_normal(record.model, point.normal);
+    out.normal = db_transform_normal(placing, point.normal);
 #end
+#if MAPS
+#if MESH_SECOND_UV
+    out.map_uvs = vec4f(point.uv, input.second_uv);
+#else
+    out.map_uvs = point.uv.xyxy;
+#end
+#end
+#if MESH_TANGENT
+    db_transform_tangent(placing);
+    out.tangent = db_tangent;
+#end
+#if TRANSMISSION
+    out.scale = (length(placing[0].xyz) + length(placing[1].xyz) + length(placing[2].xyz)) / 3.0;
 #end
 #if FRAGMENT_HOOK
     out.local_position = vec4f(point.position, point.uv.y);

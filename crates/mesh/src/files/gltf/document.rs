@@ -1,34 +1,52 @@
-//! The JSON and the buffers of a glTF file, parsed by `gltf`, with every look-up checked.
-//!
-//! That crate's own accessors panic on a bad index or an empty count, and its validation refuses
-//! sound files, such as those with quantised positions. So only its schema and container are used.
+//! The JSON and the buffers of a glTF file, with every look-up checked.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io;
 
-use gltf::json::root::Get;
-use gltf::json::validation::Checked;
-use gltf::json::{self, Index, Root};
 use serde_json::Value;
 
+use super::compression::decode_view;
+use super::schema::Root;
+use crate::ModelWarning;
 use crate::files::context::{Context, Purpose};
-use crate::files::error::{ModelError, ModelWarning, Result, malformed, unsupported};
+use crate::files::error::{ModelError, Result, malformed, unsupported};
 use crate::files::text::{self, quoted};
 
-/// Those that a file may require. Of a material only the base colour is read, lit or not; and
-/// lights, which Blender marks as required, are no more part of a mesh than cameras are.
-const EXTENSIONS: [&str; 5] = [
+/// The extensions that are read, and those that say nothing about the picture. Of a model's
+/// variants, the default one is read.
+const EXTENSIONS: [&str; 20] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
 ];
+
+pub(super) const JSON_CHUNK: [u8; 4] = *b"JSON";
+pub(super) const BINARY_CHUNK: [u8; 4] = *b"BIN\0";
 
 pub(super) struct Document<'a> {
     pub root: Root,
     buffers: Vec<Cow<'a, [u8]>>,
-    /// The size of all the buffers.
+    /// The contents of the buffer views that are compressed.
+    decoded: HashMap<usize, Vec<u8>>,
+    /// The size of all of those, and of the buffers.
     pub stored_bytes: u64,
 }
 
@@ -58,15 +76,18 @@ impl<'a> Resource<'a> {
 impl<'a> Document<'a> {
     pub(super) fn parse(bytes: &'a [u8], context: &mut Context) -> Result<Self> {
         let (json, mut chunk) = split_container(bytes)?;
-        let root = parse_json(&text::decode(&json))?;
-        if root.extensions_used.iter().any(|name| name == "EXT_mesh_gpu_instancing") {
-            context.note("the copies that EXT_mesh_gpu_instancing makes were left out");
+        let root = parse_json(&text::decode(json))?;
+        for name in root.extensions_used.iter().filter(|name| !EXTENSIONS.contains(&name.as_str()))
+        {
+            context.note(format!("the extension {} was left out", quoted(name)));
         }
         let mut buffers = Vec::new();
         for (number, buffer) in root.buffers.iter().enumerate() {
             let no_data = || malformed(format!("buffer {number} has no data"));
+            let is_fallback = buffer.extensions.meshopt.as_ref().is_some_and(|it| it.fallback);
             buffers.push(match buffer.uri.as_deref().map(Resource::parse).transpose()? {
-                None => chunk.take().ok_or_else(no_data)?,
+                _ if is_fallback => Cow::default(),
+                None => chunk.take().ok_or_else(no_data)?.into(),
                 Some(Resource::Embedded(bytes)) => bytes.into(),
                 Some(Resource::File(name)) => read_buffer(&name, context)?.into(),
             });
@@ -76,66 +97,81 @@ impl<'a> Document<'a> {
                 context.mention(&name, None);
             }
         }
-        let stored_bytes = buffers.iter().map(|buffer| buffer.len() as u64).sum();
-        Ok(Self { root, buffers, stored_bytes })
+        let mut document = Self { root, buffers, decoded: HashMap::new(), stored_bytes: 0 };
+        document.decode_views(context)?;
+        let lengths = document.buffers.iter().map(|it| it.len());
+        document.stored_bytes =
+            lengths.chain(document.decoded.values().map(Vec::len)).sum::<usize>() as u64;
+        Ok(document)
     }
 
-    /// The item at `index` of the list whose items are called `what`.
-    pub(super) fn get<T>(&self, what: &str, index: Index<T>) -> Result<&T>
-    where
-        Root: Get<T>,
-    {
-        self.root.get(index).ok_or_else(|| malformed(format!("there is no {what} {index}")))
+    fn decode_views(&mut self, context: &mut Context) -> Result<()> {
+        let views = self.root.buffer_views.iter().enumerate();
+        let packed =
+            views.filter_map(|(index, view)| Some((index, view.extensions.meshopt.as_ref()?)));
+        for (_, it) in packed.clone() {
+            context.count_bytes(it.count.saturating_mul(it.byte_stride as u64))?;
+        }
+        for (index, it) in packed {
+            let bytes = self.part_of_buffer(index, it.buffer, it.byte_offset, it.byte_length)?;
+            let damaged =
+                || malformed(format!("the meshopt data of buffer view {index} is damaged"));
+            self.decoded.insert(index, decode_view(it, bytes).ok_or_else(damaged)?);
+        }
+        Ok(())
     }
 
     /// The bytes of a buffer view, and its stride if it states one.
-    pub(super) fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>)> {
-        let view = self.get("buffer view", index)?;
-        self.get("buffer", view.buffer)?;
-        let buffer = &self.buffers[view.buffer.value()];
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        let bytes = slice(buffer, start, view.byte_length.0).ok_or_else(|| {
-            let (number, length) = (view.buffer, buffer.len());
-            malformed(format!(
-                "buffer view {index} runs past the {length} bytes of buffer {number}"
-            ))
-        })?;
-        // Early exporters wrote a stride of zero for packed data.
-        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    pub(super) fn view(&self, index: usize) -> Result<(&[u8], Option<usize>)> {
+        let view = get("buffer view", &self.root.buffer_views, index)?;
+        let bytes = match self.decoded.get(&index) {
+            Some(bytes) => bytes,
+            None => self.part_of_buffer(index, view.buffer, view.byte_offset, view.byte_length)?,
+        };
+        Ok((bytes, Some(view.byte_stride).filter(|&stride| stride > 0)))
     }
+
+    fn part_of_buffer(&self, view: usize, number: usize, start: u64, length: u64) -> Result<&[u8]> {
+        let buffer = get("buffer", &self.buffers, number)?;
+        slice(buffer, start, length).ok_or_else(|| {
+            let length = buffer.len();
+            malformed(format!("buffer view {view} runs past the {length} bytes of buffer {number}"))
+        })
+    }
+}
+
+/// The item at `index` of a list whose items are called `what`.
+pub(super) fn get<'a, T>(what: &str, list: &'a [T], index: usize) -> Result<&'a T> {
+    list.get(index).ok_or_else(|| malformed(format!("there is no {what} {index}")))
 }
 
 pub(super) fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
     bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
 }
 
-pub(super) fn valid<T: Copy>(what: &str, value: Checked<T>) -> Result<T> {
-    match value {
-        Checked::Valid(value) => Ok(value),
-        Checked::Invalid => Err(malformed(format!("there is an unknown {what}"))),
-    }
-}
-
-type Chunk<'a> = Cow<'a, [u8]>;
-
 /// The JSON and the binary chunk. The content decides, as files often have the other extension.
-fn split_container(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>)> {
+fn split_container(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if !bytes.starts_with(b"glTF") {
-        return Ok((bytes.into(), None));
+        return Ok((bytes, None));
     }
     let word = |index: usize| bytes.as_chunks().0.get(index).copied().map(u32::from_le_bytes);
     if let Some(version) = word(1).filter(|&version| version != 2) {
         return Err(unsupported(format!("this is GLB version {version}, and only 2 is read")));
     }
-    // `Glb::from_slice` overflows on a length that is less than the header's own.
     let length = word(2).unwrap_or(0);
-    let whole =
-        bytes.get(..length as usize).filter(|whole| whole.len() >= 12).ok_or_else(|| {
-            malformed(format!("the header claims {length} bytes, but the file has {}", bytes.len()))
-        })?;
-    let glb =
-        gltf::Glb::from_slice(whole).map_err(|cause| malformed(format!("bad GLB: {cause}")))?;
-    Ok((glb.json, glb.bin))
+    let mut rest = bytes.get(12..length as usize).ok_or_else(|| {
+        malformed(format!("the header claims {length} bytes, but the file has {}", bytes.len()))
+    })?;
+    let mut chunks = Vec::new();
+    while let Some((&[a, b, c, d, kind @ ..], after)) = rest.split_first_chunk::<8>() {
+        let split = after.split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize);
+        let (chunk, after) =
+            split.ok_or_else(|| malformed("bad GLB: a chunk runs past its end"))?;
+        chunks.extend([JSON_CHUNK, BINARY_CHUNK].contains(&kind).then_some((kind, chunk)));
+        rest = after;
+    }
+    let find = |kind| chunks.iter().find(|chunk| chunk.0 == kind).map(|chunk| chunk.1);
+    Ok((find(JSON_CHUNK).ok_or_else(|| malformed("bad GLB: it has no JSON"))?, find(BINARY_CHUNK)))
 }
 
 fn parse_json(text: &str) -> Result<Root> {
@@ -143,52 +179,34 @@ fn parse_json(text: &str) -> Result<Root> {
     // The chunk should be padded with spaces, but some exporters use NUL.
     let mut value: Value = serde_json::from_str(text.trim_end_matches('\0')).map_err(invalid)?;
     let version = &value["asset"]["version"];
-    if !version.is_null() && !version.as_str().is_some_and(|version| version.starts_with('2')) {
+    if version.is_null() {
+        return Err(malformed("this is not valid glTF: it has no `asset` with a `version`"));
+    }
+    if !version.as_str().is_some_and(|version| version.starts_with('2')) {
         return Err(unsupported(format!("this is glTF version {version}, and only 2 is read")));
     }
     let mut required = value["extensionsRequired"].as_array().into_iter().flatten();
     if let Some(name) = required.find(|name| !EXTENSIONS.iter().any(|known| name == known)) {
         return Err(unsupported(format!("it requires the extension {name}, which Daybook lacks")));
     }
-    mend_values(&mut value);
-    mend_fields(&mut value);
+    tidy(&mut value);
     serde_json::from_value(value).map_err(invalid)
 }
 
-/// The standard lets `extras` be any value and an integer be written `1.0`; the crate does not.
-fn mend_values(value: &mut Value) {
+/// The standard lets an integer be written `1.0`, and exporters write `null` for what they lack.
+fn tidy(value: &mut Value) {
     match value {
         Value::Object(fields) => {
-            fields.remove("extras");
-            fields.values_mut().for_each(mend_values);
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(tidy);
         }
-        Value::Array(items) => items.iter_mut().for_each(mend_values),
+        Value::Array(items) => items.iter_mut().for_each(tidy),
         Value::Number(number) => {
             if let Some(float) = number.as_f64().filter(|&float| float == float as u32 as f64) {
                 *number = (float as u32).into();
             }
         }
         _ => {}
-    }
-}
-
-/// The crate's schema insists on fields that the standard and its extensions let a file omit.
-fn mend_fields(root: &mut Value) {
-    fn objects<'a>(
-        root: &'a mut Value,
-        list: &str,
-    ) -> impl Iterator<Item = &'a mut serde_json::Map<String, Value>> {
-        let items = root.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
-        items.filter_map(Value::as_object_mut)
-    }
-    if let Some(root) = root.as_object_mut() {
-        root.retain(|key, _| !matches!(key.as_str(), "animations" | "cameras" | "skins"));
-    }
-    for scene in objects(root, "scenes") {
-        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
-    }
-    for mesh in objects(root, "meshes") {
-        mesh.entry("primitives").or_insert(Value::Array(Vec::new()));
     }
 }
 

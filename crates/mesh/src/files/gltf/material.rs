@@ -1,112 +1,166 @@
-//! Of a glTF material, the base colour is read: its factor, its texture, and what alpha means.
+//! A glTF material becomes a [`Pbr`]. Only those in use are read, and each image is decoded once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use glam::{Affine2, Vec2, Vec4};
-use gltf::json::texture::{Info, MagFilter, MinFilter, WrappingMode};
-use gltf::json::validation::Checked::{self, Valid};
-use gltf::json::{self, Index};
+use glam::{Affine2, Vec2};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::document::{Document, Resource, valid};
+use super::document::{Document, Resource, get};
+use super::fields::{self, MAG_FILTERS, MAPS, MIN_FILTERS, WRAPS, ours};
+use super::schema::{self, TextureUse};
 use crate::files::context::Context;
-use crate::files::error::Result;
-use crate::files::textures::{TILED, Textures};
-use crate::{AlphaMode, Filter, Image, Sampler, Surface, Wrap};
+use crate::files::error::{Result, malformed};
+use crate::files::text::quoted;
+use crate::files::textures::Textures;
+use crate::{AlphaMode, Color, Image, Map, MapKind, Pbr, Sampler, Wrap};
 
-/// Each of glTF's minifying filters, and ours with the filter between mipmap levels.
-pub(super) const MIN_FILTERS: [(MinFilter, Filter, Option<Filter>); 6] = [
-    (MinFilter::Nearest, Filter::Nearest, None),
-    (MinFilter::Linear, Filter::Linear, None),
-    (MinFilter::NearestMipmapNearest, Filter::Nearest, Some(Filter::Nearest)),
-    (MinFilter::LinearMipmapNearest, Filter::Linear, Some(Filter::Nearest)),
-    (MinFilter::NearestMipmapLinear, Filter::Nearest, Some(Filter::Linear)),
-    (MinFilter::LinearMipmapLinear, Filter::Linear, Some(Filter::Linear)),
-];
+const GLOSSY: &str = "/extensions/KHR_materials_pbrSpecularGlossiness";
 
-pub(super) struct Material {
-    /// In linear light.
-    pub factor: Vec4,
-    /// Its texture, if any, is number 0: `image`.
-    pub surface: Surface,
-    pub image: Option<Image>,
-    pub uv_set: u32,
-    pub uv_transform: Affine2,
-}
+/// The file's sets of texture coordinates that a material uses as its first and its second.
+pub(super) type UvSets = [Option<u32>; 2];
 
-impl Material {
-    /// What the specification gives a primitive without a material: white, opaque and one-sided.
-    fn plain() -> Self {
-        Self {
-            factor: Vec4::ONE,
-            surface: Surface::default(),
-            image: None,
-            uv_set: 0,
-            uv_transform: Affine2::IDENTITY,
-        }
-    }
-}
-
-/// Decodes images as materials need them, so normal maps and the like cost nothing.
-pub(super) struct Materials {
+pub(super) struct Materials<'a> {
+    document: &'a Document<'a>,
+    /// Those that have been read.
+    pub all: Vec<(Pbr, UvSets)>,
+    /// By the file's numbers, their places there.
+    places: HashMap<Option<usize>, usize>,
     textures: Textures,
     images: HashMap<usize, Option<Image>>,
 }
 
-impl Default for Materials {
-    fn default() -> Self {
-        Self { textures: Textures::ignoring_profiles(), images: HashMap::new() }
+impl<'a> Materials<'a> {
+    pub(super) fn new(document: &'a Document) -> Self {
+        let (all, places, images) = Default::default();
+        Self { document, all, places, textures: Textures::ignoring_profiles(), images }
     }
-}
 
-impl Materials {
-    pub(super) fn get(
-        &mut self,
-        document: &Document,
-        index: Option<Index<json::Material>>,
-        context: &mut Context,
-    ) -> Result<Material> {
-        let Some(index) = index else { return Ok(Material::plain()) };
-        let json = document.get("material", index)?;
-        let (factor, info) = base_color(json);
-        let cutoff = json.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0);
-        let alpha_mode = match valid("alpha mode", json.alpha_mode)? {
-            json::material::AlphaMode::Opaque => AlphaMode::Opaque,
-            json::material::AlphaMode::Mask => AlphaMode::Mask((cutoff * 255.0).round() as u8),
-            json::material::AlphaMode::Blend => AlphaMode::Blend,
-        };
-        let mut surface =
-            Surface { alpha_mode, double_sided: json.double_sided, ..Surface::default() };
-        let mut material = Material { factor, ..Material::plain() };
-        if let Some(info) = info {
-            let texture = document.get("texture", info.index)?;
-            let sampler =
-                texture.sampler.map(|index| document.get("sampler", index)).transpose()?;
-            surface.sampler = sampler.map_or(TILED, convert_sampler);
-            material.image = self.image(document, texture.source, context)?;
-            surface.texture = material.image.as_ref().map(|_| 0);
-            (material.uv_set, material.uv_transform) = uv_mapping(info);
+    /// The place of one of the file's materials, or of the one that stands for none.
+    pub(super) fn place(&mut self, index: Option<usize>, context: &mut Context) -> Result<usize> {
+        if !self.places.contains_key(&index) {
+            let json = index.map(|index| get("material", &self.document.root.materials, index));
+            let material = self.read(json.transpose()?.unwrap_or(&Value::Null), context)?;
+            self.places.insert(index, self.all.len());
+            self.all.push(material);
         }
-        Ok(Material { surface, ..material })
+        Ok(self.places[&index])
     }
 
-    fn image(
+    fn read(&mut self, json: &Value, context: &mut Context) -> Result<(Pbr, UvSets)> {
+        let mut pbr = fields::default_material();
+        for (pointer, numbers) in fields::numbers(&mut pbr) {
+            read_numbers(json, pointer, numbers)?;
+        }
+        pbr.name = field(json, "/name")?.unwrap_or_default();
+        pbr.emissive *= field(json, fields::EMISSIVE_STRENGTH)?.unwrap_or(1.0);
+        pbr.is_unlit = json.pointer(fields::UNLIT).is_some();
+        pbr.double_sided = field(json, "/doubleSided")?.unwrap_or(false);
+        let cutoff: f32 = field(json, "/alphaCutoff")?.unwrap_or(0.5);
+        pbr.alpha_mode = match field::<String>(json, "/alphaMode")?.as_deref() {
+            None | Some("OPAQUE") => AlphaMode::Opaque,
+            Some("MASK") => AlphaMode::Mask((cutoff * 255.0).round() as u8),
+            Some("BLEND") => AlphaMode::Blend,
+            Some(_) => return Err(malformed("there is an unknown alpha mode")),
+        };
+        let mut pointers = Vec::from(MAPS.map(|(pointer, kind)| (pointer.to_owned(), kind)));
+        if json.pointer(GLOSSY).is_some() {
+            let replaced = [MapKind::BaseColor, MapKind::MetallicRoughness, MapKind::SpecularColor];
+            pointers.retain(|(_, kind)| !replaced.contains(kind));
+            pointers.insert(0, (format!("{GLOSSY}/diffuseTexture"), MapKind::BaseColor));
+            pointers
+                .insert(1, (format!("{GLOSSY}/specularGlossinessTexture"), MapKind::SpecularColor));
+        }
+        let uv_sets = self.read_maps(json, &pointers, &mut pbr, context)?;
+        if let Some(glossy) = json.pointer(GLOSSY) {
+            self.convert_glossy(glossy, &mut pbr)?;
+        }
+        keep_within_limit(&mut pbr, context);
+        Ok((pbr, uv_sets))
+    }
+
+    fn read_maps(
         &mut self,
-        document: &Document,
-        index: Index<json::Image>,
+        json: &Value,
+        pointers: &[(String, MapKind)],
+        pbr: &mut Pbr,
+        context: &mut Context,
+    ) -> Result<UvSets> {
+        let mut uv_sets: UvSets = [None; 2];
+        for (pointer, kind) in pointers {
+            let Some(used) = field::<TextureUse>(json, pointer)? else { continue };
+            let moved = &used.extensions.transform;
+            let set = Some(moved.tex_coord.unwrap_or(used.tex_coord));
+            // The first two sets keep their places wherever they can.
+            let order = if set == Some(1) { [1, 0] } else { [0, 1] };
+            let find = |wanted| order.into_iter().find(|&slot| uv_sets[slot] == wanted);
+            let Some(slot) = find(set).or(find(None)) else {
+                context.note(format!(
+                    "{} was left out: it needs a third set of coordinates",
+                    name_of(pointer)
+                ));
+                continue;
+            };
+            uv_sets[slot] = set;
+            let texture = get("texture", &self.document.root.textures, used.index)?;
+            let Some(image) = self.image_of(texture, context)? else { continue };
+            let sampler =
+                texture.sampler.map(|it| get("sampler", &self.document.root.samplers, it));
+            // The angle is counter-clockwise in the image, where `v` points down.
+            let scale = moved.scale.map_or(Vec2::ONE, Vec2::from);
+            let map = Map {
+                image,
+                sampler: sampler.transpose()?.map_or(Map::SAMPLER, convert_sampler),
+                uses_second_uv: slot == 1,
+                transform: Affine2::from_scale_angle_translation(
+                    scale,
+                    -moved.rotation,
+                    moved.offset.into(),
+                ),
+            };
+            pbr.maps.insert(*kind, map);
+        }
+        Ok(uv_sets)
+    }
+
+    /// Older Sketchfab downloads give a specular colour and a glossiness. With an index of refraction
+    /// of 0, that colour is exactly what a non-metal reflects.
+    fn convert_glossy(&mut self, json: &Value, pbr: &mut Pbr) -> Result<()> {
+        (pbr.base_color, pbr.specular_color) = (glam::Vec4::ONE, glam::Vec3::ONE);
+        read_numbers(json, "/diffuseFactor", pbr.base_color.as_mut())?;
+        read_numbers(json, "/specularFactor", pbr.specular_color.as_mut())?;
+        let glossiness: f32 = field(json, "/glossinessFactor")?.unwrap_or(1.0);
+        (pbr.metallic, pbr.ior, pbr.roughness) = (0.0, 0.0, 1.0 - glossiness);
+        if let Some(map) = pbr.maps.get(&MapKind::SpecularColor).cloned() {
+            let roughness =
+                |x, y| (255.0 - glossiness * f32::from(map.image.pixel(x, y).a)).round() as u8;
+            let image =
+                Image::from_fn(map.image.size_px(), |x, y| Color::rgb(0, roughness(x, y), 0));
+            let image =
+                self.textures.count(image.expect("the size is that of an existing image"))?;
+            pbr.maps.insert(MapKind::MetallicRoughness, Map { image, ..map });
+            pbr.roughness = 1.0;
+        }
+        Ok(())
+    }
+
+    fn image_of(
+        &mut self,
+        texture: &schema::Texture,
         context: &mut Context,
     ) -> Result<Option<Image>> {
-        if let Some(image) = self.images.get(&index.value()) {
+        let Some(index) = texture.source.or(texture.extensions.webp.as_ref().map(|it| it.source))
+        else {
+            context.note("a texture that is not PNG, JPEG or WebP was left out");
+            return Ok(None);
+        };
+        if let Some(image) = self.images.get(&index) {
             return Ok(image.clone());
         }
-        // The crate's mark for a texture whose only image belongs to an extension.
-        if index.value() == u32::MAX as usize {
-            context.note("a texture that is neither PNG nor JPEG was left out");
-            return Ok(None);
-        }
-        let json = document.get("image", index)?;
+        let json = get("image", &self.document.root.images, index)?;
         let name = format!("image {index}");
         let image = match (json.buffer_view, json.uri.as_deref().map(Resource::parse)) {
-            (Some(view), _) => self.textures.decode(document.view(view)?.0, name, context)?,
+            (Some(view), _) => self.textures.decode(self.document.view(view)?.0, name, context)?,
             (_, Some(Ok(Resource::Embedded(bytes)))) => {
                 self.textures.decode(&bytes, name, context)?
             }
@@ -116,44 +170,60 @@ impl Materials {
                 None
             }
         };
-        self.images.insert(index.value(), image.clone());
+        self.images.insert(index, image.clone());
         Ok(image)
     }
 }
 
-/// Older Sketchfab downloads have their colours only in the specular-glossiness extension.
-fn base_color(json: &json::Material) -> (Vec4, Option<&Info>) {
-    let metallic = &json.pbr_metallic_roughness;
-    match json.extensions.as_ref().and_then(|all| all.pbr_specular_glossiness.as_ref()) {
-        Some(glossy) => (glossy.diffuse_factor.0.into(), glossy.diffuse_texture.as_ref()),
-        None => (metallic.base_color_factor.0.into(), metallic.base_color_texture.as_ref()),
+/// The kinds of map are in the order of how much they show, so the last ones go.
+fn keep_within_limit(pbr: &mut Pbr, context: &mut Context) {
+    let mut images = HashSet::new();
+    pbr.maps.retain(|&kind, map| {
+        let key = (map.image.id(), map.sampler, kind.is_color());
+        if images.len() < Pbr::MAX_IMAGES {
+            images.insert(key);
+        }
+        if !images.contains(&key) {
+            let (name, most) =
+                (name_of(fields::theirs(&MAPS, kind).unwrap_or_default()), Pbr::MAX_IMAGES);
+            context.note(format!("{name} was left out: a material has at most {most} images"));
+        }
+        images.contains(&key)
+    });
+}
+
+fn name_of(pointer: &str) -> String {
+    quoted(pointer.rsplit('/').next().unwrap_or_default())
+}
+
+fn field<T: DeserializeOwned>(json: &Value, pointer: &str) -> Result<Option<T>> {
+    let value = json.pointer(pointer).map(T::deserialize).transpose();
+    value.map_err(|cause| malformed(format!("a material's {} is wrong: {cause}", name_of(pointer))))
+}
+
+fn read_numbers(json: &Value, pointer: &str, numbers: &mut [f32]) -> Result<()> {
+    let given = match numbers.len() {
+        1 => field::<f32>(json, pointer)?.map(|number| vec![number]),
+        _ => field::<Vec<f32>>(json, pointer)?,
+    };
+    let count = numbers.len();
+    match given {
+        Some(given) if given.len() != count => {
+            Err(malformed(format!("a material's {} needs {count} numbers", name_of(pointer))))
+        }
+        Some(given) => {
+            numbers.copy_from_slice(&given);
+            Ok(())
+        }
+        None => Ok(()),
     }
 }
 
-/// Which set of coordinates a texture uses, and how they are moved.
-fn uv_mapping(info: &Info) -> (u32, Affine2) {
-    let Some(moved) = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref())
-    else {
-        return (info.tex_coord, Affine2::IDENTITY);
-    };
-    let (scale, offset) = (Vec2::from(moved.scale.0), Vec2::from(moved.offset.0));
-    // The angle is counter-clockwise in the image, where `v` points down.
-    let transform = Affine2::from_scale_angle_translation(scale, -moved.rotation.0, offset);
-    (moved.tex_coord.unwrap_or(info.tex_coord), transform)
-}
-
-fn convert_sampler(json: &json::texture::Sampler) -> Sampler {
-    let wrap = |mode: Checked<WrappingMode>| match mode {
-        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    };
-    let mut sampler = TILED.with_wrap(wrap(json.wrap_s), wrap(json.wrap_t));
-    if json.mag_filter == Some(Valid(MagFilter::Nearest)) {
-        sampler.mag = Filter::Nearest;
-    }
-    if let Some(filters) = MIN_FILTERS.iter().find(|min| json.min_filter == Some(Valid(min.0))) {
-        (_, sampler.min, sampler.mipmap) = *filters;
-    }
+fn convert_sampler(json: &schema::Sampler) -> Sampler {
+    let wrap = |mode| ours(&WRAPS, mode).unwrap_or(Wrap::Repeat);
+    let mut sampler = Map::SAMPLER.with_wrap(wrap(json.wrap_s), wrap(json.wrap_t));
+    sampler.mag = ours(&MAG_FILTERS, json.mag_filter).unwrap_or(sampler.mag);
+    (sampler.min, sampler.mipmap) =
+        ours(&MIN_FILTERS, json.min_filter).unwrap_or((sampler.min, sampler.mipmap));
     sampler
 }

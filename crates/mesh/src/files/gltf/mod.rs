@@ -1,114 +1,143 @@
-//! A glTF scene becomes a lazy join of its nodes, each a transform of a mesh that is read once.
-//! The transform keeps a mirrored node facing outward.
+//! glTF. The default scene is read, with the meshes and materials that it uses.
 
 mod accessor;
+mod compression;
 mod document;
+mod fields;
 mod material;
+mod motion;
+mod nodes;
 mod primitive;
+mod schema;
+mod tangents;
 mod write;
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, DMat4, Mat4, Quat, Vec3, Vec4};
-use gltf::json::{self, Index};
+use glam::{BVec3, Vec3};
 
-use self::document::Document;
-use self::primitive::{Primitives, triangle_count};
+use self::accessor::Accessors;
+use self::document::{Document, get};
+use self::material::Materials;
+use self::nodes::Placed;
+use self::primitive::{PrimitiveReader, element_count};
 pub(super) use self::write::write;
-use super::assemble::check_triangles;
+use super::assemble::{check_triangles, check_vertices};
 use super::context::Context;
 use super::error::{Result, malformed};
-use crate::{Bounds, Mesh, join};
+use super::origin::origin_for;
+use crate::error::check_limit;
+use crate::{Model, ModelData, ModelMesh, VertexArray};
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
-    let document = Document::parse(bytes, context)?;
-    let instances = instances(&document)?;
-    let mut uses = BTreeMap::<_, u64>::new();
-    instances.iter().for_each(|&(mesh, _)| *uses.entry(mesh).or_default() += 1);
-
-    // A small file can repeat its data many times, so triangles are counted before any is read.
-    let mut triangles: u64 = 0;
-    for (&mesh, &uses) in &uses {
-        for primitive in &document.get("mesh", mesh)?.primitives {
-            let count = triangle_count(&document, primitive)?.saturating_mul(uses);
-            triangles = triangles.saturating_add(count);
-        }
-    }
-    check_triangles(triangles)?;
-
-    let (mut primitives, mut meshes) = (Primitives::new(&document), BTreeMap::new());
-    for &mesh in uses.keys() {
-        let parts = document.get("mesh", mesh)?.primitives.iter();
-        let parts: Result<Vec<Mesh>> = parts.map(|part| primitives.read(part, context)).collect();
-        let joined = join(parts?);
-        meshes.insert(mesh, (joined.bounds()?, joined));
-    }
-    let placed = instances.into_iter().map(|(index, matrix)| {
-        let (bounds, mesh) = &meshes[&index];
-        if bounds.is_some_and(|bounds| !stays_finite(bounds, matrix)) {
-            return Err(malformed(format!("a node moves mesh {index} out of the range of floats")));
-        }
-        Ok(mesh.transform(matrix))
-    });
-    Ok(join(placed.collect::<Result<Vec<_>>>()?))
-}
-
-fn stays_finite(Bounds { min, max }: Bounds, matrix: Mat4) -> bool {
-    (matrix.abs() * min.abs().max(max.abs()).extend(1.0)).is_finite()
-}
-
-/// Each use of a mesh in the scene, depth first, with its place in the world.
-fn instances(document: &Document) -> Result<Vec<(Index<json::Mesh>, Mat4)>> {
-    let root = &document.root;
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<ModelData> {
+    let mut document = Document::parse(bytes, context)?;
+    let root = &mut document.root;
     if root.nodes.is_empty() && root.scenes.is_empty() {
-        let all = (0..root.meshes.len() as u32).map(|mesh| (Index::new(mesh), Mat4::IDENTITY));
-        return Ok(all.collect());
+        let node = |mesh| schema::Node { mesh: Some(mesh), ..schema::Node::default() };
+        root.nodes = (0..root.meshes.len()).map(node).collect();
     }
-    let mut pending: Vec<_> =
-        top_nodes(document)?.into_iter().rev().map(|node| (node, DMat4::IDENTITY)).collect();
-    let mut visited = vec![false; root.nodes.len()];
-    let mut instances = Vec::new();
-    while let Some((index, parent)) = pending.pop() {
-        let node = document.get("node", index)?;
-        if std::mem::replace(&mut visited[index.value()], true) {
-            return Err(malformed(format!("node {index} has two parents, or is its own ancestor")));
-        }
-        let local = local_matrix(node);
-        let local =
-            local.ok_or_else(|| malformed(format!("the matrix of node {index} is not affine")))?;
-        let world = parent * local.as_dmat4();
-        if !world.as_mat4().is_finite() {
-            return Err(malformed(format!("the transform of node {index} is not finite")));
-        }
-        instances.extend(node.mesh.map(|mesh| (mesh, world.as_mat4())));
-        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, world)));
+    let (root, order) = (&document.root, nodes::in_order(&document.root)?);
+    check_size(&document, &order)?;
+
+    let (mut accessors, mut materials) = (Accessors::new(&document), Materials::new(&document));
+    let (mut data, mut places) = (ModelData::default(), vec![None; root.nodes.len()]);
+    for (place, placed) in order.iter().enumerate() {
+        places[placed.index] = Some(place);
+        data.nodes.push(nodes::read(placed, &mut accessors)?);
     }
-    Ok(instances)
+    for index in renumber(data.nodes.iter_mut().map(|node| &mut node.mesh)) {
+        let mut mesh = ModelMesh::new(&root.meshes[index].name, []);
+        for json in &root.meshes[index].primitives {
+            mesh.primitives.extend(PrimitiveReader::read(
+                json,
+                &mut accessors,
+                &mut materials,
+                context,
+            )?);
+        }
+        data.meshes.push(mesh);
+    }
+    data.materials = materials.all.into_iter().map(|(pbr, _)| pbr).collect();
+    for index in renumber(data.nodes.iter_mut().map(|node| &mut node.skin)) {
+        data.skins.push(motion::skin(get("skin", &root.skins, index)?, &places, &mut accessors)?);
+    }
+    for json in &root.animations {
+        data.clips.push(motion::clip(json, &places, &mut data.nodes, &mut accessors, context));
+    }
+    data.origin = find_origin(&data, root, &order)?;
+    Ok(data)
 }
 
-/// Those of the default scene, or else of the first; without scenes, every node without a parent.
-fn top_nodes(document: &Document) -> Result<Vec<Index<json::Node>>> {
-    let root = &document.root;
-    if !root.scenes.is_empty() {
-        return Ok(document.get("scene", root.scene.unwrap_or(Index::new(0)))?.nodes.clone());
-    }
-    let children = root.nodes.iter().flat_map(|node| node.children.iter().flatten());
-    let children: std::collections::HashSet<_> = children.collect();
-    let all = (0..root.nodes.len() as u32).map(Index::new);
-    Ok(all.filter(|node| !children.contains(node)).collect())
+/// Numbers the items that are used from 0, in the file's order, and returns their old numbers.
+fn renumber<'a>(uses: impl Iterator<Item = &'a mut Option<usize>>) -> Vec<usize> {
+    let mut uses: Vec<_> = uses.flatten().collect();
+    let mut used: Vec<usize> = uses.iter().map(|index| **index).collect();
+    used.sort_unstable();
+    used.dedup();
+    uses.iter_mut().for_each(|index| **index = used.partition_point(|it| it < index));
+    used
 }
 
-/// The node's own transform, unless it is not affine.
-fn local_matrix(node: &json::Node) -> Option<Mat4> {
-    if let Some(matrix) = node.matrix.as_ref().map(Mat4::from_cols_array) {
-        // An exporter that inverted a matrix leaves its last row a little off.
-        let is_affine = matrix.row(3).abs_diff_eq(Vec4::W, 1e-4);
-        return is_affine.then(|| Affine3A::from_mat4(matrix).into());
+/// A small file can repeat its data many times, so everything is counted before any is read.
+fn check_size(document: &Document, order: &[Placed]) -> Result<()> {
+    let (root, mut uses, mut instances) = (&document.root, BTreeMap::<usize, u64>::new(), 0u64);
+    for node in order.iter().filter(|it| it.is_shown).map(|it| &root.nodes[it.index]) {
+        let Some(mesh) = node.mesh else { continue };
+        let listed = nodes::instance_count(document, node)?;
+        instances = instances.saturating_add(listed.unwrap_or(0));
+        check_limit("instances", instances, Model::MAX_INSTANCES)?;
+        *uses.entry(mesh).or_default() += listed.unwrap_or(1).max(1);
     }
-    let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation.0).try_normalize());
-    Some(Mat4::from_scale_rotation_translation(
-        node.scale.map_or(Vec3::ONE, Vec3::from),
-        rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
-        node.translation.map_or(Vec3::ZERO, Vec3::from),
-    ))
+    let (mut elements, mut displacements, mut draws) = (0u64, 0u64, 0u64);
+    for (mesh, uses) in uses {
+        for primitive in &get("mesh", &root.meshes, mesh)?.primitives {
+            let (count, targets) =
+                (element_count(document, primitive)?, primitive.targets.len() as u64);
+            check_limit("morph targets", targets, VertexArray::MAX_MORPH_TARGETS as u64)?;
+            let positions =
+                primitive.attributes.get("POSITION").and_then(|&it| root.accessors.get(it));
+            let vertices = positions.map_or(0, |it| it.count).min(count.saturating_mul(3));
+            elements = elements.saturating_add(count.saturating_mul(uses));
+            displacements = displacements.saturating_add(vertices.saturating_mul(targets));
+            draws = draws.saturating_add(uses);
+        }
+    }
+    check_triangles(elements)?;
+    check_limit("instances", draws, Model::MAX_INSTANCES)?;
+    check_vertices(displacements)
+}
+
+/// Also checks that everything lands within the range of floats.
+fn find_origin(data: &ModelData, root: &schema::Root, order: &[Placed]) -> Result<glam::DVec3> {
+    let pose = Model::new(data.clone())?.pose();
+    if let Some(node) = (0..order.len()).find(|&node| !pose.matrix(node).is_finite()) {
+        return Err(malformed(format!(
+            "the transform of node {} is not finite",
+            order[node].index
+        )));
+    }
+    let (mut min, mut max) = (glam::DVec3::INFINITY, glam::DVec3::NEG_INFINITY);
+    for (node, primitive) in data.shown() {
+        let Some(bounds) = primitive.geometry.bake()?.deformed_bounds(pose.deformation(node))
+        else {
+            continue;
+        };
+        let corners: [Vec3; 8] = std::array::from_fn(|at| {
+            Vec3::select(BVec3::new(at & 1 != 0, at & 2 != 0, at & 4 != 0), bounds.max, bounds.min)
+        });
+        for matrix in pose.exact_placements(node, primitive) {
+            let reach = (matrix.matrix3.abs() * bounds.min.abs().max(bounds.max.abs()).as_dvec3())
+                + matrix.translation.abs();
+            if !reach.as_vec3().is_finite() {
+                let mesh = root.nodes[order[node].index].mesh.unwrap_or_default();
+                return Err(malformed(format!(
+                    "a node moves mesh {mesh} out of the range of floats"
+                )));
+            }
+            for corner in corners.map(|corner| matrix.transform_point3(corner.into())) {
+                (min, max) = (min.min(corner), max.max(corner));
+            }
+        }
+    }
+    Ok(origin_for([min, max]))
 }

@@ -1,14 +1,11 @@
 //! An MTL material becomes a colour and a surface. Nothing that is wrong with it stops the load.
-//!
-//! The few statements that matter are read here, because `tobj` panics on a grey `Kd 0.5`, gives up
-//! on a whole library for one odd line, and takes a texture's options for part of its name.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
 
-use super::feed::Outline;
+use super::parse::Contents;
 use super::statements::{Statements, without_comment};
 use crate::files::assemble::color_range;
 use crate::files::context::Context;
@@ -40,6 +37,8 @@ struct Definition {
     transparency: Option<f32>,
     color_map: Option<Map>,
     alpha_map: Option<Map>,
+    /// The statements that would change its look, and are not read.
+    left_out: Vec<String>,
 }
 
 struct Map {
@@ -49,16 +48,16 @@ struct Map {
     clamp: bool,
 }
 
-/// The materials that `outline` uses, by their numbers, and the images that they refer to.
+/// The materials that `contents` uses, by their numbers, and the images that they refer to.
 pub(super) fn load(
-    outline: &Outline,
+    contents: &Contents,
     context: &mut Context,
 ) -> Result<(Vec<Material>, Vec<Image>)> {
     let mut definitions = HashMap::new();
     let mut seen = HashSet::new();
     // Without all the libraries, an unknown material is no news.
-    let mut has_every_library = !outline.libraries.is_empty();
-    for name in outline.libraries.iter().flat_map(|arguments| library_names(arguments)) {
+    let mut has_every_library = !contents.libraries.is_empty();
+    for name in contents.libraries.iter().flat_map(|arguments| library_names(arguments)) {
         let path = context.find_optional(&name, None);
         if !seen.insert(path.clone()) {
             continue;
@@ -72,7 +71,7 @@ pub(super) fn load(
         }
     }
 
-    let mut used: Vec<_> = outline.materials.iter().collect();
+    let mut used: Vec<_> = contents.materials.iter().collect();
     used.sort_by_key(|&(_, number)| number);
     let mut images = Images::default();
     let mut materials = Vec::new();
@@ -98,8 +97,9 @@ fn library_names(arguments: &str) -> Vec<String> {
     names.take_while(|name| !name.is_empty() && !name.starts_with('#')).collect()
 }
 
-/// The statements that name an image and do not begin with `map_`.
-const OTHER_MAPS: [&str; 5] = ["bump", "decal", "disp", "norm", "refl"];
+fn names_image(keyword: &str) -> bool {
+    keyword.starts_with("map_") || ["bump", "decal", "disp", "norm", "refl"].contains(&keyword)
+}
 
 fn read_library(
     text: &str,
@@ -110,8 +110,7 @@ fn read_library(
     let mut found: Vec<(String, Definition)> = Vec::new();
     for statement in Statements::new(text) {
         let (keyword, rest) = statement.split();
-        let names_image = keyword.starts_with("map_") || OTHER_MAPS.contains(&&*keyword);
-        if let Some(map) = names_image.then(|| Map::parse(rest)).flatten() {
+        if let Some(map) = names_image(&keyword).then(|| Map::parse(rest)).flatten() {
             context.mention(&map.file, Some(path));
         }
         if keyword == "newmtl" {
@@ -147,12 +146,21 @@ impl Definition {
             "tr" => self.transparency = numbers()?.first().copied(),
             "map_kd" => self.color_map = Map::parse(rest),
             "map_d" => self.alpha_map = Map::parse(rest),
+            "ke" if numbers().is_ok_and(|it| it.iter().any(|&it| it > 0.0)) => {
+                self.left_out.push(keyword.into())
+            }
+            // Exporters repeat the colour map as the ambient one.
+            "map_ka" => {}
+            _ if names_image(keyword) => self.left_out.push(keyword.into()),
             _ => {}
         }
         Ok(())
     }
 
     fn resolve(&self, images: &mut Images, context: &mut Context) -> Result<Material> {
+        for keyword in &self.left_out {
+            context.note(format!("the materials' {} was left out", quoted(keyword)));
+        }
         let mut load = |map: &Option<Map>| match map {
             Some(map) => images.textures.load(&map.file, Some(&self.library), context),
             None => Ok(None),
@@ -172,6 +180,7 @@ impl Definition {
             alpha_mode: if blends { AlphaMode::Blend } else { AlphaMode::Opaque },
             // The format has no word for sides, and its users expect to see both.
             double_sided: true,
+            hides_back: false,
         };
         Ok(Material {
             color,

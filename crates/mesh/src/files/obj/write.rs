@@ -1,4 +1,4 @@
-//! Writing OBJ, which `tobj` does not do. Numbers print in the shortest form that reads back exactly.
+//! Writing OBJ. Numbers print in the shortest form that reads back exactly.
 
 use std::collections::HashMap;
 use std::fmt::Write as _;
@@ -19,7 +19,12 @@ pub(in crate::files) fn write(export: &Export, out: &mut dyn Write) -> Result<()
         writeln!(out, "mtllib {library}")?;
     }
     for (vertex, p) in data.positions.iter().enumerate() {
-        write!(out, "v {} {} {}", p.x, p.y, p.z)?;
+        if export.origin == glam::DVec3::ZERO {
+            write!(out, "v {} {} {}", p.x, p.y, p.z)?;
+        } else {
+            let far = export.origin + p.as_dvec3();
+            write!(out, "v {} {} {}", far.x, far.y, far.z)?;
+        }
         if let Some(rgb) = data.colors.get(vertex).map(|color| color.to_vec4()) {
             write!(out, " {:.4} {:.4} {:.4}", rgb.x, rgb.y, rgb.z)?;
         }

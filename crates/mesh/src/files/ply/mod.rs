@@ -4,18 +4,21 @@
 mod table;
 mod write;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use ply_rs_bw::ply::{ElementDef, Encoding, PropertyType, ScalarType};
 
 use self::table::{Body, Row, index};
 pub(super) use self::write::write;
-use super::assemble::{SHORT_FACES, check_vertices, color_range, end_face, flip_v, into_mesh};
+use super::assemble::{
+    SHORT_FACES, check_vertices, color_range, end_face, flip_v, into_mesh, loose_elements,
+};
 use super::context::Context;
 use super::error::{Result, malformed};
+use super::origin::recentred;
 use super::text::{self, Lines};
 use super::textures::{TILED, Textures};
 use crate::data::block::Block;
-use crate::{AlphaMode, Color, Mesh, Surface};
+use crate::{AlphaMode, Color, Elements, ModelData, Primitive, Surface};
 
 const NORMALS: [[&str; 3]; 2] = [["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]];
 const UVS: [[&str; 2]; 4] =
@@ -24,7 +27,7 @@ const COLORS: [[&str; 3]; 3] =
     [["red", "green", "blue"], ["r", "g", "b"], ["diffuse_red", "diffuse_green", "diffuse_blue"]];
 const ALPHAS: [[&str; 1]; 3] = [["alpha"], ["a"], ["diffuse_alpha"]];
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<ModelData> {
     // A binary body may follow a UTF-8 mark, but a file with a UTF-16 mark is all text.
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let marked = encoding_rs::Encoding::for_bom(bytes).map(|_| text::decode(bytes));
@@ -48,6 +51,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
             "vertex" => tables.read_vertices(element, &mut body)?,
             "face" => tables.read_faces(element, &mut body)?,
             "tristrips" => tables.read_strips(element, &mut body)?,
+            "edge" => tables.read_edges(element, &mut body)?,
             _ => body.read(element, |_| Ok(()))?,
         }
     }
@@ -57,7 +61,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
     if tables.has_short_faces {
         context.note(SHORT_FACES);
     }
-    tables.into_mesh(&texture_files, context)
+    tables.into_model(&texture_files, context)
 }
 
 /// A column with one number in each row.
@@ -128,6 +132,9 @@ struct Tables {
     block: Block,
     /// As declared; reading fails unless there are as many.
     vertex_count: usize,
+    positions: Vec<DVec3>,
+    /// The two vertices of each edge.
+    lines: Vec<u32>,
     vertex_colors: Vec<Vec4>,
     face_colors: Vec<Vec4>,
     /// MeshLab writes -1 for a face without a texture.
@@ -146,7 +153,7 @@ impl Tables {
         let data = &mut self.block.vertices;
         body.read(element, |row| {
             let vector = |columns: [Column; 3]| Vec3::from(columns.map(|column| column.value(row)));
-            data.positions.push(vector(position));
+            self.positions.push(position.map(|column| row.values(column.index)[0]).into());
             data.normals.extend(normal.map(vector));
             data.uvs.extend(uv.map(|uv| flip_v(uv.map(|column| column.fraction(row)).into())));
             self.vertex_colors.extend(color(row));
@@ -177,6 +184,25 @@ impl Tables {
         })
     }
 
+    fn read_edges(&mut self, element: &ElementDef, body: &mut Body) -> Result<()> {
+        let ends = Column::find(element, &[["vertex1", "vertex2"]]);
+        body.read(element, |row| {
+            for end in ends.into_iter().flatten() {
+                self.lines.push(self.vertex("an edge", row.values(end.index)[0])?);
+            }
+            Ok(())
+        })
+    }
+
+    fn vertex(&self, user: &str, number: f64) -> Result<u32> {
+        let (vertex, count) = (index(number)?, self.vertex_count);
+        if vertex as usize >= count {
+            let problem = format!("{user} uses vertex {vertex}, but there are only {count}");
+            return Err(malformed(problem + ", counted from 0"));
+        }
+        Ok(vertex)
+    }
+
     /// Triangle strips separated by -1, as in the larger Stanford scans.
     fn read_strips(&mut self, element: &ElementDef, body: &mut Body) -> Result<()> {
         let corners = corner_list(element)?;
@@ -195,19 +221,25 @@ impl Tables {
     fn push_face(&mut self, corners: &[f64]) -> Result<()> {
         end_face(&mut self.block.ends, corners.len())?;
         for &corner in corners {
-            let (vertex, count) = (index(corner)?, self.vertex_count);
-            if vertex as usize >= count {
-                let problem = format!("a face uses vertex {vertex}, but there are only {count}");
-                return Err(malformed(problem + ", counted from 0"));
-            }
-            self.block.vertices.indices.push(vertex);
+            self.block.vertices.indices.push(self.vertex("a face", corner)?);
         }
         Ok(())
     }
 
-    fn into_mesh(self, texture_files: &[String], context: &mut Context) -> Result<Mesh> {
+    fn into_model(self, texture_files: &[String], context: &mut Context) -> Result<ModelData> {
         let mut block = self.block;
+        let origin;
+        (origin, block.vertices.positions) = recentred(&{ self.positions });
         block.vertices.colors = quantize(self.vertex_colors);
+        let is_cloud = block.len() == 0 && self.lines.is_empty() && !self.has_short_faces;
+        let loose = match is_cloud {
+            true => loose_elements(
+                &block.vertices,
+                &Vec::from_iter(0..self.vertex_count as u32),
+                Elements::Points,
+            )?,
+            false => loose_elements(&block.vertices, &self.lines, Elements::Lines)?,
+        };
         // Strips beside faces have none of the faces' columns, which are then of no use.
         if block.vertices.colors.is_empty() && self.face_colors.len() == block.len() {
             let colors = quantize(self.face_colors);
@@ -220,7 +252,8 @@ impl Tables {
 
         let blends = block.vertices.colors.iter().any(|color| color.a < 255);
         let alpha_mode = if blends { AlphaMode::Blend } else { AlphaMode::Opaque };
-        let plain = Surface { sampler: TILED, alpha_mode, double_sided: true, texture: None };
+        let plain =
+            Surface { sampler: TILED, alpha_mode, double_sided: true, ..Surface::default() };
         let (mut textures, mut images, mut surfaces) = (Textures::default(), vec![], vec![]);
         for name in texture_files {
             let image = textures.load(name, None, context)?;
@@ -233,6 +266,7 @@ impl Tables {
             let textured = texture.and_then(|number| *surfaces.get(number as usize)?);
             block.change_surface(face, textured.or(blends.then_some(plain)));
         }
-        into_mesh(block, images)
+        let faces = Primitive::new(into_mesh(block, images)?, None);
+        Ok(ModelData::of_primitives([faces].into_iter().chain(loose).collect(), origin))
     }
 }

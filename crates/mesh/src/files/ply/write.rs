@@ -19,9 +19,16 @@ pub(in crate::files) fn write(export: &Export, mut out: &mut dyn Write) -> Resul
         let normal = data.normals.get(vertex).into_iter().flat_map(|normal| normal.to_array());
         let uv = data.uvs.get(vertex).into_iter().flat_map(|&uv| flip_v(uv).to_array());
         row.clear();
-        row.extend(
-            position.to_array().into_iter().chain(normal).chain(uv).flat_map(f32::to_le_bytes),
-        );
+        match is_far(export) {
+            true => row.extend(
+                (export.origin + position.as_dvec3())
+                    .to_array()
+                    .map(f64::to_le_bytes)
+                    .as_flattened(),
+            ),
+            false => row.extend(position.to_array().map(f32::to_le_bytes).as_flattened()),
+        }
+        row.extend(normal.chain(uv).flat_map(f32::to_le_bytes));
         row.extend(data.colors.get(vertex).into_iter().flat_map(|color| color.to_array()));
         out.write_all(&row)?;
     }
@@ -32,12 +39,17 @@ pub(in crate::files) fn write(export: &Export, mut out: &mut dyn Write) -> Resul
     Ok(())
 }
 
+/// Whether the positions need 64 bits.
+fn is_far(export: &Export) -> bool {
+    export.origin != glam::DVec3::ZERO
+}
+
 fn header(export: &Export) -> Header {
     let has = export.baked.channels();
     let mut vertex = ElementDef::new("vertex".into());
     vertex.count = export.baked.vertex_count();
     for (present, scalar, names) in [
-        (true, ScalarType::Float, "x y z"),
+        (true, if is_far(export) { ScalarType::Double } else { ScalarType::Float }, "x y z"),
         (has.normal, ScalarType::Float, "nx ny nz"),
         (has.uv, ScalarType::Float, "s t"),
         (has.color, ScalarType::UChar, "red green blue alpha"),

@@ -1,7 +1,8 @@
 //! A half-line, and where it meets the two shapes that picking starts with.
 
-use daybook_mesh::Bounds;
 use glam::Vec3;
+
+use crate::Bounds;
 
 /// The points that lie under one point of the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,14 +1,17 @@
 //! A frame node has state and one parent, but a scene's node may be used twice, and is built on
 //! any thread. So a scene builds blueprints, and each use makes its own node from one.
 
+mod export;
+
 use std::collections::HashSet;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use daybook::frame::{Node, group, render};
-use daybook::glam::Vec2;
-use daybook::mesh::{MeshError, join};
-use daybook::{Mesh, VertexArray};
+use daybook::glam::{Mat4, Vec2};
+use daybook::mesh::{MeshError, Model, ModelData, Pbr, join};
+use daybook::stage::Actor;
+use daybook::{Color, Mesh, VertexArray};
 
 use crate::cameras::Cameras;
 
@@ -39,14 +42,30 @@ type Make = dyn Fn(Vec<Node>, &mut Cameras) -> Result<Node, MeshError> + Send + 
 pub(crate) struct Plan {
     children: Vec<Blueprint>,
     make: Box<Make>,
-    /// From the meshes that the children show at time zero, the one that this shows.
-    flatten: Box<dyn Fn(Vec<Mesh>) -> Mesh + Send + Sync>,
+    role: Role,
     flattened: OnceLock<Mesh>,
-    drawn: Option<Drawn>,
     /// Whether it draws a mesh without saying how that is to be seen.
     needs_camera: bool,
     /// The size of a drawing that has one of its own.
     size: Option<Vec2>,
+}
+
+/// What a node shows at time zero, as data that a mesh or a model can be made from.
+pub(crate) enum Role {
+    /// All its children.
+    Group,
+    /// One of its children, or a picture over the first.
+    First,
+    /// Nothing, since it draws into a target.
+    Offscreen,
+    /// A mesh, with the name of the node that draws it.
+    Mesh(Drawn, String),
+    Model(Drawn, String),
+    Placed(Mat4),
+    Tinted(Color),
+    Copies(Arc<[(Mat4, Color)]>),
+    /// Its child, in a material that may be physical.
+    Bound(Option<Box<Pbr>>),
 }
 
 /// A mesh that is baked once, when it is first needed, for all the nodes that draw it.
@@ -54,6 +73,27 @@ pub(crate) struct Plan {
 pub(crate) struct Drawn {
     pub(crate) mesh: Mesh,
     pub(crate) baked: Arc<OnceLock<Result<VertexArray, MeshError>>>,
+    /// The model, if the mesh is that of a file.
+    pub(crate) model: Option<Model>,
+    actor: Arc<OnceLock<Result<Actor, MeshError>>>,
+}
+
+impl Drawn {
+    pub(crate) fn of_mesh(mesh: Mesh) -> Self {
+        Self { mesh, ..Self::default() }
+    }
+
+    pub(crate) fn of_model(model: Model) -> Self {
+        Self { mesh: model.mesh(), model: Some(model), ..Self::default() }
+    }
+
+    pub(crate) fn to_model(&self) -> Result<Model, MeshError> {
+        self.model.clone().map_or_else(|| Model::new(ModelData::of_mesh(self.mesh.clone())), Ok)
+    }
+
+    pub(crate) fn actor(&self) -> Result<Actor, MeshError> {
+        self.actor.get_or_init(|| Actor::new(&self.to_model()?)).clone()
+    }
 }
 
 impl Blueprint {
@@ -75,24 +115,71 @@ impl Blueprint {
         Plan::of(children, group).into()
     }
 
-    pub(crate) fn render(drawn: Drawn) -> Self {
-        let (mesh, shared) = (drawn.mesh.clone(), drawn.clone());
+    pub(crate) fn render(drawn: Drawn, name: &str) -> Self {
+        let shared = drawn.clone();
         let make = move |_, _: &mut Cameras| {
             shared.baked.get_or_init(|| shared.mesh.bake()).clone().map(render)
         };
-        let plan = Plan::fallible(Vec::new(), make).flattening(move |_| mesh.clone());
-        Plan { drawn: Some(drawn), needs_camera: true, ..plan }.into()
+        Plan::fallible(Vec::new(), make)
+            .in_role(Role::Mesh(drawn, name.into()))
+            .needing_camera(true)
+            .into()
+    }
+
+    /// A model in its own materials, in the node that `act` makes of it.
+    pub(crate) fn actor(
+        drawn: Drawn,
+        name: &str,
+        act: impl Fn(&Actor) -> Node + Send + Sync + 'static,
+    ) -> Self {
+        let shared = drawn.clone();
+        let make = move |_, _: &mut Cameras| shared.actor().map(|actor| act(&actor));
+        Plan::fallible(Vec::new(), make)
+            .in_role(Role::Model(drawn, name.into()))
+            .needing_camera(true)
+            .into()
     }
 
     pub(crate) fn instantiate(&self, cameras: &mut Cameras) -> Result<Node, MeshError> {
-        let children = self.0.children.iter().map(|child| child.instantiate(cameras));
-        (self.0.make)(children.collect::<Result<_, _>>()?, cameras)
+        // The user's own view is one of the screen.
+        let is_offscreen = matches!(self.0.role, Role::Offscreen);
+        let view = cameras.view.take_if(|_| is_offscreen);
+        let children: Result<_, _> =
+            self.0.children.iter().map(|child| child.instantiate(cameras)).collect();
+        cameras.view = cameras.view.or(view);
+        (self.0.make)(children?, cameras)
     }
 
     /// The meshes that this draws at time zero, each in its place.
     pub(crate) fn mesh(&self) -> Mesh {
-        let flatten = || (self.0.flatten)(self.0.children.iter().map(Self::mesh).collect());
+        let all = || join(self.shown().iter().map(Self::mesh));
+        let flatten =
+            || match &self.0.role {
+                Role::Group | Role::First | Role::Offscreen | Role::Bound(_) => all(),
+                Role::Mesh(drawn, _) => drawn.mesh.clone(),
+                Role::Model(drawn, _) => {
+                    drawn.model.as_ref().map_or(drawn.mesh.clone(), Model::local_mesh)
+                }
+                Role::Placed(matrix) => all().transform(*matrix),
+                Role::Tinted(tint) => tinted(all(), *tint),
+                Role::Copies(copies) => {
+                    let (mesh, runs) = (all(), copies.chunk_by(|a, b| a.1 == b.1));
+                    join(runs.map(|alike| {
+                        tinted(mesh.repeat(alike.iter().map(|copy| copy.0)), alike[0].1)
+                    }))
+                }
+            };
         self.0.flattened.get_or_init(flatten).clone()
+    }
+
+    /// The children that it shows at time zero.
+    fn shown(&self) -> &[Self] {
+        let children = &self.0.children;
+        match self.0.role {
+            Role::First => &children[..children.len().min(1)],
+            Role::Offscreen => &[],
+            _ => children,
+        }
     }
 
     pub(crate) fn needs_camera(&self) -> bool {
@@ -110,7 +197,9 @@ impl Blueprint {
         visit: &mut impl FnMut(&'a Drawn),
     ) {
         if seen.insert(Arc::as_ptr(&self.0)) {
-            self.0.drawn.iter().for_each(&mut *visit);
+            if let Role::Mesh(drawn, _) = &self.0.role {
+                visit(drawn);
+            }
             self.0.children.iter().for_each(|child| child.each_drawn(seen, visit));
         }
     }
@@ -133,23 +222,14 @@ impl Plan {
             needs_camera: children.iter().any(Blueprint::needs_camera),
             children,
             make: Box::new(make),
-            flatten: Box::new(join),
+            role: Role::Group,
             flattened: OnceLock::new(),
-            drawn: None,
             size: None,
         }
     }
 
-    pub(crate) fn flattening(
-        self,
-        flatten: impl Fn(Vec<Mesh>) -> Mesh + Send + Sync + 'static,
-    ) -> Self {
-        Self { flatten: Box::new(flatten), ..self }
-    }
-
-    /// For a node that shows one of its children, or a picture over the first.
-    pub(crate) fn showing_first(self) -> Self {
-        self.flattening(|meshes| meshes.into_iter().next().unwrap_or_default())
+    pub(crate) fn in_role(self, role: Role) -> Self {
+        Self { role, ..self }
     }
 
     pub(crate) fn needing_camera(self, needs_camera: bool) -> Self {
@@ -159,6 +239,10 @@ impl Plan {
     pub(crate) fn of_size(self, size: Vec2) -> Self {
         Self { size: Some(size), ..self }
     }
+}
+
+fn tinted(mesh: Mesh, tint: Color) -> Mesh {
+    if tint == Color::WHITE { mesh } else { mesh.map_colors(move |color| color * tint) }
 }
 
 impl From<Plan> for Blueprint {
