@@ -58,7 +58,8 @@ pub use {
     feature = "svg",
     feature = "wgpu-31",
     feature = "glow-0-18",
-    feature = "gltf"
+    feature = "gltf",
+    feature = "hdr"
 ))]
 mod manual {
     macro_rules! pages {
@@ -72,6 +73,7 @@ mod manual {
         materials: "../docs/materials.md",
         meshes: "../docs/meshes.md",
         model_files: "../docs/model-files.md",
+        three_d: "../docs/3d.md",
         embedding: "../docs/embedding.md",
         embedding_wgpu: "../docs/embedding-wgpu.md",
         frame_loop: "../docs/frame-loop.md",

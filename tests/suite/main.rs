@@ -5,6 +5,7 @@
 mod conformance;
 mod nodes;
 mod paint;
+mod stage;
 mod stress;
 mod support;
 mod wgpu_host;

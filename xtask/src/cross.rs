@@ -8,7 +8,7 @@ use crate::{Result, install};
 /// A release for which conda-forge has all three standard libraries.
 const CONDA_RUST: &str = "1.96";
 const DESKTOP: &str = "--workspace --all-targets --all-features";
-const WEB: &str = "--package daybook-base --package daybook-mesh --package daybook-journal --package daybook-paint \
+const WEB: &str = "--package daybook-base --package daybook-mesh --package daybook-journal --package daybook-paint --package daybook-stage \
                    --package daybook-backend-gl --package daybook-backend-wgpu --all-features";
 const TARGETS: [(&str, &str); 3] = [
     ("x86_64-pc-windows-msvc", DESKTOP),

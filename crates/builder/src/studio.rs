@@ -7,7 +7,7 @@ use daybook::frame::{Key, Node, Response, actor_with, group, on_event};
 use daybook::glam::Vec3;
 use daybook::mesh::{MeshError, Model};
 use daybook::stage::{Actor, Player};
-use daybook::{Bounds, Color, Cull, Environment, Light, Lighting, Lights, Material};
+use daybook::{Bounds, Color, Environment, Light, Lighting, Lights, Material};
 
 use crate::blueprint::Drawn;
 use crate::cameras::CameraSettings;
@@ -45,10 +45,10 @@ impl Studio {
         // The built-in environment lights from every side, so the sun only has to give shape and shade.
         let has_lamps = model.nodes.iter().any(|node| node.light.is_some());
         let sun =
-            Light::directional(Vec3::new(0.45, -0.75, -0.55), Color::WHITE).with_intensity(2.4);
-        let has_sun = self.options.has_shadows && !has_lamps && self.environment.is_none();
+            Light::directional(Vec3::new(0.45, -0.75, -0.55), Color::WHITE).with_intensity(1.7);
+        let has_sun = !has_lamps && self.environment.is_none();
         let lights = if has_sun { Lights::NONE.with_light(sun) } else { Lights::NONE };
-        let built_in = || Environment::studio().with_intensity(if has_sun { 0.55 } else { 1.0 });
+        let built_in = || Environment::studio().with_intensity(if has_sun { 0.65 } else { 1.0 });
         let environment = self.environment.clone().unwrap_or_else(built_in);
 
         let drawn = drawn.clone();
@@ -171,7 +171,6 @@ fn all_round_lights() -> Lights {
 
 /// As open and inside-out meshes need.
 fn two_sided(contents: &Blueprint) -> Blueprint {
-    let material =
-        Material::lit().with_lighting(Lighting::glossy(0.08, 24.0)).with_cull(Cull::None);
+    let material = Material::lit().with_lighting(Lighting::glossy(0.08, 24.0)).two_sided();
     contents.wrap(move |node| node.material(material.clone()))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use daybook_base::Id;
+use daybook_base::{Color, Id};
 use daybook_journal::{Instances, Light, Lights};
 use daybook_mesh::{
     AlphaMode, Bounds, Deformation, Elements, MeshError, Model, Pbr, Pose, Primitive,
@@ -122,9 +122,7 @@ impl Actor {
 
 /// For the formats that have no materials. Their meshes are often open, or inside out.
 fn plain_finish() -> Pbr {
-    let mut pbr = Pbr::default().with_roughness(0.6).with_double_sided(true);
-    pbr.base_color = glam::Vec3::splat(0.8).extend(1.0);
-    pbr
+    Pbr::new(Color::hex(0xe4e4e4)).with_roughness(0.6).with_double_sided(true)
 }
 
 impl Piece {

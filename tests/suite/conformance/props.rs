@@ -169,3 +169,8 @@ impl Rig {
         Form::ALL.into_iter().flat_map(render).collect()
     }
 }
+
+/// The stored value of this much linear light.
+pub(super) fn grey(light: f32) -> u32 {
+    stored(Color::from_linear(Vec3::splat(light).extend(1.0)))
+}

@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod figure;
+mod forest;
 mod memory;
 mod scene;
 mod sphere;
@@ -13,6 +14,7 @@ mod worker;
 mod workload;
 
 pub use figure::{FONT_PX, Figure, Form, Lift, Mark, Outline, Step};
+pub use forest::{Forest, Species};
 pub use glam;
 pub use scene::{
     Blend, CHUNK_TILES, Chunk, Content, Cut, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene,

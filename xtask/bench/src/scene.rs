@@ -8,7 +8,7 @@ pub(crate) use generate::grid;
 use glam::{Mat4, UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Figure;
+use crate::{Figure, Forest};
 
 /// The side of a texture that is no sprite sheet.
 pub const TEXTURE_PX: u32 = 32;
@@ -72,6 +72,10 @@ pub enum Content {
         /// The tiles.
         tiles: Vec<Tile>,
     },
+    /// Instances of lit meshes.
+    Forest(Forest),
+    /// Skinned figures, each with its place and its time in seconds.
+    Crowd(Vec<(Vec3, f32)>),
     /// Depth-tested meshes, with neither face culled.
     Meshes {
         /// From view space to clip space, with depth from 0 to 1.
@@ -101,6 +105,8 @@ impl Scene {
             Content::Quads(quads) => quads.len(),
             Content::Tiles { tiles, .. } => tiles.len(),
             Content::Meshes { draws, .. } => draws.len(),
+            Content::Forest(forest) => forest.0.iter().map(|species| species.places.len()).sum(),
+            Content::Crowd(figures) => figures.len(),
         }
     }
 }

@@ -63,6 +63,10 @@ pub enum Workload {
     Tiles,
     /// A tile map of 1,000 recordings, each of 16x16 tiles from one sheet.
     Chunks,
+    /// 50,000 instances of 3 lit meshes, a third in view, with one light that casts shadows.
+    Forest,
+    /// 500 skinned figures of 24 joints, each at its own time.
+    Crowd,
     /// A 1000x1000 sphere under 8 transforms, baked with normals and texture coordinates.
     Bake,
     /// A million faces under varied nodes and a user's wrapper, baked.

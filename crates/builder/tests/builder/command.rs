@@ -15,8 +15,14 @@ const SLIDE: &str = "square = { kind = 'rectangle', rect = [0, 0, 10, 10] }
     moved = { kind = 'place', node = 'square', movement = 'slide' }
     window = { kind = 'window', node = 'moved', size = [40, 10], background = '#000' }";
 
+/// The figures, without the lists of a model's parts.
 fn info(folder: &Folder, file: &str) -> Value {
-    serde_json::from_str(&folder.run(&format!("info {file} --json"))).unwrap()
+    let mut all: Value =
+        serde_json::from_str(&folder.run(&format!("info {file} --json"))).unwrap();
+    all.as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["nodes", "materials", "clips"].contains(&&**key));
+    all
 }
 
 #[test]

@@ -115,6 +115,7 @@ impl Author<'_> {
             let value = match (param.name(), kind.name()) {
                 ("file", "model") => "'wedge.obj'".to_owned(),
                 ("file", "image") => "'dots.png'".to_owned(),
+                ("file", "environment") => continue,
                 ("file", _) => "'fade.wgsl'".to_owned(),
                 // The default size of a texture is slow without optimisation.
                 (name, _) if param.is_required() || name == "size" || self.random.below(3) == 0 => {

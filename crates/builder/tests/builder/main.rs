@@ -5,6 +5,7 @@ mod extending;
 mod fuzz;
 mod limits;
 mod mistakes;
+mod models;
 mod pictures;
 mod reading;
 mod reloading;

@@ -66,14 +66,14 @@ fn translucent_meshes_go_last_and_farthest_first_from_either_side() {
 }
 
 #[test]
-fn a_thousand_tinted_instances_are_one_draw_call() {
+fn a_thousand_tinted_instances_are_one_entry_and_one_draw_call() {
     let instance = |index| {
         let share = index as f32 / 1000.0;
         (Mat4::from_rotation_y(share), Color::hsv(share, 1.0, 1.0))
     };
     let scene = render(cube()).instances((0..1000).map(instance)).camera(Camera::default());
     let stats = step(&mut start(scene), 1);
-    assert_eq!((stats.entries, stats.draw_calls), (1000, 1));
+    assert_eq!((stats.entries, stats.draw_calls), (1, 1));
 }
 
 #[test]

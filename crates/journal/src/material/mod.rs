@@ -88,7 +88,12 @@ impl Material {
             Surface::default().with_alpha_mode(pbr.alpha_mode).with_double_sided(pbr.double_sided);
         let physical = Some(Arc::new(Physical::new(pbr)));
         self.edited(|parts| {
-            parts.style = Style { physical, lighting: None, ..parts.style.for_surface(surface) };
+            parts.style = Style {
+                physical,
+                lighting: None,
+                backs_yield: true,
+                ..parts.style.for_surface(surface)
+            };
             parts.pbr = Some(Arc::new(pbr.clone()));
         })
     }
@@ -135,6 +140,13 @@ impl Material {
     #[must_use]
     pub fn with_cull(&self, cull: Cull) -> Self {
         self.edited(|parts| parts.style.cull = cull)
+    }
+
+    /// Draws both sides. Unlike with [`Cull::None`] alone, of two lit faces that are stored back to back
+    /// the one that is turned to the eye shows.
+    #[must_use]
+    pub fn two_sided(&self) -> Self {
+        self.edited(|parts| (parts.style.cull, parts.style.backs_yield) = (Cull::None, true))
     }
 
     /// Sets the winding of front faces.

@@ -17,6 +17,8 @@ pub(crate) struct Style {
     pub(crate) color_mask: ColorMask,
     pub(crate) depth: Depth,
     pub(crate) cull: Cull,
+    /// Whether the back of a face gives way to a front in the same place.
+    pub(crate) backs_yield: bool,
     pub(crate) front_face: Winding,
     pub(crate) polygon_mode: PolygonMode,
     /// The reference, out of 255, is kept as bits, so that styles can be hashed.

@@ -148,9 +148,7 @@ impl Program {
             fog: style.fog.map(|fog| fog.curve),
             is_lit: style.lighting.is_some(),
             is_caster: style.is_caster,
-            backs_yield: (style.physical.is_some() || style.is_lit())
-                && style.cull == Cull::None
-                && !style.is_caster,
+            backs_yield: style.backs_yield && style.cull == Cull::None && !style.is_caster,
             is_tinted,
             effect: match state.primitive {
                 Primitive::Effect(processing) => Some((processing.formula, processing.converts)),

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::{Folder, assert_refused, each, positions, read, strip, warnings};
 
-const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
+pub(crate) const SQUARE: [[f32; 3]; 4] =
+    [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
 const BYTE: u32 = 5121;
 const SHORT: u32 = 5122;
 const FLOAT: u32 = 5126;
@@ -29,29 +30,35 @@ impl Document {
         document
     }
 
-    fn push(&mut self, list: &str, item: Value) -> usize {
+    pub(crate) fn push(&mut self, list: &str, item: Value) -> usize {
         let items = self.0[list].as_array_mut().unwrap();
         items.push(item);
         items.len() - 1
     }
 
-    fn view(&mut self, bytes: &[u8]) -> usize {
+    pub(crate) fn view(&mut self, bytes: &[u8]) -> usize {
         let buffer =
             self.push("buffers", json!({ "uri": data_uri(bytes), "byteLength": bytes.len() }));
         self.push("bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() }))
     }
 
-    fn accessor(&mut self, component: u32, shape: &str, count: usize, bytes: &[u8]) -> usize {
+    pub(crate) fn accessor(
+        &mut self,
+        component: u32,
+        shape: &str,
+        count: usize,
+        bytes: &[u8],
+    ) -> usize {
         let view = self.view(bytes);
         let accessor = json!({ "bufferView": view, "componentType": component, "type": shape, "count": count });
         self.push("accessors", accessor)
     }
 
-    fn floats<const N: usize>(&mut self, shape: &str, vectors: &[[f32; N]]) -> usize {
+    pub(crate) fn floats<const N: usize>(&mut self, shape: &str, vectors: &[[f32; N]]) -> usize {
         self.accessor(FLOAT, shape, vectors.len(), &float_bytes(vectors.as_flattened()))
     }
 
-    fn primitive(&mut self) -> &mut Value {
+    pub(crate) fn primitive(&mut self) -> &mut Value {
         &mut self.0["meshes"][0]["primitives"][0]
     }
 
@@ -74,12 +81,12 @@ impl Document {
         self.0["images"] = json!([{ "uri": uri }]);
     }
 
-    fn read(&self) -> Model {
+    pub(crate) fn read(&self) -> Model {
         read(Gltf, self.0.to_string())
     }
 }
 
-fn float_bytes(floats: &[f32]) -> Vec<u8> {
+pub(crate) fn float_bytes(floats: &[f32]) -> Vec<u8> {
     floats.iter().flat_map(|float| float.to_le_bytes()).collect()
 }
 
@@ -217,7 +224,7 @@ fn a_material_sets_the_texture_the_sampler_and_the_alpha_mode() {
 #[test]
 fn a_texture_chooses_and_moves_its_coordinates() {
     let mut document = Document::new();
-    document.texture("gone.png");
+    document.texture(&data_uri(&strip(&[Color::RED]).encode_png().unwrap()));
     document.primitive()["attributes"]["TEXCOORD_1"] =
         document.floats("VEC2", &[[2.0, 0.0]; 4]).into();
     let quarter_turn = std::f32::consts::FRAC_PI_2;
@@ -258,7 +265,9 @@ fn what_is_not_read_need_not_be_understood() {
     document.0["meshes"][0]["primitives"].as_array_mut().unwrap().push(lines);
     let model = document.read();
     assert_eq!(positions(&model), SQUARE[..3]);
-    assert_eq!(warnings(&model), ["lines and points were left out"]);
+    assert!(
+        matches!(&warnings(&model)[..], [extension, clip] if extension.contains("pointer") && clip.contains("animation"))
+    );
 }
 
 #[test]
@@ -275,9 +284,11 @@ fn an_integer_may_be_written_with_a_point() {
 #[test]
 fn a_required_extension_that_is_lacking_is_named() {
     let mut document = Document::new();
-    document.0["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    document.0["extensionsRequired"] = json!(["KHR_texture_basisu"]);
     let error = Model::from_bytes(document.0.to_string().as_bytes(), Gltf).unwrap_err();
-    assert!(matches!(error.kind(), ModelErrorKind::Unsupported(why) if why.contains("KHR_draco")));
+    assert!(
+        matches!(error.kind(), ModelErrorKind::Unsupported(why) if why.contains("KHR_texture_basisu"))
+    );
 }
 
 #[test]

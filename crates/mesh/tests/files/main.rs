@@ -1,9 +1,11 @@
 //! Model files, through the public API. Every sample is written out in the test that uses it.
 
+mod compression;
 mod damage;
 mod gltf;
 mod images;
 mod materials;
+mod models;
 mod obj;
 mod ply;
 mod reach;

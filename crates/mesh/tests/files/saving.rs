@@ -93,9 +93,10 @@ fn textured() -> Mesh {
 fn a_glb_keeps_textures_and_surfaces() {
     let describe = |mesh: Mesh| {
         let parts = mesh.bake().unwrap().parts().to_vec().into_iter();
-        Vec::from_iter(
-            parts.map(|p| (p.indices, p.surface.unwrap_or_default().with_texture(0), p.image)),
-        )
+        Vec::from_iter(parts.map(|p| {
+            let Surface { sampler, alpha_mode, double_sided, .. } = p.surface.unwrap_or_default();
+            (p.indices, sampler, alpha_mode, double_sided, p.image)
+        }))
     };
     assert_eq!(describe(read(Glb, textured().encode(Glb).unwrap()).mesh()), describe(textured()));
 }
@@ -207,7 +208,7 @@ fn plain_parts_of_a_glb_are_plastic_and_blended_where_they_are_translucent() {
     let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
     let json: serde_json::Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
     let materials = json["materials"].as_array().unwrap();
-    assert!(materials.iter().all(|it| it["pbrMetallicRoughness"]["metallicFactor"] == 0));
+    assert!(materials.iter().all(|it| it["pbrMetallicRoughness"]["metallicFactor"] == 0.0));
     assert_eq!(
         Vec::from_iter(materials.iter().map(|it| it["alphaMode"].as_str())),
         [None, Some("BLEND")]

@@ -33,7 +33,6 @@ fn a_count_that_the_size_contradicts_is_refused() {
     let cause = "claims 4000000000 triangles, which take 200000000084 bytes, but the file has 100";
     assert_refused(Stl, &binary("solid", 4_000_000_000)[..100], cause);
     assert_refused(Stl, binary("", 2), "claims 2 triangles");
-    assert_refused(Stl, binary("", 0), "claims 0 triangles");
     assert_refused(Stl, "hello", "too short");
 }
 

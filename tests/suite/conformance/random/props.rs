@@ -1,5 +1,6 @@
 //! The materials, meshes and textures that random scenes choose from.
 
+use daybook::mesh::{AlphaMode, Pbr};
 use daybook::paint::Fonts;
 use daybook::{
     Blend, Depth, Filter, Image, Layer, Material, Mesh, PixelFormat, PixelRect, Rect, Sampler,
@@ -9,7 +10,7 @@ use daybook::{
 use super::scene::Placement;
 use crate::conformance::props::{area, corners, noise, noise_image, panel_buffers};
 
-pub(super) const MATERIALS: usize = 9;
+pub(super) const MATERIALS: usize = 10;
 pub(super) const TEXTURES: usize = 24;
 
 /// What all scenes share, so that each shader is compiled once.
@@ -44,6 +45,7 @@ impl Props {
             plain.with_blend(Blend::MULTIPLY),
             plain.with_shader(&slide),
             plain.with_shader(&slide.with_margin(4.0)),
+            plain.with_physical(&Pbr::default().unlit().with_alpha_mode(AlphaMode::Blend)),
         ];
         let meshes = [area(0, 0, 1, 1), area(2, -2, 1, 1)].map(|end| {
             let mut buffers = panel_buffers(Rect::UNIT);

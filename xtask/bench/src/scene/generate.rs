@@ -10,7 +10,7 @@ use super::{
     Blend, CHUNK_TILES, Chunk, Content, Cut, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene,
     Shape, Sprite, SpriteCall, TEXTURE_PX, TILE_PX, Tile, Widget, textures,
 };
-use crate::{Figure, Job, Workload};
+use crate::{Figure, Forest, Job, Workload};
 
 const SEED: u64 = 0xDA7B_00C5;
 const SIZE_PX: UVec2 = Scene::SIZE_PX;
@@ -65,6 +65,12 @@ impl Scene {
             Workload::Chunks => {
                 (sheets(1), Content::Map { chunks: chunks(rng), is_recorded: true })
             }
+            Workload::Forest => (Vec::new(), Content::Forest(Forest::new(rng))),
+            Workload::Crowd => {
+                let figure =
+                    |at: Vec2| (Vec3::new(at.x - 18.0, 0.0, -at.y - 14.0), 10.0 * rng.f32());
+                (Vec::new(), Content::Crowd(grid(25, 20, Vec2::splat(1.5)).map(figure).collect()))
+            }
             Workload::CoglJournal => return Ok(cogl_journal().repeated(scale)),
             Workload::Bake | Workload::BakeMixed | Workload::Load => bail!("that is no scene"),
         };
@@ -85,6 +91,10 @@ impl Scene {
             Content::Figure(Figure { marks: all, .. }) => *all = vec![all.clone(); times].concat(),
             Content::Widgets(all) | Content::Recorded(all) => *all = all.repeat(times),
             Content::Quads(all) => *all = all.repeat(times),
+            Content::Forest(forest) => {
+                forest.0.iter_mut().for_each(|it| it.places = it.places.repeat(times))
+            }
+            Content::Crowd(all) => *all = all.repeat(times),
             Content::Tiles { tiles: all, .. } => *all = all.repeat(times),
             Content::Meshes { draws: all, .. } => *all = all.repeat(times),
         }

@@ -80,7 +80,8 @@ impl Contestant for Femtovg {
                     canvas.set_shadow_color(color(lift.shadow));
                     canvas.set_shadow_blur(2.0 * lift.deviation);
                     canvas.set_shadow_offset(lift.offset.x, lift.offset.y);
-                    let is_captured = canvas.begin_layer(&LayerEffects::new().with_opacity(lift.opacity));
+                    let is_captured =
+                        canvas.begin_layer(&LayerEffects::new().with_opacity(lift.opacity));
                     ensure!(is_captured, "has no room for a layer");
                 }
                 Mark::PopLayer => {

@@ -47,6 +47,8 @@ pub(crate) enum Renderer {
     Femtovg,
     /// Skia's Ganesh, replaying a picture
     Skia,
+    /// three-d, for `forest`
+    ThreeD,
     /// genmesh, for `bake`
     Genmesh,
 }
@@ -75,7 +77,13 @@ impl Renderer {
     pub(crate) fn is_peer(self) -> bool {
         matches!(
             self,
-            Self::Cogl | Self::Sdl3 | Self::Macroquad | Self::Femtovg | Self::Skia | Self::Genmesh
+            Self::Cogl
+                | Self::Sdl3
+                | Self::Macroquad
+                | Self::Femtovg
+                | Self::Skia
+                | Self::ThreeD
+                | Self::Genmesh
         )
     }
 
@@ -96,6 +104,7 @@ impl Renderer {
             Self::PerCorner | Self::Genmesh => workload == Workload::Bake,
             Self::Obj | Self::Stl | Self::Ply | Self::Glb => workload == Workload::Load,
             Self::Cogl => contested,
+            Self::ThreeD => workload == Workload::Forest,
             // It has no depth test.
             Self::Sdl3 => is_of_quads || workload == Workload::Sheets,
             Self::Femtovg | Self::Skia => workload.is_figure(),

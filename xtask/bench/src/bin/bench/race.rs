@@ -154,10 +154,11 @@ impl Lane {
                 reference.picture.get_or_insert_with(|| picture.clone());
             }
             let expected = reference.picture.as_ref().context(ALONE)?;
-            self.picture_difference = Some(match workload.is_figure() && !may_lead {
-                true => picture::compare_smooth(&picture, expected, Scene::SIZE_PX.x as usize)?,
-                false => picture::compare(&picture, expected)?,
-            });
+            self.picture_difference =
+                Some(match (workload.is_figure() || workload == Workload::Forest) && !may_lead {
+                    true => picture::compare_smooth(&picture, expected, Scene::SIZE_PX.x as usize)?,
+                    false => picture::compare(&picture, expected)?,
+                });
         }
         if let Some(mesh) = self.facts.mesh {
             if may_lead {

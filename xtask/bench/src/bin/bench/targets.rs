@@ -15,7 +15,7 @@ const GL: Entrant = Renderer::Gl.with(Batching::Merged);
 const WGPU: Entrant = Renderer::Wgpu.with(Batching::Merged);
 
 /// Times faster than the fastest peer in `cpu` and in `gpu` mode, and the most draw calls.
-const DRAWING: [(Workload, f64, f64, u32); 18] = [
+const DRAWING: [(Workload, f64, f64, u32); 19] = [
     (Workload::Sprites, 6.0, 5.0, 1),
     (Workload::Rotated, 3.0, 3.0, 1),
     (Workload::Mixed, 10.0, 10.0, 1),
@@ -34,6 +34,8 @@ const DRAWING: [(Workload, f64, f64, u32); 18] = [
     (Workload::IconsZoom, 0.8, 0.8, 2),
     (Workload::Layers, 2.0, 2.0, 12),
     (Workload::Sheets, 5.0, 5.0, 2),
+    // A draw for each mesh, in the picture and in each of four cascades.
+    (Workload::Forest, 2.0, 2.0, 15),
 ];
 /// In `software` mode the rasteriser dominates, so Daybook need only keep up, give or take noise.
 const SOFTWARE_SPEED: f64 = 1.0 / 1.1;
@@ -150,6 +152,13 @@ impl Judge<'_> {
             Workload::Overlap if mode == Mode::Cpu => {
                 self.check_time(GL, Renderer::Gl.with(Batching::ThreeLevel), 1.5);
             }
+            Workload::Crowd if report.scale == 1 => {
+                self.check("draw calls", self.draw_calls(GL), AtMost(2.0));
+                // That is 24 joints, and a record and a matrix for each of two parts, and so no vertex.
+                let bytes = gl.and_then(|row| ratio(row.counts.vertex_bytes, row.count));
+                self.check("bytes uploaded a figure", bytes, AtMost(24.0 * 48.0 + 2.0 * 96.0));
+            }
+            Workload::Load => self.check_time(Renderer::Obj.into(), Renderer::Ply.into(), 2.0),
             Workload::Bake => {
                 self.check_speed(Renderer::None.into(), 3.0);
                 let row = report.row(self.workload, Renderer::None);

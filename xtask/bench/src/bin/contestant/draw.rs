@@ -13,7 +13,7 @@ use daybook_journal::{
 use daybook_mesh::{Buffers, Color, Mesh, VertexArray};
 use daybook_paint::{Canvas, Text};
 
-use crate::figure;
+use crate::{figure, staged};
 
 pub(crate) struct Drawer {
     scene: Scene,
@@ -34,6 +34,7 @@ struct Assets {
     recordings: Vec<Recording>,
     texts: Vec<Text>,
     figure: Option<figure::Kept>,
+    staged: staged::Kept,
 }
 
 impl Drawer {
@@ -55,7 +56,7 @@ impl Drawer {
     fn record(&mut self) -> Result<()> {
         let Self {
             journal,
-            assets: Assets { textures, materials, meshes, recordings, texts, figure },
+            assets: Assets { textures, materials, meshes, recordings, texts, figure, staged },
             ..
         } = self;
         journal.clear(color(self.scene.background));
@@ -89,6 +90,8 @@ impl Drawer {
             Content::Figure(marks) => {
                 figure.iter().for_each(|kept| kept.draw(journal, marks, self.frames));
             }
+            Content::Forest(_) => staged.draw_forest(journal),
+            Content::Crowd(figures) => staged.draw_crowd(journal, figures, self.frames),
             Content::Rotated(sprites) => {
                 let rect = Rect::from_center_size(Vec2::ZERO, Vec2::splat(SPRITE_PX));
                 for sprite in sprites {
@@ -151,6 +154,8 @@ impl Drawer {
                     .filter(|mark| !matches!(mark, Clip(..) | PopClip | Layer(_)));
                 stats.entries >= draws.count()
             }
+            Content::Forest(forest) => stats.entries == forest.0.len(),
+            Content::Crowd(_) => stats.entries >= count,
             _ if recordings.is_empty() => stats.entries == count,
             _ => stats.entries >= recordings.len(),
         };
@@ -232,6 +237,7 @@ impl Assets {
             recordings: Vec::new(),
             texts: Vec::new(),
             figure: None,
+            staged: staged::Kept::new(&scene.content)?,
         };
         let Self { textures, recordings, .. } = &mut assets;
         match &scene.content {

@@ -5,6 +5,7 @@
 mod draw;
 mod figure;
 mod make;
+mod staged;
 
 use anyhow::{Context, Result, bail};
 use bench::{Contestant, Job};
