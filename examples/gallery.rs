@@ -1,7 +1,7 @@
 //! Draws the mesh generators and combinators side by side, and writes the picture to a PNG file.
 //!
 //! ```sh
-//! cargo run --example gallery -- docs/images/meshes.png
+//! cargo run --example gallery --features solids -- docs/images/meshes.png
 //! ```
 
 use std::error::Error;
@@ -104,6 +104,41 @@ impl Forward for Ridges {
     }
 }
 
+fn solids() -> Vec<(&'static str, Mesh)> {
+    let pair = [cuboid(Vec3::splat(1.5)).color(SKY), sphere(64, 32).color(CORAL)];
+    let (post, ball) = (cuboid(vec3(0.7, 2.0, 0.7)).subdivide(5), icosphere(5));
+    let cross = union(Vec3::AXES.map(|axis| cuboid(1.0 + 2.0 * axis)));
+    let gyroid = |point: Vec3| {
+        let turned = point * 5.0;
+        let wave = turned.map(f32::sin).dot(vec3(turned.y, turned.z, turned.x).map(f32::cos));
+        (0.2 * wave.abs() - 0.08).max(point.length() - 1.0)
+    };
+    let letter =
+        TextStyle::new(&Fonts::new(), 100.0).with_weight(700).layout("&").to_path().to_outline(0.1);
+    let badge = Outline::polygon(star(5, 1.0, 0.45));
+    let badge = badge.offset(0.25, Corners::Round).difference([badge]);
+    let spikes = cone(0.08, 0.6, 8).scatter(&ball, Scatter::new(200, 1).with_scales(0.5, 1.3));
+    vec![
+        ("union", union(pair.clone())),
+        ("difference", difference(pair.clone())),
+        ("intersection", intersection(pair)),
+        ("convex_hull", cross.convex_hull().color(GOLD)),
+        ("simplify", torus(1.0, 0.4, 96, 48).simplify(0.02).flat_normals().color(CORAL)),
+        ("smooth_subdivide", cross.smooth_subdivide(3).color(SKY)),
+        ("displace_by_noise", ball.displace_by_noise(Noise::new(0.6, 3, 1), 0.3).color(GOLD)),
+        ("twist", post.twist(PI).color(CORAL)),
+        ("bend", post.bend(0.6 * PI).color(SKY)),
+        ("taper", post.taper(0.3).color(GOLD)),
+        ("scatter", ball.color(CORAL).join(spikes.color(GOLD))),
+        (
+            "implicit",
+            implicit(Bounds::new(Vec3::splat(-1.1), Vec3::splat(1.1)), 0.04, gyroid).color(SKY),
+        ),
+        ("Outline::offset", badge.extrude(0.3).color(GOLD)),
+        ("extrude_beveled", letter.extrude_beveled(20.0, Bevel::new(3.0, 3)).color(CORAL)),
+    ]
+}
+
 fn combinators(checks: &Image) -> Vec<(&'static str, Mesh)> {
     let (ball, hoop) = (sphere(48, 24), torus(1.0, 0.4, 96, 24));
     let pebble = rounded_box(Vec3::ONE, 0.3, 6).subdivide(3);
@@ -158,6 +193,7 @@ fn draw_to(path: &Path) -> Result<(), Box<dyn Error>> {
         *mesh = mesh.texture(&checks).color(Color::hsv(0.45 + index as f32 * 0.033, 0.55, 1.0));
     }
     cells.extend(combinators(&checks));
+    cells.extend(solids());
 
     let table = vec2(COLUMNS as f32, cells.len().div_ceil(COLUMNS) as f32);
     let mut journal = Journal::new((table * CELL + 2.0 * MARGIN).as_uvec2());

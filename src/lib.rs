@@ -33,6 +33,7 @@
 //! | `png`, `jpeg` | image files |
 //! | `hdr` | environments from Radiance files |
 //! | `obj`, `stl`, `ply`, `gltf` | model files |
+//! | `solids` | booleans, hulls, simplification and surfaces from distances |
 //! | `rayon` | baking on every core |
 
 #![forbid(unsafe_code)]
@@ -59,7 +60,8 @@ pub use {
     feature = "wgpu-31",
     feature = "glow-0-18",
     feature = "gltf",
-    feature = "hdr"
+    feature = "hdr",
+    feature = "solids"
 ))]
 mod manual {
     macro_rules! pages {
@@ -72,6 +74,7 @@ mod manual {
         batching: "../docs/batching.md",
         materials: "../docs/materials.md",
         meshes: "../docs/meshes.md",
+        solids: "../docs/solids.md",
         model_files: "../docs/model-files.md",
         three_d: "../docs/3d.md",
         embedding: "../docs/embedding.md",

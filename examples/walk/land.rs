@@ -35,11 +35,10 @@ pub(crate) fn sky() -> Environment {
 impl Land {
     pub(crate) fn new(fog: Fog) -> Result<Self, MeshError> {
         let on_ground = |at: Vec2| at.extend(height(at)).xzy();
-        let ground = parametric(160, 160, move |uv| on_ground((uv - 0.5) * vec2(160.0, -160.0)))
-            .color_gradient(
-                (Vec3::NEG_Y * 0.3, Color::hex(0x6a9440)),
-                (Vec3::Y * 2.0, Color::hex(0x9aae52)),
-            );
+        let ground = parametric(160, 160, move |uv| on_ground((uv - 0.5) * 160.0)).color_gradient(
+            (Vec3::NEG_Y * 0.3, Color::hex(0x6a9440)),
+            (Vec3::Y * 2.0, Color::hex(0x9aae52)),
+        );
         let tier =
             |level: f32| cone(1.15 - 0.25 * level, 1.6, 7).translate(Vec3::Y * (1.5 + 0.8 * level));
         let trunk = cylinder(0.14, 2.0, 6).color(Color::hex(0x70492e));

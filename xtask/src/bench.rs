@@ -72,6 +72,7 @@ fn build_peer(peer: &str) -> Result {
         "cogl" => install::system(&[COGL])?,
         "sdl3" => provide_sdl3(&mut build)?,
         "skia" => install::python_package("skia", "skia-python==144.*")?,
+        "manifold" => install::python_package("manifold", "manifold3d==4.*")?,
         "macroquad" => install::system(&[X11, XVFB])?,
         _ => {}
     }

@@ -36,7 +36,11 @@ pub enum SceneErrorKind {
     WrongType,
     /// A link names no node.
     MissingLink,
-    /// Nodes or files lead back to themselves.
+    /// An expression is not well formed, uses an unknown name, or has no value.
+    Expression,
+    /// One of the file's `[params]` is outside its range.
+    OutOfRange,
+    /// Nodes, parameters or files lead back to themselves.
     Cycle,
     /// It is not clear which node is the scene's output, or that node cannot be shown.
     Output,

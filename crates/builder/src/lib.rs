@@ -22,6 +22,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Load a scene or a model | [`Scene::load`] |
+//! | Set its `[params]` | [`Loader::set_param`] |
 //! | Add kinds of your own | [`kinds!`], [`Registry::register`] and a [`Loader`] |
 //! | Show a scene while it is edited | [`LiveScene`] |
 //! | Look at the nodes without building them | [`Graph`] |
@@ -29,8 +30,10 @@
 #![forbid(unsafe_code)]
 
 mod blueprint;
+mod cache;
 mod cameras;
 mod error;
+mod expression;
 mod graph;
 mod inputs;
 mod kinds;
@@ -41,6 +44,7 @@ mod registry;
 mod scene;
 mod stamps;
 mod studio;
+mod unit;
 mod view;
 mod watch;
 mod weight;
@@ -50,11 +54,13 @@ pub use daybook;
 
 pub use self::blueprint::Blueprint;
 pub use self::error::{BuildError, SceneError, SceneErrorKind};
-pub use self::graph::{Graph, GraphNode, Value};
+pub use self::expression::Formula;
+pub use self::graph::{Graph, GraphNode, SceneParam, Setting, Value};
 pub use self::inputs::Inputs;
 pub use self::live::LiveScene;
 pub use self::loader::Loader;
 pub use self::movement::Movement;
 pub use self::registry::{Argument, Kind, Output, Param, ParamType, Registry, RegistryError, Type};
 pub use self::scene::Scene;
+pub use self::unit::{Unit, UnknownUnit};
 pub use self::view::ViewOptions;

@@ -2,7 +2,7 @@
 //!
 //! Meshes are lazy, so building is quick and the limits are checked before any slow work starts.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -12,14 +12,16 @@ use daybook::mesh::{FaceCollection, MeshError};
 use daybook::paint::Fonts;
 use daybook::{Environment, HdrImage, Id, Mesh};
 
+use crate::cache::{Built, Cache};
 use crate::error::{Place, Result};
-use crate::registry::Product;
+use crate::graph::{Mistakes, Nodes, Settings, Source};
 use crate::stamps::{Stamps, file_size};
 use crate::studio::Studio;
 use crate::weight::{Weight, check_totals};
+use crate::wording::quoted;
 use crate::{
-    Graph, GraphNode, Inputs, Registry, Scene, SceneError, SceneErrorKind, Type, Value,
-    ViewOptions, graph,
+    Graph, GraphNode, Inputs, Registry, Scene, SceneError, SceneErrorKind, Setting, Type, Value,
+    ViewOptions,
 };
 
 /// Loads scenes with the kinds of a [`Registry`]. Loading a scene again builds only the nodes that
@@ -36,8 +38,9 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Loader {
     registry: Registry,
-    /// By file and name.
-    cache: HashMap<Key, Arc<Built>>,
+    cache: Cache,
+    settings: Settings,
+    output: Option<String>,
     fonts: OnceLock<Fonts>,
     model_root: Option<PathBuf>,
     studio: Studio,
@@ -45,20 +48,6 @@ pub struct Loader {
     studio_stamps: Stamps,
     /// The files of the last attempt, as far as it got.
     pub(crate) stamps: Stamps,
-}
-
-type Key = (Arc<Path>, String);
-
-/// A node that has been built, with all that it was built from.
-#[derive(Debug)]
-struct Built {
-    id: Id,
-    kind: String,
-    values: Vec<Option<Value>>,
-    inputs: Vec<Id>,
-    stamps: Stamps,
-    warnings: Vec<String>,
-    product: Product,
 }
 
 impl Loader {
@@ -71,7 +60,7 @@ impl Loader {
     /// [`Model::load_within`](daybook::mesh::Model::load_within) does.
     #[must_use]
     pub fn with_model_root(self, root: impl Into<PathBuf>) -> Self {
-        Self { model_root: Some(root.into()), cache: HashMap::new(), ..self }
+        Self { model_root: Some(root.into()), cache: Cache::default(), ..self }
     }
 
     /// Changes how the scenes that it loads are shown.
@@ -80,12 +69,27 @@ impl Loader {
         Self { studio: Studio { options, environment: None }, ..self }
     }
 
+    /// Shows the node of this name in place of the scene's output.
+    #[must_use]
+    pub fn with_output(self, node: &str) -> Self {
+        Self { output: Some(node.to_owned()), ..self }
+    }
+
+    /// Gives one of the scene's `[params]` this value in every later load, which builds again only what
+    /// depends on it. That load fails if the scene has no such parameter.
+    pub fn set_param(&mut self, name: &str, value: impl Into<Setting>) {
+        self.settings.insert(name.to_owned(), value.into());
+    }
+
     /// Loads a scene file, or a model or an SVG as a scene of one node.
     ///
     /// Every node is checked, but only those that the output uses are built.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Scene, SceneError> {
         self.stamps = Stamps::default();
-        let graph = graph::read(path.as_ref(), &self.registry, &mut self.stamps)?;
+        let source = Source { path: path.as_ref(), text: None, settings: &self.settings };
+        let nodes =
+            Nodes::read(source, &self.registry, &mut self.stamps, &mut Mistakes::default())?;
+        let graph = nodes.graph(self.output.as_deref())?;
         let used = graph.used();
         check_totals(used.iter().map(|(_, node)| *node))?;
 
@@ -117,7 +121,8 @@ impl Loader {
                 .extend(built.warnings.iter().map(|warning| format!("{}: {warning}", node.place)));
         }
         let output = done[&used[used.len() - 1].0].0.product.clone();
-        self.cache = used.iter().map(|(index, node)| (key(node), done[index].0.clone())).collect();
+        let wanted: HashSet<Id> = done.values().map(|(built, _)| built.id).collect();
+        self.cache.retain(|id| wanted.contains(&id));
         self.read_environment()?;
         Scene::new(graph, &output, frames, fresh, warnings, &self.stamps, &self.studio)
     }
@@ -143,14 +148,7 @@ impl Loader {
     }
 
     fn remembered(&mut self, node: &GraphNode, inputs: &[&Built]) -> Option<Arc<Built>> {
-        let built = self.cache.get(&key(node)).filter(|built| {
-            built.kind == node.kind().name()
-                && built.values == node.values
-                && built.inputs.iter().eq(inputs.iter().map(|input| &input.id))
-                && built.stamps.are_current()
-        })?;
-        self.stamps.include(&built.stamps);
-        Some(Arc::clone(built))
+        self.cache.get(node, inputs).inspect(|built| self.stamps.include(&built.stamps))
     }
 
     fn build(&mut self, node: &GraphNode, inputs: &[&Built], graph: &Graph) -> Result<Arc<Built>> {
@@ -162,21 +160,14 @@ impl Loader {
         self.stamps.include(&stamps);
         let built = Arc::new(Built {
             id: Id::next(),
-            kind: node.kind().name().to_owned(),
-            values: node.values.clone(),
-            inputs: inputs.iter().map(|input| input.id).collect(),
             stamps,
             warnings: context.warnings.into_inner(),
             product: product?,
         });
         // Even if a later node fails, this one need not be built again once that is mended.
-        self.cache.insert(key(node), Arc::clone(&built));
+        self.cache.insert(node, inputs, Arc::clone(&built));
         Ok(built)
     }
-}
-
-fn key(node: &GraphNode) -> Key {
-    (Arc::clone(&node.place.path), node.name().to_owned())
 }
 
 /// Whether the faces of this mesh are its own, so that only the mesh can count them.
@@ -194,6 +185,16 @@ pub(crate) fn mesh_error(node: &GraphNode, error: &MeshError) -> SceneError {
     match error {
         MeshError::TooLarge { .. } | MeshError::Overflow => {
             node.error(SceneErrorKind::TooLarge, error)
+        }
+        MeshError::NotClosed { input, open_edges, near, .. } => {
+            let name = match node.value("meshes").and_then(|meshes| meshes.items().get(*input)) {
+                Some(Value::Link(name)) => quoted(name),
+                _ => return node.error(SceneErrorKind::Build, error),
+            };
+            let problem = format!(
+                "{name} is not a closed solid: it has {open_edges} open edges, one of them at {near}"
+            );
+            node.error(SceneErrorKind::Build, problem)
         }
         _ => node.error(SceneErrorKind::Build, error),
     }

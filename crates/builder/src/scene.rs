@@ -88,7 +88,7 @@ impl Scene {
     pub const MAX_RUNS: u64 = 1 << 22;
     /// The deepest nesting of frame nodes and movements. Meshes nest to any depth.
     pub const MAX_DEPTH: u64 = 256;
-    /// The most copies that all `repeat` and `instances` nodes ask for, added up.
+    /// The most copies that all `repeat`, `scatter` and `instances` nodes ask for, added up.
     pub const MAX_COPIES: u64 = 1 << 21;
     /// The most pixels in all generated textures and targets: sixteen of 4096 squared.
     pub const MAX_PIXELS: u64 = 1 << 28;
@@ -96,6 +96,12 @@ impl Scene {
     pub const MAX_BYTES: u64 = 1 << 24;
     /// The longest chain of imports.
     pub const MAX_IMPORT_DEPTH: usize = 32;
+    /// The most imports that each have different arguments.
+    pub const MAX_IMPORT_VARIANTS: usize = 4096;
+    /// The most bytes in an expression, and the most that parameters add to a text.
+    pub const MAX_EXPRESSION_BYTES: usize = 4096;
+    /// The deepest nesting of an expression.
+    pub const MAX_EXPRESSION_DEPTH: usize = 64;
 }
 
 impl Scene {

@@ -27,6 +27,11 @@ impl Demand {
         Self { growth: copies.max(1), copies, pixels: 0 }
     }
 
+    /// The node's mesh counts its own faces.
+    pub(crate) fn copies_of_one(copies: u64) -> Self {
+        Self { copies, ..Self::NONE }
+    }
+
     pub(crate) fn pixels(pixels: u64) -> Self {
         Self { pixels, ..Self::NONE }
     }

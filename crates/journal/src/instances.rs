@@ -1,14 +1,16 @@
 //! Many places for a mesh, kept on the device. They are sorted into at most about a hundred *clusters*
-//! of neighbours. A frame culls the clusters and logs one record for each, so its cost does not depend
-//! on the number of instances.
+//! of neighbours, which are the leaves of a tree of boxes. A frame culls that tree and logs one record for
+//! each cluster, so its cost does not depend on the number of instances.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use daybook_base::{Color, Id};
 use daybook_mesh::Bounds;
-use glam::{Mat3A, Mat4, Vec3, Vec3A, Vec4};
+use glam::{Mat3A, Mat4, Vec3A, Vec4};
 
-use crate::record::Texel;
+use crate::frustum::{Frustum, Share};
+use crate::record::{Record, Texel};
 use crate::resource::Storage;
 
 /// Fewer are not worth a texture and a draw call of their own.
@@ -67,15 +69,19 @@ pub(crate) struct Copies {
     pub(crate) is_mirrored: bool,
     /// The instances in each cluster. The last may have fewer.
     pub(crate) per_cluster: u32,
-    pub(crate) clusters: Vec<Cluster>,
+    /// The root comes first, and each branch is followed by all that are within it.
+    tree: Vec<Branch>,
 }
 
+/// Some clusters that are next to each other.
 #[derive(Debug)]
-pub(crate) struct Cluster {
-    pub(crate) first: u32,
-    pub(crate) count: u32,
-    /// Around the instances' origins, and the most that any of them stretches each axis onto each.
-    origins: Bounds,
+pub(crate) struct Branch {
+    instances: Range<u32>,
+    /// The place in the tree after those within it.
+    end: usize,
+    /// The box around the instances' origins, and the most that any of them stretches each axis onto each.
+    center: Vec3A,
+    half: Vec3A,
     stretch: Mat3A,
 }
 
@@ -114,59 +120,105 @@ impl Instances {
 impl Copies {
     fn new(instances: &mut [Instance], is_mirrored: bool) -> Self {
         let per_cluster = instances.len().div_ceil(MAX_CLUSTERS);
-        sort_into_clusters(instances, per_cluster);
-        let firsts = (0..).step_by(per_cluster);
-        let clusters = firsts.zip(instances.chunks(per_cluster)).map(Cluster::new).collect();
+        let mut tree = Vec::new();
+        grow(&mut tree, instances, 0, per_cluster);
         let texels = instances.iter().flat_map(|&Instance { matrix, tint }| {
             let row = |index| bytemuck::cast::<_, Texel>(matrix.row(index));
             [row(0), row(1), row(2), [bytemuck::cast(tint); 4]]
         });
         let texture = Storage::of_texels(texels.collect());
-        Self { texture, is_mirrored, per_cluster: per_cluster as u32, clusters }
+        Self { texture, is_mirrored, per_cluster: per_cluster as u32, tree }
     }
 
     pub(crate) fn id(&self) -> Id {
         self.texture.id()
     }
-}
 
-impl Cluster {
-    fn new((first, instances): (u32, &[Instance])) -> Self {
-        let widest = |most: Mat3A, it: &Instance| {
-            let own = Mat3A::from_mat4(it.matrix).abs();
-            Mat3A::from_cols(
-                most.x_axis.max(own.x_axis),
-                most.y_axis.max(own.y_axis),
-                most.z_axis.max(own.z_axis),
-            )
-        };
-        let stretch = instances.iter().fold(Mat3A::ZERO, widest);
-        Self { first, count: instances.len() as u32, origins: origins(instances), stretch }
+    /// A box around all copies of a mesh that reaches this far from its origin on each axis.
+    pub(crate) fn bounds(&self, reach: Vec3A) -> Bounds {
+        self.tree[0].bounds(reach)
     }
 
-    /// A box around all of its copies of a mesh that reaches this far from its origin on each axis.
+    /// The largest branches that together hold each cluster of which something may be within `frustum`.
+    #[inline]
+    pub(crate) fn within<'a>(
+        &'a self,
+        frustum: &'a Frustum,
+        reach: Vec3A,
+    ) -> impl Iterator<Item = &'a Branch> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            loop {
+                let branch = self.tree.get(next)?;
+                match frustum.share_of(branch.center, branch.half + branch.stretch * reach) {
+                    Share::None => next = branch.end,
+                    Share::Part if branch.end > next + 1 => next += 1,
+                    Share::Part | Share::All => {
+                        next = branch.end;
+                        return Some(branch);
+                    }
+                }
+            }
+        })
+    }
+
+    /// `record` for each cluster of these instances.
+    #[inline]
+    pub(crate) fn records(
+        &self,
+        record: Record,
+        instances: Range<u32>,
+    ) -> impl Iterator<Item = Record> + use<> {
+        let (size, end) = (self.per_cluster, instances.end);
+        instances
+            .step_by(size as usize)
+            .map(move |first| record.of_copies(first, size.min(end - first)))
+    }
+}
+
+impl Branch {
+    pub(crate) fn instances(&self) -> Range<u32> {
+        self.instances.clone()
+    }
+
     #[inline]
     pub(crate) fn bounds(&self, reach: Vec3A) -> Bounds {
-        let reach = Vec3::from(self.stretch * reach);
-        Bounds { min: self.origins.min - reach, max: self.origins.max + reach }
+        let half = self.half + self.stretch * reach;
+        Bounds { min: (self.center - half).into(), max: (self.center + half).into() }
     }
 }
 
-fn origins(instances: &[Instance]) -> Bounds {
-    let all = Bounds::from_points(instances.iter().map(|it| it.matrix.w_axis.truncate()));
-    all.expect("there are instances, and they are finite")
-}
-
-/// Halves the instances along their longest side, again and again, between two clusters each time.
-fn sort_into_clusters(instances: &mut [Instance], per_cluster: usize) {
+/// Adds a branch for `instances`, and halves them along their longest side, between two clusters.
+fn grow(tree: &mut Vec<Branch>, instances: &mut [Instance], first: u32, per_cluster: usize) {
+    let origins = Bounds::from_points(instances.iter().map(|it| it.matrix.w_axis.truncate()));
+    let origins = origins.expect("there are instances, and they are finite");
+    let widest = |most: Mat3A, it: &Instance| {
+        let own = Mat3A::from_mat4(it.matrix).abs();
+        Mat3A::from_cols(
+            most.x_axis.max(own.x_axis),
+            most.y_axis.max(own.y_axis),
+            most.z_axis.max(own.z_axis),
+        )
+    };
+    let place = tree.len();
+    tree.push(Branch {
+        instances: first..first + instances.len() as u32,
+        end: 0,
+        center: origins.center().into(),
+        half: (0.5 * origins.max - 0.5 * origins.min).into(),
+        stretch: instances.iter().fold(Mat3A::ZERO, widest),
+    });
     if instances.len() > per_cluster {
-        let middle = instances.len().div_ceil(per_cluster) / 2 * per_cluster;
-        let axis = origins(instances).size().max_position();
+        let (middle, axis) = (
+            instances.len().div_ceil(per_cluster) / 2 * per_cluster,
+            origins.size().max_position(),
+        );
         instances.select_nth_unstable_by(middle, |a, b| {
             a.matrix.w_axis[axis].total_cmp(&b.matrix.w_axis[axis])
         });
-        let (first, second) = instances.split_at_mut(middle);
-        sort_into_clusters(first, per_cluster);
-        sort_into_clusters(second, per_cluster);
+        let (before, after) = instances.split_at_mut(middle);
+        grow(tree, before, first, per_cluster);
+        grow(tree, after, first + middle as u32, per_cluster);
     }
+    tree[place].end = tree.len();
 }

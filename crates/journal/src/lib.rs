@@ -32,6 +32,7 @@ mod needs;
 mod record;
 
 mod effects;
+mod frustum;
 mod gradient;
 mod hook;
 mod instances;

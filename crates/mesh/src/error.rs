@@ -29,6 +29,20 @@ pub enum MeshError {
         /// How many there may be.
         limit: u64,
     },
+    /// A boolean was given a mesh that encloses nothing, since it has holes in its surface.
+    #[error(
+        "{node}: mesh {input} is not a closed solid: it has {open_edges} open edges, one of them at {near}"
+    )]
+    NotClosed {
+        /// The function that was called.
+        node: &'static str,
+        /// The place of that mesh among its arguments, from 0.
+        input: usize,
+        /// How many edges lack a face on their other side.
+        open_edges: usize,
+        /// One end of such an edge.
+        near: glam::Vec3,
+    },
     /// The number of faces or textures does not fit in 64 bits.
     #[error("the mesh has too many faces or textures to count in 64 bits")]
     Overflow,

@@ -19,6 +19,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `rayon` | Baking on every core, with the same result |
+//! | `solids` | Booleans, hulls, simplification and surfaces from distances |
 //! | `png`, `jpeg` | Image files |
 //! | `obj`, `stl`, `ply`, `gltf` | Reading and writing model files |
 
@@ -35,6 +36,9 @@ mod custom;
 
 mod combinators;
 mod generators;
+mod outline;
+#[cfg(feature = "solids")]
+mod solids;
 
 mod picking;
 
@@ -53,7 +57,7 @@ pub use self::bake::background::BakeJob;
 pub use self::bake::deform::{Deformation, MorphTarget};
 pub use self::bake::source::MeshSource;
 pub use self::bake::vertex_array::{Elements, Part, VertexArray, VerticesMut};
-pub use self::combinators::join;
+pub use self::combinators::{Noise, Scatter, join};
 pub use self::custom::buffers::Buffers;
 pub use self::custom::collection::FaceCollection;
 pub use self::custom::forward::Forward;
@@ -65,11 +69,13 @@ pub use self::error::MeshError;
 #[cfg(any(feature = "obj", feature = "stl", feature = "ply", feature = "gltf"))]
 pub use self::files::*;
 pub use self::generators::{
-    capsule, cone, cube, cuboid, cylinder, disc, extrude, grid, height_field,
-    height_field_from_image, icosphere, lathe, parametric, polygon, polygon_with_holes, quad, ring,
-    rounded_box, sphere, torus, triangle, tube,
+    capsule, cone, cube, cuboid, cylinder, disc, grid, height_field, height_field_from_image,
+    icosphere, lathe, parametric, polygon, quad, ring, rounded_box, sphere, torus, triangle, tube,
 };
 pub use self::graph::mesh::Mesh;
 pub use self::graph::progress::BakeProgress;
 pub use self::model::*;
+pub use self::outline::{Bevel, Corners, Outline, extrude, polygon_with_holes};
 pub use self::picking::{BoundsTree, Ray, TriangleHit};
+#[cfg(feature = "solids")]
+pub use self::solids::{difference, implicit, intersection, union};

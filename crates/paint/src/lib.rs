@@ -20,6 +20,7 @@
 mod canvas;
 mod coverage;
 mod nine_slice;
+mod outline;
 mod path;
 mod pattern;
 mod shape;
@@ -37,6 +38,6 @@ pub use pattern::Pattern;
 pub use shape::Shape;
 pub use stroke::{Cap, Join, Stroke};
 #[cfg(feature = "svg")]
-pub use svg::{PathDataError, Svg, SvgError, SvgErrorKind, SvgReader};
+pub use svg::{PathDataError, Svg, SvgError, SvgErrorKind, SvgOutline, SvgReader};
 #[cfg(feature = "text")]
 pub use text::{Align, FontError, FontStats, Fonts, Span, Text, TextStyle};

@@ -101,17 +101,17 @@ fn updated_vertices_take_over_the_buffers_and_leave_earlier_draws_alone() {
         canvas.journal.draw_mesh(&array, Color::RED);
         step(&mut array);
         canvas.journal.draw_mesh(&array, Color::GREEN);
-        canvas.flush();
+        canvas.journal.finish_frame(&mut *canvas.backend).unwrap();
         for _ in 0..3 {
-array.update(|_| ()).unwrap();
-canvas.journal.draw_mesh(&array, Color::GREEN);
-canvas.flush();
-}
+            array.update(|_| ()).unwrap();
+            canvas.journal.draw_mesh(&array, Color::GREEN);
+            canvas.journal.finish_frame(&mut *canvas.backend).unwrap();
+        }
         let before = canvas.backend.stats().objects_created;
         for color in [Color::BLUE, Color::WHITE] {
             step(&mut array);
             canvas.journal.draw_mesh(&array, color);
-            canvas.flush();
+            canvas.journal.finish_frame(&mut *canvas.backend).unwrap();
         }
         assert_eq!(canvas.backend.stats().objects_created, before);
         canvas.read_back(None).assert_art(&["RGBW"]);

@@ -66,7 +66,7 @@ fn generator(dice: &mut Dice<'_>) -> Mesh {
 
 fn combinator(dice: &mut Dice<'_>, mesh: &Mesh, other: &Mesh) -> Mesh {
     let (number, vector, every) = (dice.number(), dice.vec3(), u64::from(dice.below(4)) + 1);
-    match dice.below(22) {
+    match dice.below(32) {
         0 | 1 => mesh.join(other),
         2 => mesh.repeat(dice.list(4, Dice::matrix)),
         3 => mesh.transform(dice.matrix()),
@@ -87,6 +87,20 @@ fn combinator(dice: &mut Dice<'_>, mesh: &Mesh, other: &Mesh) -> Mesh {
         18 => mesh.texture(&Image::from_fn([1, 1].into(), |_, _| Color::RED).unwrap()),
         19 => mesh.float_attribute(every as u32, move |_| number),
         20 => mesh.morph_to(other),
+        21 => mesh::union([mesh.clone(), other.clone()]),
+        22 => mesh::difference([mesh.clone(), other.translate(vector)]),
+        23 => mesh.convex_hull(),
+        24 => mesh.simplify(number),
+        25 => mesh.smooth_subdivide(dice.pick(&[1, 0, 40])),
+        26 => mesh.displace_by_noise(mesh::Noise::new(number, 2, 0), vector.x),
+        27 => mesh.twist(number).taper(vector.x),
+        28 => mesh.bend(number),
+        29 => mesh.scatter(other, mesh::Scatter::new(3, 0).with_scales(number, vector.x)),
+        30 => {
+            let outline = mesh::Outline::polygon(dice.list(9, Dice::vec2))
+                .offset(vector.x, mesh::Corners::Round);
+            outline.extrude_beveled(1.0, mesh::Bevel::new(number, 2)).join(outline.lathe(3))
+        }
         _ => mesh.cache(),
     }
 }

@@ -1,5 +1,6 @@
 //! Short, seeded runs of what `cargo xtask fuzz` and `cargo xtask soak` do at length.
 
+mod booleans;
 mod dice;
 mod journal_calls;
 mod lifetimes;
@@ -49,6 +50,12 @@ fn no_driver_objects_to_the_batches_of_any_journal_calls() {
 fn any_mesh_graph_bakes_or_is_refused() {
     let baked: usize = (0..200).map(|seed| mesh_graphs::run(&seeded_bytes(seed, 200))).sum();
     assert!(baked > 1000, "{baked}");
+}
+
+#[test]
+fn any_booleans_of_solids_are_closed_and_add_up() {
+    let count: usize = (0..30).map(|seed| booleans::run(&seeded_bytes(seed, 200))).sum();
+    assert!(count > 500, "{count}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod figure;
 mod forest;
 mod memory;
 mod scene;
+mod solids;
 mod sphere;
 mod worker;
 mod workload;
@@ -20,6 +21,7 @@ pub use scene::{
     Blend, CHUNK_TILES, Chunk, Content, Cut, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene,
     Shape, Sprite, SpriteCall, TEXTURE_PX, TILE_PX, Tile, Widget,
 };
+pub use solids::Solids;
 pub use sphere::{MeshSummary, SphereSize, sphere_transforms};
 pub use worker::{Contestant, Counts, Facts, Job, Reply, SetUp, median, serve};
 pub use workload::Workload;

@@ -68,13 +68,20 @@ impl MeshSummary {
 
     /// Whether both describe the same surface, at the same resolution, with the same normals.
     pub fn matches(&self, other: &Self) -> bool {
-        let figures = |summary: &Self| {
-            let [x, y, z] = summary.centroid;
-            [summary.triangles as f64, summary.area, x, y, z, summary.normal_agreement]
-        };
-        let close = |(a, b): (f64, f64)| (a - b).abs() <= 1e-3 * a.abs().max(1.0);
-        figures(self).into_iter().zip(figures(other)).all(close)
+        self.has_shape_of(other)
+            && is_close(self.triangles as f64, other.triangles as f64)
+            && is_close(self.normal_agreement, other.normal_agreement)
     }
+
+    /// Whether both describe the same surface.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        is_close(self.area, other.area)
+            && (0..3).all(|axis| is_close(self.centroid[axis], other.centroid[axis]))
+    }
+}
+
+fn is_close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-3 * a.abs().max(1.0)
 }
 
 #[cfg(test)]

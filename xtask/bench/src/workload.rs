@@ -71,6 +71,10 @@ pub enum Workload {
     Bake,
     /// A million faces under varied nodes and a user's wrapper, baked.
     BakeMixed,
+    /// A plate with 1,000 holes of 32 sides taken out of it, baked.
+    Drill,
+    /// A sphere of 200,000 triangles taken out of another, baked.
+    Carve,
     /// A file of a million triangles, read from memory in each format and baked.
     Load,
 }
@@ -103,6 +107,11 @@ impl Workload {
 
     /// Whether the workload draws a [`Scene`](crate::Scene). The others make a mesh.
     pub fn draws(self) -> bool {
-        !matches!(self, Self::Bake | Self::BakeMixed | Self::Load)
+        !(matches!(self, Self::Bake | Self::BakeMixed | Self::Load) || self.is_boolean())
+    }
+
+    /// Whether it cuts [`Solids`](crate::Solids).
+    pub fn is_boolean(self) -> bool {
+        matches!(self, Self::Drill | Self::Carve)
     }
 }

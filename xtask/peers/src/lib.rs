@@ -62,3 +62,6 @@ pub fn gl_projection(projection: Mat4) -> Mat4 {
 pub fn unit_color(color: [u8; 4]) -> [f32; 4] {
     color.map(|channel| f32::from(channel) / 255.0)
 }
+
+#[cfg(any(feature = "manifold", feature = "skia"))]
+pub mod script;

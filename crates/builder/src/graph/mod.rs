@@ -1,19 +1,27 @@
 //! A scene as plain data, checked but not built.
 
 mod document;
+mod links;
+mod mistakes;
 mod order;
+mod param_table;
+mod params;
 mod reader;
 mod value;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub(crate) use self::reader::read;
+pub(crate) use self::mistakes::Mistakes;
+pub(crate) use self::params::Settings;
+pub use self::params::{SceneParam, Setting};
+pub(crate) use self::reader::{Nodes, Source};
 pub use self::value::Value;
 use crate::error::Place;
 use crate::stamps::Stamps;
 use crate::wording::quoted;
-use crate::{Kind, Registry, SceneError, SceneErrorKind, Type};
+use crate::{Kind, Registry, SceneError, SceneErrorKind, Type, Unit};
 
 /// The nodes of a scene and of the files it imports, with every kind, value and link checked.
 ///
@@ -29,14 +37,17 @@ use crate::{Kind, Registry, SceneError, SceneErrorKind, Type};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Graph {
-    nodes: Vec<GraphNode>,
+    nodes: Arc<[GraphNode]>,
     output: usize,
+    params: Vec<SceneParam>,
+    unit: Option<Unit>,
 }
 
 impl Graph {
     /// Reads a scene and those it imports. It builds nothing, and opens no model or image.
     pub fn read(path: impl AsRef<Path>, registry: &Registry) -> Result<Self, SceneError> {
-        read(path.as_ref(), registry, &mut Stamps::default())
+        let source = Source { path: path.as_ref(), text: None, settings: &Settings::new() };
+        Nodes::read(source, registry, &mut Stamps::default(), &mut Mistakes::default())?.graph(None)
     }
 
     /// Every node, each after those that it links to.
@@ -47,6 +58,16 @@ impl Graph {
     /// The node that the scene shows: a mesh, a frame node or a window.
     pub fn output(&self) -> &GraphNode {
         &self.nodes[self.output]
+    }
+
+    /// The file's `[params]`, in their order.
+    pub fn params(&self) -> &[SceneParam] {
+        &self.params
+    }
+
+    /// The file's `unit`.
+    pub fn unit(&self) -> Option<Unit> {
+        self.unit
     }
 
     /// The nodes that the output is made from, and last the output, with their indices.
@@ -73,10 +94,13 @@ pub struct GraphNode {
     lines: Vec<Option<usize>>,
     output: Type,
     inputs: Vec<usize>,
+    /// It tells apart the nodes of a file that is imported with different arguments.
+    pub(crate) variant: u64,
 }
 
 impl GraphNode {
-    /// Its name, which is unique within its file.
+    /// Its name, which is unique within its file. One that is written in place is named for where that is:
+    /// `lid.meshes[1]`.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use daybook::glam::Vec2;
-use daybook::mesh::Model;
+use daybook::glam::{Affine2, Vec2};
+use daybook::mesh::{Model, Outline};
 use daybook::paint::{Canvas, SvgReader};
 use daybook::{Color, Image, Rect, Shader, frame};
 
+use super::outlines::checked;
 use crate::blueprint::Plan;
+use crate::graph::Settings;
 use crate::{Blueprint, Kind, Param, kinds};
 
 /// Far more than a shader may have, so that [`Shader::new`] is the one to state its limit.
@@ -54,6 +56,21 @@ pub(super) fn kinds() -> Vec<Kind> {
             Plan::of(Vec::new(), make).of_size(size).into()
         }
 
+        /// What an SVG drawing fills and strokes, centred on the origin.
+        svg_outline[inputs](
+            /// An SVG or SVGZ file.
+            file: PathBuf,
+            /// The length of its longer side. By default, that which it has in the file, in pixels.
+            size: Option<f32>,
+        ) -> Outline {
+            let svg = inputs.model_root.into_iter().fold(SvgReader::new(), SvgReader::with_root).load_outline(file)?;
+            svg.files.iter().for_each(|file| inputs.watch(file));
+            svg.warnings.iter().for_each(|warning| inputs.warn(warning));
+            let [min, max] = svg.outline.bounds()?.ok_or("the drawing fills nothing")?;
+            let scale = Affine2::from_scale(Vec2::splat(size.map_or(1.0, |size| size / (max - min).max_element())));
+            checked(svg.outline.transform(scale * Affine2::from_translation(-min.midpoint(max))))?
+        }
+
         /// An image file.
         image(
             /// A PNG or JPEG file.
@@ -87,6 +104,7 @@ fn import() -> Kind {
     let params = vec![
         Param::__new::<PathBuf>("file", "A scene file.", ""),
         Param::__new::<Option<String>>("node", "The node's name, if not that file's output.", ""),
+        Param::__new::<Option<Settings>>("args", "Values for that file's `[params]`.", ""),
     ];
     Kind::__new("import", help, None, params, |inputs| inputs.imported())
 }

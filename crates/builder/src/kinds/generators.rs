@@ -1,9 +1,10 @@
 //! Kinds that make a mesh from numbers.
 
 use daybook::glam::{DVec2, Vec2, Vec3};
-use daybook::mesh::{self, Buffers};
+use daybook::mesh::{self, Bevel, Buffers, Outline};
 use daybook::{Color, Image, Mesh};
 
+use crate::registry::Flat;
 use crate::{Kind, kinds};
 
 pub(super) fn kinds() -> Vec<Kind> {
@@ -169,26 +170,41 @@ pub(super) fn kinds() -> Vec<Kind> {
             mesh::ring(inner_radius, outer_radius, segments)
         }
 
-        /// A flat shape made solid along z.
+        /// A flat shape made solid along z. It is always closed.
         extrude(
-            /// The points of its edge.
-            outline: Vec<DVec2>,
+            /// The points of its edge, or an outline.
+            outline: Flat<DVec2>,
             /// The points of each hole.
             holes: Vec<Vec<DVec2>> = [],
             /// Its thickness, half on each side of the xy plane.
             depth: f32 = 1,
+            /// How much is taken off the edges of both ends.
+            bevel: f32 = 0,
+            /// Faces across a bevel: one makes a chamfer, and more make it round.
+            bevel_segments: u32 = 1,
         ) -> Mesh {
-            mesh::extrude(outline, holes, depth)
+            let polygon = |points: Vec<DVec2>| Outline::polygon(points.iter().map(|point| point.as_vec2()));
+            let solid = |outline: Outline, holes: Vec<_>| {
+                outline.difference(holes.into_iter().map(polygon)).extrude_beveled(depth, Bevel::new(bevel, bevel_segments))
+            };
+            match outline {
+                Flat::Points(points) if bevel == 0.0 => mesh::extrude(points, holes, depth),
+                Flat::Points(points) => solid(polygon(points), holes),
+                Flat::Outline(outline) => solid(outline, holes),
+            }
         }
 
         /// A profile turned about the y axis. Bends of over 40 degrees stay sharp.
         lathe(
-            /// Points as distance from the axis, and height.
-            profile: Vec<Vec2>,
+            /// Points as distance from the axis, and height; or an outline, whose right half makes a solid.
+            profile: Flat<Vec2>,
             /// Faces around.
             segments: u32 = 48,
         ) -> Mesh {
-            mesh::lathe(profile, segments)
+            match profile {
+                Flat::Points(points) => mesh::lathe(points, segments),
+                Flat::Outline(outline) => outline.lathe(segments),
+            }
         }
 
         /// A round tube along a path. A path that ends where it began makes a loop.

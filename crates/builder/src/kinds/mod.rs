@@ -11,7 +11,9 @@ mod generators;
 mod layers;
 mod materials;
 mod movements;
+mod outlines;
 mod physical;
+mod solids;
 mod staging;
 mod textures;
 
@@ -24,6 +26,8 @@ pub(crate) fn built_in() -> impl Iterator<Item = Kind> {
         generators::kinds,
         files::kinds,
         combinators::kinds,
+        solids::kinds,
+        outlines::kinds,
         textures::kinds,
         materials::kinds,
         physical::kinds,

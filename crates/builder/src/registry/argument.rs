@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use daybook::frame::{Easing, Key, Repeat};
 use daybook::glam::{DVec2, Mat4, UVec2, Vec2, Vec3};
+use daybook::mesh::Outline;
 use daybook::{Color, Rect};
 
-use super::ParamType;
+use super::{ParamType, Type};
+use crate::graph::Settings;
 use crate::weight::Demand;
-use crate::{BuildError, Inputs, Value};
+use crate::{BuildError, Formula, Inputs, Value};
 
 /// A type that a parameter of a [kind](crate::kinds) can have.
 ///
@@ -19,6 +21,7 @@ use crate::{BuildError, Inputs, Value};
 /// | `Duration` | seconds |
 /// | `Vec2`, `DVec2`, `UVec2`, `Vec3`, `[T; N]` | `[1, 2]` |
 /// | `Rect`, `Mat4` | `[x, y, width, height]`, four rows |
+/// | [`Formula`] | `"hypot(x, y, z) - radius"` |
 /// | `Color` | `"#ff8000"` |
 /// | `PathBuf` | a file beside the scene, which must exist and is watched |
 /// | `Key`, `Easing`, `Repeat`, `Blend`, `Filter` and the like | a word |
@@ -70,6 +73,8 @@ plain! {
     Duration: Seconds, Value::Number(number) => Duration::try_from_secs_f64(*number)?;
     String: Text, Value::Text(text) => text.clone();
     Color: Color, Value::Color(color) => *color;
+    Formula: Formula, Value::Formula(formula) => formula.clone();
+    Settings: Settings, Value::Settings(settings) => settings.clone();
 }
 
 /// Types that are written as another is. Some also say what the node asks for by them.
@@ -93,6 +98,8 @@ macro_rules! converted {
 
 /// How many copies a node makes of what it links to.
 pub(crate) struct Copies(pub(crate) u32);
+/// How many copies a node makes of just one of the nodes that it links to.
+pub(crate) struct CopiesOfOne(pub(crate) u32);
 /// Where a node puts a copy of what it links to.
 pub(crate) struct Points(pub(crate) Vec<Vec3>);
 /// How many times a node cuts each face in four.
@@ -110,6 +117,7 @@ converted! {
     Rect: [f32; 4], |[x, y, width, height]| Rect::new(x, y, width, height);
     Mat4: [[f32; 4]; 4], |rows| Mat4::from_cols_array_2d(&rows).transpose();
     Copies: u32, Copies, |count| Demand::copies(whole(count));
+    CopiesOfOne: u32, CopiesOfOne, |count| Demand::copies_of_one(whole(count));
     Points: Vec<Vec3>, Points, |points: &Value| Demand::copies(points.items().len() as u64);
     Levels: u32, Levels, |levels| Demand::growth(4u64.saturating_pow(whole(levels) as u32));
     Resolution: UVec2, Resolution,
@@ -118,6 +126,25 @@ converted! {
 
 fn whole(value: &Value) -> u64 {
     if let Value::Number(number) = value { *number as u64 } else { 0 }
+}
+
+/// The corners of a flat shape as they are written out, or an outline that is linked to.
+pub(crate) enum Flat<P> {
+    Points(Vec<P>),
+    Outline(Outline),
+}
+
+impl<P: Argument> Argument for Flat<P> {
+    fn param_type() -> ParamType {
+        ParamType::OrLink(Box::new(Vec::<P>::param_type()), Type::Outline)
+    }
+
+    fn from_value(value: &Value, inputs: &Inputs<'_>) -> Result<Self, BuildError> {
+        match value {
+            Value::Link(_) => Outline::from_value(value, inputs).map(Self::Outline),
+            _ => Vec::from_value(value, inputs).map(Self::Points),
+        }
+    }
 }
 
 impl Argument for Scale {

@@ -10,7 +10,9 @@ use std::error::Error;
 use std::fmt;
 
 pub use self::argument::Argument;
-pub(crate) use self::argument::{Copies, Levels, Points, Resolution, Scale, choices};
+pub(crate) use self::argument::{
+    Copies, CopiesOfOne, Flat, Levels, Points, Resolution, Scale, choices,
+};
 pub use self::kind::{Kind, Param};
 pub use self::product::Output;
 pub(crate) use self::product::Product;

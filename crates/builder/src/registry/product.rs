@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use daybook::mesh::Model;
+use daybook::mesh::{Model, Outline};
 use daybook::{DrawError, Image, Layer, Light, Material, Mesh, RenderTarget, Shader, Texture};
 
 use super::{Argument, ParamType, Type};
@@ -10,7 +10,7 @@ use crate::blueprint::Drawn;
 use crate::scene::WindowSettings;
 use crate::{Blueprint, BuildError, Inputs, Movement, Value};
 
-/// What a [kind](crate::kinds) can make: a [`Mesh`], [`Model`], [`Image`], [`RenderTarget`], [`Material`],
+/// What a [kind](crate::kinds) can make: a [`Mesh`], [`Model`], [`Outline`], [`Image`], [`RenderTarget`], [`Material`],
 /// [`Layer`], [`Shader`], [`Light`], [`Movement`] or [`Blueprint`].
 pub trait Output {
     /// The type that it has in a scene.
@@ -27,6 +27,7 @@ pub struct Product(pub(crate) Built);
 #[derive(Clone, Debug)]
 pub(crate) enum Built {
     Mesh(Drawn),
+    Outline(Outline),
     /// All who draw with the image share one texture, which is made when the first asks.
     Image(Image, Arc<OnceLock<Result<Texture, DrawError>>>),
     Target(RenderTarget),
@@ -46,6 +47,10 @@ impl Product {
 
     pub(crate) fn as_drawn(&self) -> Option<&Drawn> {
         if let Built::Mesh(drawn) = &self.0 { Some(drawn) } else { None }
+    }
+
+    pub(crate) fn is_target(&self) -> bool {
+        matches!(self.0, Built::Target(_))
     }
 
     pub(crate) fn as_frame(&self) -> Option<&Blueprint> {
@@ -79,6 +84,7 @@ macro_rules! outputs {
 outputs! {
     Mesh: Mesh, |mesh| Built::Mesh(Drawn::of_mesh(mesh));
     Model: Mesh, |model| Built::Mesh(Drawn::of_model(model));
+    Outline: Outline, Built::Outline;
     Image: Texture, |image| Built::Image(image, Arc::default());
     RenderTarget: Texture, Built::Target;
     Material: Material, Built::Material;
@@ -110,6 +116,7 @@ macro_rules! links {
 links! {
     Mesh: Mesh, "a mesh", Built::Mesh(drawn) => drawn.mesh.clone();
     Drawn: Mesh, "a mesh", Built::Mesh(drawn) => drawn.clone();
+    Outline: Outline, "an outline", Built::Outline(outline) => outline.clone();
     Image: Texture, "an image; only `layer` and `rectangle` can show a `target`",
         Built::Image(image, _) => image.clone();
     RenderTarget: Texture, "a `target`", Built::Target(target) => target.clone();

@@ -8,6 +8,8 @@ use std::fmt;
 pub enum Type {
     /// A [`Mesh`](daybook::Mesh).
     Mesh,
+    /// An [`Outline`](daybook::mesh::Outline).
+    Outline,
     /// An [`Image`](daybook::Image) or a [`RenderTarget`](daybook::RenderTarget).
     Texture,
     /// A [`Material`](daybook::Material).
@@ -26,10 +28,17 @@ pub enum Type {
     Window,
 }
 
+impl Type {
+    pub(crate) fn with_article(self) -> String {
+        format!("{} {self}", if self == Self::Outline { "an" } else { "a" })
+    }
+}
+
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Mesh => "mesh",
+            Self::Outline => "outline",
             Self::Texture => "texture",
             Self::Material => "material",
             Self::Layer => "layer",
@@ -64,8 +73,14 @@ pub enum ParamType {
     File,
     /// One of these words, in any case.
     Choice(Vec<String>),
-    /// The name of a node of this type.
+    /// The name of a node of this type, or such a node written in place.
     Link(Type),
+    /// A list that is written out, or else a link.
+    OrLink(Box<Self>, Type),
+    /// An expression in `x`, `y` and `z`.
+    Formula,
+    /// A table of values for another file's `[params]`.
+    Settings,
     /// Exactly so many values.
     Array(Box<Self>, usize),
     /// Any number of values.
@@ -76,7 +91,7 @@ impl ParamType {
     /// The type of the nodes that a value of this type links to, if it links to any.
     pub fn linked(&self) -> Option<Type> {
         match self {
-            Self::Link(linked) => Some(*linked),
+            Self::Link(linked) | Self::OrLink(_, linked) => Some(*linked),
             Self::Array(item, _) | Self::List(item) => item.linked(),
             _ => None,
         }
@@ -106,6 +121,9 @@ impl fmt::Display for ParamType {
             Self::File => f.write_str("file"),
             Self::Choice(_) => f.write_str("choice"),
             Self::Link(linked) => write!(f, "{linked}"),
+            Self::OrLink(written, linked) => write!(f, "{written} or {linked}"),
+            Self::Formula => f.write_str("formula"),
+            Self::Settings => f.write_str("table"),
             Self::Array(item, len) => write!(f, "[{item}; {len}]"),
             Self::List(item) => write!(f, "[{item}]"),
         }

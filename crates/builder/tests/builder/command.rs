@@ -17,8 +17,7 @@ const SLIDE: &str = "square = { kind = 'rectangle', rect = [0, 0, 10, 10] }
 
 /// The figures, without the lists of a model's parts.
 fn info(folder: &Folder, file: &str) -> Value {
-    let mut all: Value =
-        serde_json::from_str(&folder.run(&format!("info {file} --json"))).unwrap();
+    let mut all: Value = serde_json::from_str(&folder.run(&format!("info {file} --json"))).unwrap();
     all.as_object_mut()
         .unwrap()
         .retain(|key, _| !["nodes", "materials", "clips"].contains(&&**key));
@@ -33,7 +32,7 @@ fn info_gives_the_figures() {
         "a = { kind = 'quad', corners = [[0, 0, 0.1], [2, 0, 0.1], [2, 3, 0.1], [0, 3, 0.1]] }",
     );
     let (min, max) = ([0.0, 0.0, 0.1], [2.0, 3.0, 0.1]);
-    let expected = json!({ "triangles": 2, "area": 6.0, "min": min, "max": max, "warnings": [] });
+    let expected = json!({ "triangles": 2, "area": 6.0, "volume": null, "closed": false, "min": min, "max": max, "params": [], "warnings": [] });
     assert_eq!(info(&folder, "a.toml"), expected);
     assert_mentions(
         &folder.run("info a.toml"),

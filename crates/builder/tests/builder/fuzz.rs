@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use daybook::mesh::FaceCollection;
-use daybook_builder::{Kind, Loader, ParamType, Registry, Type};
+use daybook_builder::{Graph, Kind, Loader, ParamType, Registry, SceneParam, Type, Value};
 
 use crate::support::{Folder, in_package, scene_text};
 
@@ -36,7 +36,7 @@ impl Random {
 
 fn fixture_folder() -> Folder {
     let folder = Folder::new();
-    for name in ["dots.png", "fade.wgsl", "parts.toml", "wedge.obj"] {
+    for name in ["dot.svg", "dots.png", "fade.wgsl", "parts.toml", "wedge.obj"] {
         folder.write(name, fs::read(in_package("tests/version_1").join(name)).unwrap());
     }
     folder
@@ -89,6 +89,40 @@ fn damaged_text() {
     assert!((1..seeds().count() / 2).contains(&survivors.count()));
 }
 
+fn expression(random: &mut Random, atoms: &str, depth: usize) -> String {
+    let [a, b] = [(); 2].map(|()| match depth {
+        0 => random.word(atoms, "0 1e308 . nobody"),
+        _ => expression(random, atoms, depth - 1),
+    });
+    match random.below(5) {
+        0 => format!("{}({a})", random.word("abs sin -", "sqrt log asin tan exp !")),
+        1 => format!("{}({a}, {b})", random.word("min max hypot", "if pow mod atan2")),
+        2 => format!("({a}) {} {b}", random.word("+ - * <", "/ % ^ && == , )")),
+        _ => a,
+    }
+}
+
+#[test]
+fn random_expressions() {
+    let (folder, registry) = (Folder::new(), Registry::new());
+    let sound = seeds().filter(|&seed| {
+        let random = &mut Random(seed);
+        let [a, b] = ["1 2.5 b", "3 pi"].map(|atoms| expression(random, atoms, 3));
+        let text = format!(
+            "version = 1\n[params]\na = '{a}'\nb = '{b}'\n[nodes]\nc = {{ kind = 'cube' }}"
+        );
+        let _witness = Witness(text.as_bytes());
+        let graph = Graph::read(folder.write("a.toml", &text), &registry);
+        let is_finite =
+            |param: &SceneParam| matches!(param.value, Value::Number(number) if number.is_finite());
+        graph
+            .inspect(|graph| assert!(graph.params().iter().all(is_finite)))
+            .inspect_err(|error| assert!(matches!(error.line(), Some(3 | 4)), "{error}"))
+            .is_ok()
+    });
+    assert!((seeds().count() / 4..seeds().count()).contains(&sound.count()));
+}
+
 /// Writes nodes of any kind that have the right types, and so get past the checks.
 struct Author<'a> {
     random: Random,
@@ -115,7 +149,9 @@ impl Author<'_> {
             let value = match (param.name(), kind.name()) {
                 ("file", "model") => "'wedge.obj'".to_owned(),
                 ("file", "image") => "'dots.png'".to_owned(),
-                ("file", "environment") => continue,
+                ("file", "svg" | "svg_outline") => "'dot.svg'".to_owned(),
+                ("file", "environment") | ("font", _) => continue,
+                ("cell", _) => self.random.word("0.5 1", "0 -1 1e-20 3e38"),
                 ("file", _) => "'fade.wgsl'".to_owned(),
                 // The default size of a texture is slow without optimisation.
                 (name, _) if param.is_required() || name == "size" || self.random.below(3) == 0 => {
@@ -134,7 +170,16 @@ impl Author<'_> {
         let (item, len) = match wanted {
             ParamType::Array(item, len) => (item, *len),
             ParamType::List(item) => (item, random.below(5)),
-            ParamType::Link(linked) => return self.node(*linked, depth),
+            ParamType::OrLink(written, _) if random.below(2) == 0 => {
+                return self.value(written, depth);
+            }
+            ParamType::Link(linked) | ParamType::OrLink(_, linked) => {
+                return self.node(*linked, depth);
+            }
+            ParamType::Formula => return format!("'{}'", expression(random, "x y z 1", 3)),
+            ParamType::Number if random.below(8) == 0 => {
+                return format!("'{}'", expression(random, "1 2 0.5 pi", 2));
+            }
             ParamType::Choice(words) => return format!("'{}'", random.pick(words)),
             ParamType::Bool => return random.word("true false", "true"),
             ParamType::Count => return random.word("3 4 5", "0 1 2 4294967295"),

@@ -6,6 +6,7 @@ mod fuzz;
 mod limits;
 mod mistakes;
 mod models;
+mod params;
 mod pictures;
 mod reading;
 mod reloading;

@@ -74,7 +74,7 @@ fn in_types() {
         ("kind = 'sphere', rings = 2.5", "`rings` of `a` must be a whole number"),
         ("kind = 'sphere', rings = -1", "but is `-1`"),
         ("kind = 'sphere', rings = 1e12", "from 0 to 4294967295"),
-        ("kind = 'disc', radius = '1'", "must be a finite number, but is the text `1`"),
+        ("kind = 'disc', radius = true", "must be a finite number, but is `true`"),
         ("kind = 'disc', radius = nan", "must be a finite number"),
         ("kind = 'disc', radius = 1e39", "must be a finite number"),
         ("kind = 'cuboid', size = [1, 2]", "must be a list of 3"),
@@ -83,7 +83,7 @@ fn in_types() {
         ("kind = 'spin', seconds = -1", "a number of seconds"),
         ("kind = 'tween', easing = 'bounse'", "did you mean `bounce`?"),
         ("kind = 'join', meshes = 'box'", "a list in brackets"),
-        ("kind = 'flip', mesh = { kind = 'cube' }", "the name of a mesh, but is a table"),
+        ("kind = 'flip', mesh = 7", "the name of a mesh, but is `7`"),
         (
             "kind = 'group', nodes = ['box']",
             "must be a frame node, but `box` is a mesh; a `render`",

@@ -37,7 +37,11 @@ fn every_parameter_keeps_its_type_and_default() {
     let released = fs::read_to_string(in_package("tests/version_1/parameters.txt")).unwrap();
     assert!(released.lines().count() > 200);
     for line in released.lines() {
-        assert!(now.iter().any(|now| now == line), "`{line}` has changed");
+        // A parameter may come to take a link as well.
+        assert!(
+            now.iter().any(|now| now.replace(" or outline", "") == line),
+            "`{line}` has changed"
+        );
     }
 }
 
@@ -59,4 +63,11 @@ fn the_scene_of_every_kind_gives_the_same_mesh_and_picture() {
         let share = share_differing(frame(&mut app, 1.0).rgba(), released.rgba(), 4);
         assert!(share < 0.01, "{backend}: {share}");
     }
+}
+
+#[test]
+fn the_scene_of_solids_gives_the_same_volume() {
+    let mesh = Scene::load(in_package("tests/version_1/scene_solids.toml")).unwrap().mesh();
+    let volume = mesh.volume().unwrap();
+    assert!(mesh.is_closed().unwrap() && (volume - 3.249).abs() < 0.001, "{volume}");
 }

@@ -15,6 +15,7 @@ use glam::{Mat4, Vec3A};
 use super::Recorder;
 use super::footprint::{Footprint, Outcome, Overhang, project_in};
 use super::states::{Geometry, Prepared};
+use crate::frustum::Frustum;
 use crate::instances::Copies;
 use crate::log::{Caster, Drawn, MeshForm};
 use crate::paint::Coordinates;
@@ -55,7 +56,14 @@ impl Recorder {
             {
                 let record = self.with_own_matrix(record, &matrix);
                 let is_bounded = overhang != Overhang::Anywhere;
-                self.cast(state, camera, &prepared, record, (bounds, &matrix), is_bounded);
+                self.cast(
+                    state,
+                    camera,
+                    &prepared,
+                    Drawn::Record(record),
+                    (bounds, &matrix),
+                    is_bounded,
+                );
             }
             if is_seen {
                 self.log.push_record(record);
@@ -76,18 +84,9 @@ impl Recorder {
         let Some((bounds, overhang)) = self.begin_mesh(draw) else { return };
         let (bounds, overhang) = super::footprint::reach_of(state, bounds, overhang);
         let reach = Vec3A::from(bounds.min.abs().max(bounds.max.abs()));
-        let mut in_view = std::mem::take(&mut self.clusters_in_view);
+        let mut in_view = std::mem::take(&mut self.copies_in_view);
         in_view.clear();
-        let mut bounds_px = Rect::NOTHING;
-        for (index, cluster) in copies.clusters.iter().enumerate() {
-            if let Outcome::Within(own_px) =
-                project_in(state, &matrix, cluster.bounds(reach), overhang)
-            {
-                self.receive(state, &matrix, cluster.bounds(reach));
-                bounds_px = bounds_px.union(own_px);
-                in_view.push(index);
-            }
-        }
+        let bounds_px = self.cull_copies(state, copies, reach, overhang, &mut in_view);
         self.log.stats.culled += usize::from(in_view.is_empty());
         let camera = self.casting_camera(state);
         let mut footprint = match in_view.is_empty() {
@@ -108,24 +107,53 @@ impl Recorder {
             {
                 let (record, is_bounded) =
                     (self.with_own_matrix(record, &matrix), overhang != Overhang::Anywhere);
-                for cluster in &copies.clusters {
-                    let record = record.of_copies(cluster.first, cluster.count);
-                    self.cast(
-                        state,
-                        camera,
-                        &prepared,
-                        record,
-                        (cluster.bounds(reach), &matrix),
-                        is_bounded,
-                    );
-                }
+                let drawn = self.log.shadows.add_copies(record, copies, reach, matrix);
+                self.cast(
+                    state,
+                    camera,
+                    &prepared,
+                    drawn,
+                    (copies.bounds(reach), &matrix),
+                    is_bounded,
+                );
             }
-            for cluster in in_view.iter().map(|&index| &copies.clusters[index]) {
-                self.log.push_record(record.of_copies(cluster.first, cluster.count));
+            for instances in &in_view {
+                copies
+                    .records(record, instances.clone())
+                    .for_each(|record| self.log.push_record(record));
             }
             self.finish_draw(state, start, &prepared, &footprint);
         }
-        self.clusters_in_view = in_view;
+        self.copies_in_view = in_view;
+    }
+
+    /// Adds the copies that may be seen to `in_view`, and returns the pixels that they may touch.
+    fn cull_copies(
+        &mut self,
+        state: &DrawState,
+        copies: &Copies,
+        reach: Vec3A,
+        overhang: Overhang,
+        in_view: &mut Vec<Range<u32>>,
+    ) -> Rect {
+        let matrix = state.matrices.get();
+        let Outcome::Within(all_px) = project_in(state, &matrix, copies.bounds(reach), overhang)
+        else {
+            return Rect::NOTHING;
+        };
+        let frustum = match overhang {
+            Overhang::Anywhere => Frustum::EVERYTHING,
+            _ => Frustum::new(
+                &(state.view.pixels_from_world * matrix),
+                state.clips.visible_px().expanded(1.0),
+                Some(0.0),
+            ),
+        };
+        for branch in copies.within(&frustum, reach) {
+            self.receive(state, &matrix, branch.bounds(reach));
+            in_view.push(branch.instances());
+        }
+        all_px
     }
 
     /// The bounds of the deformed mesh, unless there is nothing to draw.
@@ -255,7 +283,7 @@ impl Recorder {
         state: &DrawState,
         camera: u32,
         prepared: &Prepared,
-        record: Record,
+        drawn: Drawn,
         (bounds, matrix): (Bounds, &Mat4),
         is_bounded: bool,
     ) {
@@ -266,7 +294,7 @@ impl Recorder {
             slots: (prepared.set.unwrap_or(0), prepared.slots),
             bounds: bounds.transformed(matrix),
             is_bounded: is_bounded && overhang != Overhang::Anywhere,
-            drawn: Drawn::Record(record),
+            drawn,
         });
     }
 }

@@ -49,7 +49,7 @@ pub(crate) struct Recorder {
     /// The link to the joints that a mesh was last skinned with.
     latest_joints: u32,
     /// Kept for its memory.
-    clusters_in_view: Vec<usize>,
+    copies_in_view: Vec<std::ops::Range<u32>>,
     /// Where in the table the coverage of each mask is, and the stretches of each gradient.
     shared: FxHashMap<Id, u32>,
     /// The link to the uniforms that a hook was last drawn with.
@@ -71,7 +71,7 @@ impl Recorder {
             layers: layers::LayerCache::default(),
             lighting: lighting::LightingCache::default(),
             latest_joints: 0,
-            clusters_in_view: Vec::new(),
+            copies_in_view: Vec::new(),
             shared: FxHashMap::default(),
             uniforms: None,
         }

@@ -5,7 +5,6 @@
 mod assembly;
 pub(crate) mod background;
 pub(crate) mod deform;
-mod parallel;
 mod separate;
 pub(crate) mod source;
 pub(crate) mod vertex_array;
@@ -14,6 +13,7 @@ use std::ops::Range;
 
 use crate::bake::assembly::{Assembly, Baked, Piece};
 use crate::error::{Arguments, Result};
+use crate::graph::parallel;
 use crate::graph::topology::pieces;
 use crate::{BakeProgress, Mesh, MeshError, VertexArray};
 

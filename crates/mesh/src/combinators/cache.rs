@@ -14,12 +14,12 @@ impl Mesh {
     }
 
     /// Every face of this prepared mesh, in one block.
-    pub(super) fn whole(&self, progress: &BakeProgress) -> Result<Block> {
+    pub(crate) fn whole(&self, progress: &BakeProgress) -> Result<Block> {
         self.collect(0..self.summary().topology.faces, progress)
     }
 
     /// A source of `block`, for a node that has this mesh as its first input and for its textures.
-    pub(super) fn stored_as(&self, block: Block) -> Result<Prepared> {
+    pub(crate) fn stored_as(&self, block: Block) -> Result<Prepared> {
         let mut prepared = Prepared::stored(block)?;
         prepared.summary.textures = self.summary().textures;
         Ok(prepared)

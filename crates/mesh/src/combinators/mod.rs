@@ -3,18 +3,24 @@
 mod attribute;
 mod cache;
 mod color;
+mod displace;
 mod filter;
 mod join;
 mod morph;
 mod normals;
 mod refine;
+mod scatter;
+mod smooth;
 mod texture;
 mod transform;
+mod warp;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use self::displace::Noise;
 pub use self::join::join;
+pub use self::scatter::Scatter;
 use crate::data::block::Block;
 use crate::error::Result;
 use crate::graph::node::{Prepared, Stage};

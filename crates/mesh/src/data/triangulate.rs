@@ -65,7 +65,7 @@ fn triangulate_polygon(positions: &[Vec3], corners: &[u32], out: &mut Vec<u32>) 
         out.extend(corners[1..].windows(2).flat_map(|edge| [corners[0], edge[0], edge[1]]));
         return;
     }
-    let mut triangles = cut_ears(&flat, &[]);
+    let mut triangles = cut_ears(&flat);
     // Earcut leaves out corners that lie on a straight edge. A neighbouring face may meet them,
     // so each is stitched back in with a triangle of no area.
     let mut used = vec![false; count];
@@ -83,10 +83,10 @@ fn triangulate_polygon(positions: &[Vec3], corners: &[u32], out: &mut Vec<u32>) 
     out.extend(triangles.iter().map(|&corner| corners[corner as usize]));
 }
 
-/// Counter-clockwise triangles that fill an outline and avoid the holes that follow it in `points`.
-pub(crate) fn cut_ears(points: &[DVec2], hole_starts: &[u32]) -> Vec<u32> {
+/// Counter-clockwise triangles that fill a polygon.
+fn cut_ears(points: &[DVec2]) -> Vec<u32> {
     let mut triangles: Vec<u32> = Vec::new();
-    Earcut::new().earcut(points.iter().map(DVec2::to_array), hole_starts, &mut triangles);
+    Earcut::new().earcut(points.iter().map(DVec2::to_array), &[], &mut triangles);
     let point = |index: u32| points[index as usize];
     let area: f64 =
         triangles.chunks_exact(3).map(|t| turn(point(t[0]), point(t[1]), point(t[2]))).sum();

@@ -1,13 +1,12 @@
 //! Flat shapes. Those given in two dimensions lie in the xy plane and face +z. A texture is
 //! stretched upright over the shape's bounding rectangle.
 
-use glam::{DVec2, DVec3, Vec2, Vec3, vec2};
+use glam::{DVec3, Vec2, Vec3, vec2};
 
 use super::lattice::Lattice;
 use super::turn;
 use crate::data::block::Vertex;
 use crate::data::block::{Block, area_vector};
-use crate::data::triangulate::cut_ears;
 use crate::error::{Arguments, Result, check_limit};
 use crate::graph::node::Prepared;
 use crate::{Bounds, Mesh};
@@ -45,7 +44,7 @@ fn face(name: &'static str, corners: Vec<Vec3>, uvs: Option<&'static [Vec2]>) ->
 }
 
 /// A block without faces, of points in the plane that has this normal.
-fn planar_vertices(positions: Vec<Vec3>, normal: Vec3) -> Block {
+pub(crate) fn planar_vertices(positions: Vec<Vec3>, normal: Vec3) -> Block {
     let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
     let down = right.cross(normal);
     let flat = positions.iter().map(|point| Vec3::new(point.dot(right), point.dot(down), 0.0));
@@ -57,50 +56,6 @@ fn planar_vertices(positions: Vec<Vec3>, normal: Vec3) -> Block {
     block.vertices.normals = vec![normal; positions.len()];
     block.vertices.positions = positions;
     block
-}
-
-/// The triangles inside `outline` and outside `holes`. Rings may run either way, and may touch.
-///
-/// Points are [`Vec2`] or [`DVec2`]; they are triangulated in double precision.
-pub fn polygon_with_holes<P: Into<DVec2>>(
-    outline: impl IntoIterator<Item = P>,
-    holes: impl IntoIterator<Item = Vec<P>>,
-) -> Mesh {
-    let region = Region::new(outline, holes);
-    Mesh::leaf(move || Prepared::stored(region.fill(Arguments("polygon_with_holes"))?))
-}
-
-/// An outline followed by its holes, none of which is empty.
-pub(super) struct Region(pub Vec<Vec<DVec2>>);
-
-impl Region {
-    pub(super) fn new<P: Into<DVec2>>(
-        outline: impl IntoIterator<Item = P>,
-        holes: impl IntoIterator<Item = Vec<P>>,
-    ) -> Self {
-        let holes = holes.into_iter().filter(|hole| !hole.is_empty());
-        let rings = [Vec::from_iter(outline)].into_iter().chain(holes);
-        Self(rings.map(|ring| ring.into_iter().map(P::into).collect()).collect())
-    }
-
-    pub(super) fn fill(&self, arguments: Arguments) -> Result<Block> {
-        let points = self.0.concat();
-        check_limit("corners in one outline", points.len() as u64, Mesh::MAX_FACE_CORNERS)?;
-        arguments.require(self.0[0].len() >= 3, "the outline needs three points")?;
-        let positions: Vec<Vec3> = points.iter().map(|p| p.as_vec2().extend(0.0)).collect();
-        arguments.require(positions.iter().all(|p| p.is_finite()), "the points must be finite")?;
-
-        let ends = self.0.iter().scan(0, |end, ring| {
-            *end += ring.len() as u32;
-            Some(*end)
-        });
-        let hole_starts: Vec<u32> = ends.take(self.0.len() - 1).collect();
-        let mut block = planar_vertices(positions, Vec3::Z);
-        for triangle in cut_ears(&points, &hole_starts).chunks_exact(3) {
-            block.push_face(triangle.iter().copied());
-        }
-        Ok(block)
-    }
 }
 
 /// A square of side 1 centred on the origin, divided into `columns` by `rows` quads.

@@ -1,12 +1,11 @@
 //! The meshes that chains start from. All have unit normals and texture coordinates.
 
 mod boxes;
-mod extrude;
 mod flat;
 mod icosphere;
 mod lattice;
-mod outline;
 mod round;
+pub(crate) mod strips;
 mod surfaces;
 mod tube;
 
@@ -14,15 +13,15 @@ use glam::Vec2;
 
 pub(crate) use self::boxes::SIDES;
 pub use self::boxes::{cube, cuboid, rounded_box};
-pub use self::extrude::extrude;
-pub use self::flat::{disc, grid, polygon, polygon_with_holes, quad, ring, triangle};
+pub(crate) use self::flat::planar_vertices;
+pub use self::flat::{disc, grid, polygon, quad, ring, triangle};
 pub use self::icosphere::icosphere;
 pub use self::round::{capsule, cone, cylinder, lathe, sphere, torus};
 pub use self::surfaces::{height_field, height_field_from_image, parametric};
 pub use self::tube::tube;
 
 /// The cosine and sine of an angle in turns. Quarter turns are exact, so seams and poles close.
-fn turn(turns: f64) -> Vec2 {
+pub(crate) fn turn(turns: f64) -> Vec2 {
     let quarters = (turns * 4.0).round();
     let (sin, cos) = ((turns - quarters / 4.0) * std::f64::consts::TAU).sin_cos();
     let near_axis = Vec2::new(cos as f32, sin as f32);

@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3, vec2};
 
 use super::lattice::Lattice;
-use super::outline::{Knot, smooth_strips};
+use super::strips::{Knot, smooth_strips};
 use super::{disc, turn};
 use crate::data::block::Vertex;
 use crate::error::{Arguments, Result};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, Quat, Vec2, Vec3, vec2};
 
 use super::lattice::Lattice;
-use super::outline::SMOOTH_COS;
+use super::strips::SMOOTH_COS;
 use super::turn;
 use crate::data::block::Vertex;
 use crate::error::Arguments;

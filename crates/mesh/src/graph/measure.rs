@@ -3,6 +3,8 @@
 use glam::DVec3;
 
 use crate::data::bounds::Extent;
+use crate::data::shell::Shell;
+use crate::data::snap::snap_together;
 use crate::error::Result;
 use crate::{BakeProgress, Bounds, Mesh, MeshError};
 
@@ -22,10 +24,23 @@ impl Mesh {
     pub fn volume(&self) -> Result<f64, MeshError> {
         // Measuring from a point of the mesh keeps the digits of one that is far from the origin.
         let mut apex = None;
-        self.sum_over_triangles(|[a, b, c]| {
+        let sixfold = self.sum_over_triangles(|[a, b, c]| {
             let apex = *apex.get_or_insert(a);
-            (a - apex).dot((b - apex).cross(c - apex)) / 6.0
-        })
+            (a - apex).dot((b - apex).cross(c - apex))
+        });
+        Ok(sixfold? / 6.0)
+    }
+
+    /// Whether it is the surface of solids: every edge has a face on its other side, and that face is
+    /// wound to match. Corners meet if they agree to about a millionth of their size.
+    ///
+    /// This needs the whole mesh in memory.
+    pub fn is_closed(&self) -> Result<bool, MeshError> {
+        let mut block =
+            self.collect(0..self.prepared()?.summary.topology.faces, &BakeProgress::default())?;
+        snap_together(&mut [&mut block.vertices.positions]);
+        Ok(block.vertices.positions.iter().all(|it| it.is_finite())
+            && Shell::of(&block).edges().open.is_empty())
     }
 
     pub(crate) fn measure_bounds(&self, progress: &BakeProgress) -> Result<Option<Bounds>> {

@@ -76,11 +76,24 @@ impl Mesh {
 
     /// The mesh that `build` returns, built when it is first needed.
     pub(crate) fn deferred(build: impl Fn() -> Result<Self> + Send + 'static) -> Self {
-        Self::node(Vec::new(), move |_, progress| {
-            let built = build()?;
+        Self::computed(Vec::new(), move |_, _| build())
+    }
+
+    /// The same, from `inputs` once they are prepared.
+    pub(crate) fn computed(
+        inputs: Vec<Self>,
+        build: impl Fn(&[Self], &BakeProgress) -> Result<Self> + Send + 'static,
+    ) -> Self {
+        Self::node(inputs, move |inputs, progress| {
+            let built = build(inputs, progress)?;
             built.prepare_watching(progress)?;
             Ok(Prepared::carry(&built, Carried::default()))
         })
+    }
+
+    /// Does what [`prepare`](crate::FaceCollection::prepare) does, unless another thread cancels `progress`.
+    pub fn prepare_with(&self, progress: &BakeProgress) -> Result<(), MeshError> {
+        self.prepare_watching(progress).map(drop)
     }
 
     #[inline]

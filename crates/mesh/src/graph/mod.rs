@@ -7,6 +7,7 @@ pub(crate) mod limits;
 pub(crate) mod measure;
 pub(crate) mod mesh;
 pub(crate) mod node;
+pub(crate) mod parallel;
 pub(crate) mod progress;
 pub(crate) mod route;
 pub(crate) mod stored;

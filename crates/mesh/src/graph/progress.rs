@@ -12,6 +12,9 @@ pub struct BakeProgress(Arc<State>);
 
 #[derive(Debug, Default)]
 struct State {
+    /// The same as `cancelled`, for the library that works out booleans.
+    #[cfg(feature = "solids")]
+    token: manifold_rust::cancel::CancelToken,
     fraction_bits: AtomicU32,
     cancelled: AtomicBool,
 }
@@ -25,6 +28,13 @@ impl BakeProgress {
     /// Makes the bake end with [`MeshError::Cancelled`] after the faces it is working on.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Ordering::Relaxed);
+        #[cfg(feature = "solids")]
+        self.0.token.cancel();
+    }
+
+    #[cfg(feature = "solids")]
+    pub(crate) fn token(&self) -> &manifold_rust::cancel::CancelToken {
+        &self.0.token
     }
 
     pub(crate) fn set(&self, done: u64, total: u64) {

@@ -20,6 +20,7 @@ pub use self::data::{
 };
 pub use self::pbr::{Map, MapKind, Pbr};
 pub use self::pose::Pose;
+use crate::error::Arguments;
 use crate::graph::carried::Carried;
 use crate::{Mesh, MeshError};
 
@@ -78,6 +79,23 @@ impl Model {
     /// The same, relative to the model's [origin](ModelData::origin), so that no digits are lost.
     pub fn local_mesh(&self) -> Mesh {
         self.local_mesh.clone()
+    }
+
+    /// The same model, `factor` times as large about zero, as for a change of unit.
+    pub fn scaled(&self, factor: f64) -> Result<Self, MeshError> {
+        Arguments("scaled").positive("the factor", factor as f32)?;
+        let (mut data, scale) =
+            (ModelData::clone(self), DAffine3::from_scale(glam::DVec3::splat(factor)));
+        data.origin *= factor;
+        data.nodes
+            .iter_mut()
+            .filter(|node| node.parent.is_none())
+            .for_each(|root| root.base = scale * root.base);
+        Ok(Self {
+            warnings: Arc::clone(&self.warnings),
+            files: Arc::clone(&self.files),
+            ..Self::new(data)?
+        })
     }
 
     /// The default pose.

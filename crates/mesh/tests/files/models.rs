@@ -12,7 +12,8 @@ fn elements(model: &Model) -> Vec<(Elements, usize)> {
     model
         .shown()
         .map(|(_, it)| it.geometry.bake().unwrap())
-        .filter(|it| it.index_count() > 0).map(|it| (it.elements(), it.index_count()))
+        .filter(|it| it.index_count() > 0)
+        .map(|it| (it.elements(), it.index_count()))
         .collect()
 }
 

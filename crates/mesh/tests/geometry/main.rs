@@ -6,6 +6,9 @@ mod collections;
 mod combinators;
 mod generators;
 mod limits;
+mod outlines;
 mod polygons;
+#[cfg(feature = "solids")]
+mod solids;
 mod support;
 mod wrappers;

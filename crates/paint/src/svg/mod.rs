@@ -5,6 +5,7 @@
 //! |---|---|
 //! | `source` | Turns bytes into XML, and has usvg read that |
 //! | `weight`, `omissions` | Look at the XML first, for what is too large and for what will be left out |
+//! | `outline` | Makes one region of all that the tree paints |
 //! | `images` | Finds what an `<image>` names |
 //! | `drawing`, `paints`, `filters` | Record usvg's tree |
 
@@ -13,6 +14,7 @@ mod error;
 mod filters;
 mod images;
 mod omissions;
+mod outline;
 mod paints;
 mod path_data;
 mod source;
@@ -27,6 +29,7 @@ use daybook_journal::{Journal, Recording, Rect};
 use glam::Vec2;
 
 pub use self::error::{SvgError, SvgErrorKind};
+pub use self::outline::SvgOutline;
 pub use self::path_data::PathDataError;
 use self::source::Source;
 use self::tally::Tally;
@@ -154,12 +157,21 @@ impl SvgReader {
         self.build(bytes, None, tally)
     }
 
-    fn build(&self, bytes: &[u8], folder: Option<&Path>, tally: Tally) -> Result<Svg, SvgError> {
+    fn parse(
+        &self,
+        bytes: &[u8],
+        folder: Option<&Path>,
+        tally: &Tally,
+    ) -> Result<usvg::Tree, SvgError> {
         let fonts = SvgFonts::new(self.fonts.clone(), folder.is_some());
         let (root, color) = (self.root.as_deref(), self.color);
-        let tree =
-            Source { folder, root, color, depth: 0, fonts: &fonts, tally: &tally }.parse(bytes)?;
+        let tree = Source { folder, root, color, depth: 0, fonts: &fonts, tally }.parse(bytes)?;
         fonts.into_warnings().into_iter().for_each(|warning| tally.warn(warning));
+        Ok(tree)
+    }
+
+    fn build(&self, bytes: &[u8], folder: Option<&Path>, tally: Tally) -> Result<Svg, SvgError> {
+        let tree = self.parse(bytes, folder, &tally)?;
         let drawing = drawing::record(&tree, &tally)?;
         let (warnings, files) = tally.finish();
         let size = Vec2::new(tree.size().width(), tree.size().height());

@@ -72,7 +72,11 @@ impl Scene {
                 (Vec::new(), Content::Crowd(grid(25, 20, Vec2::splat(1.5)).map(figure).collect()))
             }
             Workload::CoglJournal => return Ok(cogl_journal().repeated(scale)),
-            Workload::Bake | Workload::BakeMixed | Workload::Load => bail!("that is no scene"),
+            Workload::Bake
+            | Workload::BakeMixed
+            | Workload::Drill
+            | Workload::Carve
+            | Workload::Load => bail!("that is no scene"),
         };
         let texture_px =
             materials.first().map_or(TEXTURE_PX, |(pixels, _)| (pixels.len() as u32 / 4).isqrt());

@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use daybook::frame::BackendKind;
 use daybook::glam::{DVec3, UVec2};
 use daybook::{Batching, Color};
-use daybook_builder::{Loader, ViewOptions};
+use daybook_builder::{Loader, Unit, ViewOptions};
 
 /// Shows, renders and converts Daybook scenes, model files and SVGs.
 #[derive(Parser)]
@@ -66,21 +66,25 @@ Examples:
     #[command(after_help = "\
 Examples:
   daybook export garden.toml -o garden.glb
-  daybook export scan.ply -o scan.stl")]
+  daybook export box.toml -o lid.stl --node lid --set width=120
+  daybook export scan.ply -o scan.glb --unit mm")]
     Export {
         #[command(flatten)]
         input: Input,
         /// The model to write: .glb, .obj, .stl or .ply
         #[arg(short, long, value_name = "MODEL")]
         output: PathBuf,
+        /// What FILE's numbers measure. A .glb is then written in metres, and a .stl in millimetres [default: the scene's]
+        #[arg(long, ignore_case = true, value_parser = word::<Unit>(&["mm", "cm", "m", "in"]))]
+        unit: Option<Unit>,
     },
 
-    /// Print the triangles, area and bounds of FILE's mesh, and its nodes, materials and clips
+    /// Print the triangles, area, volume and bounds of FILE's mesh, and its parameters, nodes, materials and clips
     #[command(after_help = "Example:\n  daybook info castle.obj --json")]
     Info {
         #[command(flatten)]
         input: Input,
-        /// Print one JSON object, with triangles, area, min, max, nodes, materials, clips and warnings
+        /// Print one JSON object, with triangles, area, volume, closed, min, max, params, nodes, materials, clips and warnings
         #[arg(long)]
         json: bool,
     },
@@ -119,11 +123,20 @@ pub(crate) struct Input {
     /// A folder whose files a model or an SVG may name, besides those near it
     #[arg(long, value_name = "FOLDER")]
     root: Option<PathBuf>,
+    /// A value for one of the scene's [params]: a number, an expression or text
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    settings: Vec<(String, String)>,
+    /// The node to use in place of the scene's output
+    #[arg(long, value_name = "NAME")]
+    node: Option<String>,
 }
 
 impl Input {
     pub(crate) fn loader(&self) -> Loader {
-        self.root.iter().fold(Loader::default(), Loader::with_model_root)
+        let loader = self.root.iter().fold(Loader::default(), Loader::with_model_root);
+        let mut loader = self.node.as_deref().into_iter().fold(loader, Loader::with_output);
+        self.settings.iter().for_each(|(name, value)| loader.set_param(name, &**value));
+        loader
     }
 }
 
@@ -239,6 +252,12 @@ fn size(text: &str) -> Result<UVec2, String> {
     let sides = text.split_once(['x', 'X', '×']);
     let size = sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| format!("expected a width and a height from 1 to {limit}, as in 1280x720"))
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').ok_or("expected a name and a value, as in width=120")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 fn point(text: &str) -> Result<DVec3, &'static str> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use daybook::glam::{DVec3, Mat4, Vec3};
 use daybook::mesh::{BakeOptions, Elements, MeshSource, Model};
 use daybook::{Bounds, Mesh, VertexArray};
+use daybook_builder::{Scene, SceneParam, Value};
 use serde_json::json;
 
 use crate::args::Input;
@@ -14,6 +15,9 @@ use crate::{Result, load_quietly, print, progress};
 struct Figures {
     triangles: usize,
     area: f64,
+    /// Only a closed mesh has one.
+    volume: Option<f64>,
+    params: Vec<SceneParam>,
     /// Relative to the origin.
     bounds: Option<Bounds>,
     model: Model,
@@ -23,7 +27,7 @@ struct Figures {
 pub(crate) fn run(input: &Input, as_json: bool) -> Result {
     let file = &input.file;
     let scene = load_quietly(file, &mut input.loader())?;
-    let figures = Figures::of(scene.model()?, scene.warnings().to_vec());
+    let figures = Figures::of(&scene);
     let figures = figures.map_err(|error| format!("{}: {error}", file.display()))?;
     print(if as_json { figures.json() } else { figures.text()? })
 }
@@ -39,11 +43,22 @@ fn bake(mesh: &Mesh) -> Result<VertexArray> {
 }
 
 impl Figures {
-    fn of(model: Model, warnings: Vec<String>) -> Result<Self> {
-        let data = bake(&model.local_mesh())?.data()?;
+    fn of(scene: &Scene) -> Result<Self> {
+        let (model, warnings, params) =
+            (scene.model()?, scene.warnings().to_vec(), scene.graph().params().to_vec());
+        let mesh = model.local_mesh();
+        let data = bake(&mesh)?.data()?;
+        let volume = mesh.is_closed()?.then(|| mesh.volume()).transpose()?;
         let triangles = data.indices.as_chunks::<3>().0;
-        let mut figures =
-            Self { triangles: triangles.len(), area: 0.0, bounds: None, model, warnings };
+        let mut figures = Self {
+            triangles: triangles.len(),
+            area: 0.0,
+            volume,
+            params,
+            bounds: None,
+            model,
+            warnings,
+        };
         let mut not_finite = 0;
         for triangle in triangles {
             let corners = triangle.map(|vertex| data.positions[vertex as usize]);
@@ -82,6 +97,11 @@ impl Figures {
         let object = json!({
             "triangles": self.triangles,
             "area": self.area,
+            "volume": self.volume,
+            "closed": self.volume.is_some(),
+            "params": Vec::from_iter(self.params.iter().map(|it| {
+                json!({ "name": it.name, "value": value(it), "min": it.min, "max": it.max, "help": it.help })
+            })),
             "min": self.corners().map(|[min, _]| min.to_array()),
             "max": self.corners().map(|[_, max]| max.to_array()),
             "nodes": Vec::from_iter(model.nodes.iter().map(|node| &node.name)),
@@ -97,8 +117,21 @@ impl Figures {
             format!("triangles  {}\narea       {}\n", self.triangles, self.area as f32),
             &self.model,
         );
+        match self.volume {
+            Some(volume) => writeln!(text, "volume     {}\nclosed     yes", volume as f32)?,
+            None => writeln!(text, "closed     no")?,
+        }
         if let Some([min, max]) = self.corners() {
             writeln!(text, "min        {min}\nmax        {max}")?;
+        }
+        for param in &self.params {
+            let line = format!(
+                "param      {} = {}  {}",
+                param.name,
+                value(param),
+                param.help.replace(char::is_control, " ")
+            );
+            writeln!(text, "{}", line.trim_end())?;
         }
         write_list(
             &mut text,
@@ -117,6 +150,15 @@ impl Figures {
         )?;
         self.warnings.iter().try_for_each(|warning| writeln!(text, "warning    {warning}"))?;
         Ok(text)
+    }
+}
+
+fn value(param: &SceneParam) -> serde_json::Value {
+    match &param.value {
+        Value::Number(number) => json!(number),
+        Value::Bool(value) => json!(value),
+        Value::Text(text) => json!(text),
+        _ => json!(null),
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod args;
 mod batches;
+mod export;
 mod info;
 mod outputs;
 mod progress;
@@ -17,11 +18,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use daybook::mesh::{Elements, MeshSource, ModelFiles, ModelFormat};
 use daybook_builder::{Loader, Registry, Scene};
 
 use self::args::{Cli, Command, Input};
-use self::outputs::{Interrupts, refuse_inputs};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -41,7 +40,7 @@ fn run(command: Command) -> Result {
             view::run(&input, size, &look, time, backend.kind()?, batching.batching)
         }
         Command::Render(options) => render::run(&options),
-        Command::Export { input, output } => export(&input, &output),
+        Command::Export { input, output, unit } => export::run(&input, &output, unit),
         Command::Info { input, json } => info::run(&input, json),
         Command::Batches { input, shot } => batches::run(&input, &shot),
         Command::Check { input } => check(&input),
@@ -49,23 +48,6 @@ fn run(command: Command) -> Result {
         Command::Nodes { markdown: true, .. } => print(Registry::new().reference()),
         Command::Nodes { .. } => print(Registry::new()),
     }
-}
-
-fn export(input: &Input, output: &Path) -> Result {
-    if matches!(ModelFormat::from_path(output), None | Some(ModelFormat::Gltf)) {
-        let endings = ".glb, .obj, .stl or .ply";
-        return Err(format!("{}: the name must end in {endings}", output.display()).into());
-    }
-    let scene = load(&input.file, &mut input.loader())?;
-    let _spinner = progress::spinner(format!("Writing {}", output.display()));
-    let model = scene.model()?;
-    let has_specks = model.shown().any(|(_, it)| matches!(&it.geometry, MeshSource::Baked(it) if it.elements() != Elements::Triangles));
-    if has_specks && ModelFormat::from_path(output) != Some(ModelFormat::Glb) {
-        tell("warning: lines and points are left out; only a .glb keeps them");
-    }
-    let files = ModelFiles::of_model(&model, output)?;
-    refuse_inputs(&scene, files.paths())?;
-    Interrupts::new()?.after(|| files.write())
 }
 
 fn check(input: &Input) -> Result {

@@ -9,11 +9,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use daybook_mesh::Bounds;
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3A};
 
 use self::views::Received;
 pub(crate) use self::views::{MAX_CASCADES, View};
 use super::{Binding, Log, Outline, Run, Scene, State, StateKey, Tie, Usage};
+use crate::frustum::{Frustum, Share};
+use crate::instances::Copies;
 use crate::material::Style;
 use crate::needs::Needs;
 use crate::record::Record;
@@ -33,6 +35,8 @@ pub(crate) struct Shadows {
     cameras: Vec<(Projection, Received)>,
     lamps: Vec<Lamp>,
     casters: Vec<Caster>,
+    /// The copies of casters, each with how far its mesh reaches, and its matrix.
+    copies: Vec<(Arc<Copies>, Vec3A, Mat4)>,
     views: Vec<View>,
     target: Option<Storage>,
     tiles_across: u32,
@@ -61,6 +65,8 @@ pub(crate) struct Caster {
 #[derive(Clone, Copy)]
 pub(crate) enum Drawn {
     Record(Record),
+    /// A record for each cluster of the copies at this place.
+    Copies(Record, u32),
     /// The index of one of the log's replays.
     Replay(u32),
 }
@@ -104,12 +110,24 @@ impl Shadows {
         }
     }
 
+    pub(crate) fn add_copies(
+        &mut self,
+        record: Record,
+        copies: &Arc<Copies>,
+        reach: Vec3A,
+        matrix: Mat4,
+    ) -> Drawn {
+        self.copies.push((Arc::clone(copies), reach, matrix));
+        Drawn::Copies(record, self.copies.len() as u32 - 1)
+    }
+
     pub(super) fn caster_count(&self) -> usize {
         self.casters.len()
     }
 
     pub(super) fn drop_casters(&mut self) {
         self.casters.clear();
+        self.copies.clear();
     }
 
     /// The depths, if this flush has any views.
@@ -175,7 +193,7 @@ impl Shadows {
     pub(super) fn clear(&mut self) {
         self.cameras.clear();
         self.lamps.clear();
-        self.casters.clear();
+        self.drop_casters();
         self.views.clear();
     }
 }
@@ -193,23 +211,25 @@ impl Log {
                     shadows.casters.partition_point(|it| it.camera < lamp.camera + more)
                 });
                 for view in lamp.views.clone() {
-                    self.log_view(
-                        pass,
-                        &shadows.views[view],
-                        shadows.tile_px(view),
-                        &shadows.casters[start..end],
-                    );
+                    self.log_view(pass, &shadows, view, &shadows.casters[start..end]);
                 }
             }
         }
         self.shadows = shadows;
     }
 
-    fn log_view(&mut self, pass: u32, view: &View, tile_px: Rect, casters: &[Caster]) {
+    fn log_view(&mut self, pass: u32, shadows: &Shadows, view: usize, casters: &[Caster]) {
+        let (view, tile_px) = (&shadows.views[view], shadows.tile_px(view));
         let onto_tile = Mat4::from_translation(tile_px.min.extend(0.0))
             * Mat4::from_scale(tile_px.size().extend(1.0));
         let scene = self.scenes.insert_full(Scene::dark(onto_tile * view.tile_from_world)).0 as u32;
-        let sides = view.sides();
+        // What lies between the light and its view still casts a shadow.
+        let frustum_under =
+            |matrix: Mat4| Frustum::new(&(view.tile_from_world * matrix), Rect::UNIT, None);
+        let frustum = frustum_under(Mat4::IDENTITY);
+        let is_within = |bounds: Bounds| {
+            frustum.share_of(bounds.center().into(), (0.5 * bounds.size()).into()) != Share::None
+        };
         for alike in casters.chunk_by(|a, b| (a.state, a.slots.0) == (b.state, b.slots.0)) {
             let (state, has_textures) = casting(&self.states[alike[0].state], scene);
             let mut usage = Usage {
@@ -229,9 +249,20 @@ impl Log {
                 ..Run::default()
             };
             let first = self.record_count();
-            for caster in alike.iter().filter(|it| !it.is_bounded || is_within(it.bounds, &sides)) {
+            for caster in alike.iter().filter(|it| !it.is_bounded || is_within(it.bounds)) {
                 match caster.drawn {
                     Drawn::Record(record) => self.records.push(record),
+                    Drawn::Copies(record, index) => {
+                        let (copies, reach, matrix) = &shadows.copies[index as usize];
+                        let frustum = if caster.is_bounded {
+                            frustum_under(*matrix)
+                        } else {
+                            Frustum::EVERYTHING
+                        };
+                        for branch in copies.within(&frustum, *reach) {
+                            self.records.extend(copies.records(record, branch.instances()));
+                        }
+                    }
                     Drawn::Replay(index) => {
                         self.push_cast(pass, Run { records: index..index + 1, ..run })
                     }
@@ -251,13 +282,6 @@ impl Log {
         });
         self.passes.list[pass].runs.push(Run { outline, ..run });
     }
-}
-
-/// Whether a box is not wholly behind any of these planes.
-#[inline]
-fn is_within(bounds: Bounds, sides: &[Vec4; 5]) -> bool {
-    let (center, half): (Vec4, Vec3) = (bounds.center().extend(1.0), 0.5 * bounds.size());
-    sides.iter().all(|side| side.dot(center) + side.truncate().abs().dot(half) >= 0.0)
 }
 
 /// The state in which a draw casts its shadow, and whether it still has a use for its textures: only

@@ -25,14 +25,6 @@ pub(crate) struct View {
     pub(crate) texel_size: f32,
 }
 
-impl View {
-    /// The planes of its four sides and of its far end, which face inward.
-    pub(super) fn sides(&self) -> [Vec4; 5] {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| self.tile_from_world.row(row));
-        [x, w - x, y, w - y, w - z]
-    }
-}
-
 /// All that is lit and in view.
 pub(super) struct Received {
     bounds: Option<Bounds>,

@@ -3,6 +3,7 @@
 
 mod materials;
 mod parse;
+mod plain;
 mod statements;
 mod write;
 

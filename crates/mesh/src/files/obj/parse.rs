@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
+use super::plain::{self, Face};
 use super::statements::{Statement, Statements, without_comment};
 use crate::files::assemble::{SHORT_FACES, check_triangles, check_vertices, end_face};
 use crate::files::context::Context;
@@ -50,7 +51,10 @@ pub(super) struct Contents {
 pub(super) fn parse(text: &str, context: &mut Context) -> Result<Contents> {
     let mut parser = Parser::default();
     for statement in Statements::new(text) {
-        parser.read(&statement).map_err(|error| error.at_line(statement.line))?;
+        let read = parser.read_plain(&statement.text).unwrap_or_else(|| parser.read(&statement));
+        let lengths = parser.lengths().into_iter();
+        read.and_then(|()| check_vertices(lengths.fold(0, u64::max)))
+            .map_err(|error| error.at_line(statement.line))?;
     }
     parser.check_indices()?;
     parser.finish(context)
@@ -68,6 +72,33 @@ struct Parser {
 }
 
 impl Parser {
+    #[inline]
+    fn read_plain(&mut self, text: &str) -> Option<Result<()>> {
+        match text.as_bytes() {
+            [b'v', b' ', ..] => self.contents.positions.push(plain::numbers(&text[2..])?.into()),
+            [b'v', b't', b' ', ..] => {
+                self.contents.uvs.push(DVec2::from(plain::numbers(&text[3..])?).as_vec2())
+            }
+            [b'v', b'n', b' ', ..] => {
+                self.contents.normals.push(DVec3::from(plain::numbers(&text[3..])?).as_vec3())
+            }
+            [b'f', b' ', ..] => {
+                let (face, first) =
+                    (Face::read(&text[2..], self.lengths())?, self.contents.corners[0].len());
+                let has = face.corners()[0].map(|index| index > 0);
+                for (list, indices) in
+                    self.contents.corners.iter_mut().enumerate().filter(|(list, _)| has[*list])
+                {
+                    indices.resize(first, 0);
+                    indices.extend(face.corners().iter().map(|corner| corner[list] - 1));
+                }
+                return Some(self.end_face(face.corners().len(), has));
+            }
+            _ => return None,
+        }
+        Some(Ok(()))
+    }
+
     fn read(&mut self, statement: &Statement) -> Result<()> {
         let (keyword, rest) = statement.split();
         let (arguments, line) = (without_comment(rest), statement.line);
@@ -117,7 +148,7 @@ impl Parser {
             _ if self.first_unknown.is_some() => {}
             _ => self.first_unknown = Some((line, quoted(&keyword))),
         }
-        check_vertices(self.lengths().into_iter().fold(0, u64::max))
+        Ok(())
     }
 
     fn lengths(&self) -> [u64; 3] {
@@ -157,17 +188,23 @@ impl Parser {
             }
             end += 1;
         }
-        let Contents { corners, ends, styles, .. } = &mut self.contents;
         if end - first < 3 {
-            corners.iter_mut().for_each(|list| list.truncate(first));
+            self.contents.corners.iter_mut().for_each(|list| list.truncate(first));
             self.has_short_faces = true;
             return Ok(());
         }
-        let style = Style { has_uvs: all_have[1], has_normals: all_have[2], ..self.style };
+        self.end_face(end - first, all_have)
+    }
+
+    /// `has` says which of the lists all of its corners point into.
+    #[inline]
+    fn end_face(&mut self, corners: usize, has: [bool; 3]) -> Result<()> {
+        let Contents { ends, styles, .. } = &mut self.contents;
+        let style = Style { has_uvs: has[1], has_normals: has[2], ..self.style };
         if styles.last().is_none_or(|&(_, last)| last != style) {
             styles.push((ends.len(), style));
         }
-        end_face(ends, end - first)
+        end_face(ends, corners)
     }
 
     fn vertices(&mut self, arguments: &str, line: usize) -> Result<Vec<u32>> {

@@ -51,6 +51,8 @@ pub(crate) enum Renderer {
     ThreeD,
     /// genmesh, for `bake`
     Genmesh,
+    /// Manifold, for `drill` and `carve`
+    Manifold,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
@@ -84,6 +86,7 @@ impl Renderer {
                 | Self::Skia
                 | Self::ThreeD
                 | Self::Genmesh
+                | Self::Manifold
         )
     }
 
@@ -104,6 +107,7 @@ impl Renderer {
             Self::PerCorner | Self::Genmesh => workload == Workload::Bake,
             Self::Obj | Self::Stl | Self::Ply | Self::Glb => workload == Workload::Load,
             Self::Cogl => contested,
+            Self::Manifold => workload.is_boolean(),
             Self::ThreeD => workload == Workload::Forest,
             // It has no depth test.
             Self::Sdl3 => is_of_quads || workload == Workload::Sheets,

@@ -159,6 +159,9 @@ impl Judge<'_> {
                 self.check("bytes uploaded a figure", bytes, AtMost(24.0 * 48.0 + 2.0 * 96.0));
             }
             Workload::Load => self.check_time(Renderer::Obj.into(), Renderer::Ply.into(), 2.0),
+            Workload::Drill | Workload::Carve => {
+                self.check_time(Renderer::None.into(), Renderer::Manifold.into(), 1.5)
+            }
             Workload::Bake => {
                 self.check_speed(Renderer::None.into(), 3.0);
                 let row = report.row(self.workload, Renderer::None);

@@ -3,10 +3,10 @@
 
 use anyhow::{Context, Result};
 use bench::glam::{Quat, Vec2, Vec3};
-use bench::{Contestant, Facts, Job, MeshSummary, SphereSize, Workload};
+use bench::{Contestant, Facts, Job, MeshSummary, Solids, SphereSize, Workload};
 use daybook_mesh::{
-    Color, Corner, FaceCollection, Forward, Mesh, MeshError, VertexArray, VertexData, join, sphere,
-    torus,
+    Color, Corner, FaceCollection, Forward, Mesh, MeshError, VertexArray, VertexData, cuboid,
+    cylinder, difference, join, sphere, torus,
 };
 
 pub(crate) struct Maker {
@@ -31,6 +31,10 @@ impl Maker {
             }
             (Workload::Bake, _) => Box::new(move || Ok(transformed_sphere(size))),
             (Workload::BakeMixed, _) => Box::new(move || Ok(mixed(size))),
+            (Workload::Drill | Workload::Carve, _) => {
+                let solids = Solids::new(job);
+                Box::new(move || Ok(cut(&solids)))
+            }
             _ => anyhow::bail!("was built without `files`"),
         };
         Ok(Self { recipe, baked: None })
@@ -65,6 +69,20 @@ impl Contestant for Maker {
 fn transformed_sphere(size: SphereSize) -> Mesh {
     let transforms = bench::sphere_transforms().into_iter();
     transforms.fold(sphere(size.segments, size.rings), |mesh, matrix| mesh.transform(matrix))
+}
+
+fn cut(solids: &Solids) -> Mesh {
+    match *solids {
+        Solids::Plate { size, ref holes, radius, segments } => difference([
+            cuboid(size),
+            cylinder(radius, 2.0 * size.y, segments).repeat_at(holes.clone()),
+        ]),
+        Solids::Spheres { triangles, offset } => {
+            let rings = (f64::from(triangles) / 4.0).sqrt().ceil() as u32;
+            let ball = sphere(2 * rings, rings);
+            difference([ball.clone(), ball.translate(offset)])
+        }
+    }
 }
 
 /// As many faces as the sphere, a quarter from each kind of node that a real model mixes.

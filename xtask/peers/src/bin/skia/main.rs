@@ -4,17 +4,13 @@
 //!
 //! Each frame's time includes one line to the script and one back.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use bench::{Content, Contestant, FONT_PX, Facts, Figure, Job, Scene};
-use serde_json::{Value, json};
+use peers::script::Script;
+use serde_json::json;
 
 struct Skia {
-    /// The script ends when this is closed.
-    requests: ChildStdin,
-    answers: BufReader<ChildStdout>,
+    script: Script,
     figure: Figure,
     frames: u32,
 }
@@ -29,25 +25,11 @@ impl Skia {
         else {
             bail!("takes no part in this workload");
         };
-        // `cargo xtask bench` installs the package there.
-        let mut python =
-            Command::new(std::env::current_exe()?.with_file_name("../skia/bin/python"));
-        python.args(["-c", include_str!("draw.py")]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut script = python.spawn().context("cannot start Python")?;
-        let (requests, answers) =
-            script.stdin.take().zip(script.stdout.take()).context("no pipe")?;
+        let mut script = Script::start("skia", include_str!("draw.py"))?;
         let font = dejavu::sans::regular();
         let scene = json!({"size": size_px, "background": background, "figure": figure, "font": font, "font_px": FONT_PX});
-        let mut skia = Self { requests, answers: BufReader::new(answers), figure, frames: 0 };
-        skia.ask(scene)?;
-        Ok(skia)
-    }
-
-    fn ask(&mut self, request: Value) -> Result<String> {
-        self.requests.write_all(format!("{request}\n").as_bytes())?;
-        let mut answer = String::new();
-        ensure!(self.answers.read_line(&mut answer)? > 0, "the script has ended");
-        Ok(answer)
+        script.ask(&scene)?;
+        Ok(Self { script, figure, frames: 0 })
     }
 }
 
@@ -55,17 +37,15 @@ impl Contestant for Skia {
     fn frame(&mut self) -> Result<()> {
         self.frames += 1;
         let (scale, offset) = self.figure.view(self.frames);
-        self.ask(json!(["frame", scale, offset])).map(drop)
+        self.script.ask(&json!(["frame", scale, offset])).map(drop)
     }
 
     fn facts(&mut self) -> Result<Facts> {
-        let (adapter, peak_bytes) = serde_json::from_str(&self.ask(json!(["facts"]))?)?;
+        let (adapter, peak_bytes) = serde_json::from_str(&self.script.ask(&json!(["facts"]))?)?;
         Ok(Facts { adapter, peak_bytes, ..Facts::default() })
     }
 
     fn picture(&mut self) -> Result<Vec<u8>> {
-        let mut pixels = vec![0; self.ask(json!(["picture"]))?.trim().parse()?];
-        self.answers.read_exact(&mut pixels)?;
-        Ok(pixels)
+        self.script.ask_for_bytes(&json!(["picture"]))
     }
 }

@@ -34,3 +34,18 @@ pub(crate) fn try_each<T: Send>(
     let (early, late) = both(true, move || try_each(early, work), move || try_each(late, work));
     early.and(late)
 }
+
+/// `work` for each item, on every core if there is rayon.
+#[cfg(feature = "solids")]
+pub(crate) fn map_in_order<T: Send, U: Send>(
+    items: Vec<T>,
+    work: impl Fn(T) -> U + Send + Sync,
+) -> Vec<U> {
+    #[cfg(feature = "rayon")]
+    use rayon::prelude::*;
+    #[cfg(feature = "rayon")]
+    let items = items.into_par_iter();
+    #[cfg(not(feature = "rayon"))]
+    let items = items.into_iter();
+    items.map(work).collect()
+}

@@ -7,7 +7,7 @@ pub(super) const SMOOTH_COS: f32 = 0.766;
 
 /// A point of an outline or profile.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Knot {
+pub(crate) struct Knot {
     pub point: Vec2,
     pub normal: Vec2,
     /// The share of the whole length that comes before it.
@@ -16,7 +16,7 @@ pub(super) struct Knot {
 
 /// Cuts `points` at its creases and wherever `cut_at` says. Normals point to the left. There are
 /// at least two points and neighbours differ; equal ends make a loop.
-pub(super) fn smooth_strips(points: &[Vec2], cut_at: impl Fn(Vec2) -> bool) -> Vec<Vec<Knot>> {
+pub(crate) fn smooth_strips(points: &[Vec2], cut_at: impl Fn(Vec2) -> bool) -> Vec<Vec<Knot>> {
     let edges = || points.windows(2).map(|edge| (edge[1] - edge[0]).as_dvec2());
     let normals: Vec<Vec2> = edges().map(|edge| edge.normalize().perp().as_vec2()).collect();
     let length: f64 = edges().map(|edge| edge.length()).sum();
