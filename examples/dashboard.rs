@@ -271,7 +271,7 @@ impl MainLoopItem for Dashboard {
             Event::PointerDown { .. } | Event::KeyDown { key: Key::Escape, .. }
                 if self.dialog.is_some() =>
             {
-                self.dialog = None
+                self.dialog = None;
             }
             Event::KeyDown { character: Some('c'), .. } if modifiers.control || modifiers.logo => {
                 let copied = self.dialog.map_or(&self.filter, |(server, _)| &self.names[server]);

@@ -30,6 +30,7 @@
 //! | `window` | `frame::Window` |
 //! | `text` | fonts, text and `frame::inspector` |
 //! | `svg` | `paint::Svg`, and paths from SVG path data |
+//! | `egui` | `gui`, which runs egui as a frame node |
 //! | `png`, `jpeg` | image files |
 //! | `hdr` | environments from Radiance files |
 //! | `obj`, `stl`, `ply`, `gltf` | model files |
@@ -45,6 +46,9 @@ pub use daybook_backend_wgpu::*;
 #[cfg(feature = "hdr")]
 pub use daybook_base::HdrImage;
 pub use daybook_base::{Color, Filter, Id, Image, Sampler, Wrap};
+#[cfg(feature = "egui")]
+#[doc(inline)]
+pub use daybook_egui as gui;
 pub use daybook_journal::*;
 pub use daybook_mesh::{Bounds, Mesh, VertexArray};
 #[doc(inline)]
@@ -61,6 +65,7 @@ pub use {
     feature = "glow-0-18",
     feature = "gltf",
     feature = "hdr",
+    feature = "egui",
     feature = "solids"
 ))]
 mod manual {
@@ -81,6 +86,7 @@ mod manual {
         embedding_wgpu: "../docs/embedding-wgpu.md",
         frame_loop: "../docs/frame-loop.md",
         shapes_and_text: "../docs/shapes-and-text.md",
+        egui: "../docs/egui.md",
         layers: "../docs/layers.md",
         svg: "../docs/svg.md",
     }

@@ -29,7 +29,7 @@ pub(crate) fn scene() -> Result<Node, FrameError> {
     let hint = TextStyle::new(&Fonts::new(), 15.0)
         .layout("Click the ground to walk there, or a tree to wave");
     let hint = draw(move |_, journal| {
-        journal.draw_text(&hint, vec2(16.0, journal.size().y - 32.0), Color::WHITE)
+        journal.draw_text(&hint, vec2(16.0, journal.size().y - 32.0), Color::WHITE);
     });
     Ok(world.camera(OrbitCamera::new(camera)).overlay(hint))
 }

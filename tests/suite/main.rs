@@ -3,6 +3,7 @@
 //! Run it with `cargo test --all-features --test suite`. A missing driver fails the tests.
 
 mod conformance;
+mod gui;
 mod nodes;
 mod paint;
 mod stage;

@@ -27,7 +27,7 @@ impl Clipboard {
             Self::Private(kept) => *kept = Some(text.to_owned()),
             #[cfg(feature = "window")]
             Self::System(system) => {
-                open(system).and_then(|it| it.set_text(text)).map_err(failure)?
+                open(system).and_then(|it| it.set_text(text)).map_err(failure)?;
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::task::Waker;
 use std::time::Duration;
 
 use daybook_base::Color;
-use daybook_journal::{Instances, Journal, Material, Rect};
+use daybook_journal::{Backend, Instances, Journal, Limits, Material, Rect};
 use daybook_stage::{Look, Stage};
 use glam::{UVec2, Vec2};
 
@@ -24,7 +24,8 @@ pub struct Env {
     pub(crate) size_px: UVec2,
     pub(crate) scale_factor: f32,
     pub(crate) frame_count: u64,
-    pub(crate) backend_description: String,
+    backend_description: String,
+    limits: Limits,
     /// The runner's clock, which no node shifts.
     pub(crate) now: Duration,
     pub(crate) redraw_at: Option<Duration>,
@@ -113,6 +114,11 @@ impl Env {
     /// The API and device that draw the frames, for people to read.
     pub fn backend_description(&self) -> &str {
         &self.backend_description
+    }
+
+    /// What the device that draws the frames can do.
+    pub fn limits(&self) -> Limits {
+        self.limits
     }
 
     /// What lies under a point of the window, in the world of the nearest
@@ -282,6 +288,7 @@ impl Env {
             scale_factor: 1.0,
             frame_count: 0,
             backend_description: String::new(),
+            limits: Limits::default(),
             now: Duration::ZERO,
             redraw_at: None,
             stage: Stage::new(),
@@ -293,6 +300,10 @@ impl Env {
             quitting: false,
             waker,
         }
+    }
+
+    pub(crate) fn describe(&mut self, backend: &dyn Backend) {
+        (self.backend_description, self.limits) = (backend.description(), backend.limits());
     }
 
     /// Runs `body` in an edited scope.

@@ -73,6 +73,13 @@ pub enum Event {
         /// Where the pointer is.
         position: Vec2,
     },
+    /// Two fingers on a touchpad moved apart or together.
+    Pinch {
+        /// How much larger the content should become.
+        factor: f32,
+        /// Where the pointer is.
+        position: Vec2,
+    },
     /// A finger touched the screen, moved or left it.
     Touch {
         /// The same for one finger from start to end.
@@ -138,11 +145,27 @@ impl Event {
         )
     }
 
+    /// The same event, with any position moved by `offset`.
+    #[must_use]
+    pub fn translated(mut self, offset: Vec2) -> Self {
+        if let Self::PointerMoved { position }
+        | Self::PointerDown { position, .. }
+        | Self::PointerUp { position, .. }
+        | Self::Wheel { position, .. }
+        | Self::Pinch { position, .. }
+        | Self::Touch { position, .. } = &mut self
+        {
+            *position += offset;
+        }
+        self
+    }
+
     /// Where this starts something. Moves and releases are aimed nowhere: they go on with a drag.
-    pub(crate) fn aim(&self) -> Option<Vec2> {
+    pub fn aim(&self) -> Option<Vec2> {
         match *self {
             Self::PointerDown { position, .. }
             | Self::Wheel { position, .. }
+            | Self::Pinch { position, .. }
             | Self::Touch { phase: TouchPhase::Started, position, .. } => Some(position),
             _ => None,
         }

@@ -40,13 +40,13 @@ impl Headless {
     /// A screen of this size, at a scale factor of 1, with the clock at zero.
     pub fn new(size_px: impl Into<UVec2>, root: impl Into<Node>) -> Self {
         let mut driver = Driver::new(size_px.into(), root.into(), || ());
-        driver.env.backend_description = NoBackend.description();
+        driver.env.describe(&NoBackend);
         Self { driver, backend: Box::new(NoBackend), script: VecDeque::new() }
     }
 
     /// Draws the frames with `backend`.
     pub fn with_backend(mut self, backend: Box<dyn Backend>) -> Self {
-        self.driver.env.backend_description = backend.description();
+        self.driver.env.describe(&*backend);
         Self { backend, ..self }
     }
 

@@ -31,6 +31,7 @@ mod input;
 mod key;
 mod node;
 mod nodes;
+mod pane;
 mod timeline;
 #[cfg(feature = "window")]
 mod window;
@@ -56,6 +57,7 @@ pub use self::nodes::{
     FixedStep, actor, actor_with, draw, fixed_step, group, on_event, on_key, play, render,
     render_in_background, sequence, switch,
 };
+pub use self::pane::Pane;
 pub use self::timeline::{Easing, Repeat, Timeline};
 #[cfg(feature = "window")]
 pub use self::window::{NativeWindow, Redraw, Window};

@@ -76,7 +76,7 @@ pub use material::{
     Material, Operand, PolygonMode, Winding,
 };
 pub use options::{Batching, JournalOptions, ParseBatchingError};
-pub use paint::{Paint, Vertex};
+pub use paint::{Paint, PremultipliedVertex, Vertex};
 pub use projection::Projection;
 pub use recording::Recording;
 pub use rect::{PixelRect, Rect};

@@ -232,3 +232,16 @@ impl From<Vec2> for Vertex {
         Self::new(position.extend(0.0))
     }
 }
+
+/// A corner of a triangle as interface libraries make them, for
+/// [`Journal::draw_premultiplied`](crate::Journal::draw_premultiplied).
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct PremultipliedVertex {
+    /// Where it is.
+    pub position: Vec2,
+    /// Its texture coordinate.
+    pub uv: Vec2,
+    /// Red, green and blue that are multiplied by alpha already, and alpha. What exceeds alpha adds light.
+    pub color: [u8; 4],
+}

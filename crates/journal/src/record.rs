@@ -234,6 +234,8 @@ pub(crate) struct Sections {
     pub(crate) shape: Option<[Vec4; 3]>,
     pub(crate) mask: Option<MaskBlock>,
     pub(crate) colors: Option<[Color; 2]>,
+    /// Whether all three colours are. Only with `colors` can that be said.
+    pub(crate) is_premultiplied: bool,
     pub(crate) depths: Option<[f32; 3]>,
     pub(crate) links: Links,
     pub(crate) crop: Option<Rect>,
@@ -244,6 +246,7 @@ impl Sections {
         shape: None,
         mask: None,
         colors: None,
+        is_premultiplied: false,
         depths: None,
         links: Links::EMPTY,
         crop: None,
@@ -275,7 +278,12 @@ impl Table {
             }
         };
         section(MASK, sections.mask.map(|mask| bytemuck::cast([mask; 2])));
-        section(COLORS, sections.colors.map(|colors| bytemuck::cast([colors; 2])));
+        section(
+            COLORS,
+            sections.colors.map(|[b, c]| {
+                [bytemuck::cast(b), bytemuck::cast(c), sections.is_premultiplied.into(), 0]
+            }),
+        );
         section(
             DEPTHS,
             sections.depths.map(|[a, b, c]| bytemuck::cast([a, b, c, f32::from_bits(NONE)])),

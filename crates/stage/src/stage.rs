@@ -112,7 +112,7 @@ impl Stage {
         let look = look.into();
         if look.instances.is_some() {
             return each_copy(journal, look, |journal, look| {
-                self.draw_actor(journal, actor, pose, look)
+                self.draw_actor(journal, actor, pose, look);
             });
         }
         let (matrix, material) = (journal.matrix(), journal.material().clone());
@@ -186,7 +186,7 @@ impl Stage {
         }
         if look.instances.is_some() {
             return each_copy(journal, look, |journal, look| {
-                self.draw(journal, prop, deformation, look)
+                self.draw(journal, prop, deformation, look);
             });
         }
 

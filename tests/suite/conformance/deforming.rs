@@ -35,7 +35,7 @@ fn skins_and_morph_targets_are_applied_on_the_device_in_one_draw_call() {
     let posed = |journal: &mut Journal| {
         set_up(journal);
         deformations.iter().for_each(|&it| {
-            journal.draw_posed(Posed::from(&array).with_deformation(it), Color::CYAN)
+            journal.draw_posed(Posed::from(&array).with_deformation(it), Color::CYAN);
         });
     };
     let mut rig = Rig::new();
@@ -61,7 +61,7 @@ fn kept_instances_look_like_separate_draws_and_upload_nothing_again() {
     let place = |index: u16| {
         let (at, mirror) = (
             vec3(f32::from(index % 50), f32::from(index / 50), 0.0) * 6.0,
-            if index % 3 == 0 { -3.0 } else { 3.0 },
+            if index.is_multiple_of(3) { -3.0 } else { 3.0 },
         );
         let matrix = Mat4::from_scale_rotation_translation(
             vec3(mirror, 2.0, 3.0),
@@ -79,7 +79,7 @@ fn kept_instances_look_like_separate_draws_and_upload_nothing_again() {
     let expected = rig.render([96, 64], |journal| {
         set_up(journal);
         (0..2000).map(place).for_each(|(matrix, tint)| {
-            under(journal, matrix, |journal| journal.draw_mesh(&cube, tint))
+            under(journal, matrix, |journal| journal.draw_mesh(&cube, tint));
         });
     });
     rig.render([96, 64], kept).assert_match_off_edges(&expected, 2);
@@ -96,7 +96,7 @@ fn updated_vertices_take_over_the_buffers_and_leave_earlier_draws_alone() {
     Rig::new().each([4, 1], |canvas| {
         let mut array = panel(area(0, 0, 1, 1)).bake().unwrap();
         let step = |array: &mut VertexArray| {
-            array.update(|it| it.positions.iter_mut().for_each(|it| it.x += 1.0)).unwrap()
+            array.update(|it| it.positions.iter_mut().for_each(|it| it.x += 1.0)).unwrap();
         };
         canvas.journal.draw_mesh(&array, Color::RED);
         step(&mut array);

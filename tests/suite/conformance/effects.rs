@@ -79,7 +79,7 @@ fn a_blurred_edge_follows_the_normal_distribution_along_either_axis() {
         side.max[axis] = middle;
         let pictures = rig.render(size_px, |journal| {
             layer(journal, Effects::new().with_blur(deviation), |it| {
-                it.draw_rect(side, Color::WHITE)
+                it.draw_rect(side, Color::WHITE);
             });
         });
         for picture in pictures.iter() {
@@ -123,7 +123,7 @@ fn each_blend_mode_gives_its_known_level() {
         journal.draw_rect(area(0, 0, 17, 1), grey(64));
         for (x, (mode, _)) in (0..).zip(levels) {
             layer(journal, Effects::new().with_blend_mode(mode), |it| {
-                it.draw_rect(area(x, 0, 1, 2), grey(191))
+                it.draw_rect(area(x, 0, 1, 2), grey(191));
             });
         }
     };
@@ -151,7 +151,7 @@ fn the_modes_that_trade_hue_and_luminosity_keep_the_other() {
         journal.clear(Color::rgb(100, 150, 200));
         for (x, mode) in (0..).zip(modes) {
             layer(journal, Effects::new().with_blend_mode(mode), |it| {
-                it.draw_rect(cell(x, 0), Color::rgb(160, 100, 100))
+                it.draw_rect(cell(x, 0), Color::rgb(160, 100, 100));
             });
         }
     });
@@ -165,7 +165,7 @@ fn a_shadow_is_cast_from_outside_the_clip_and_fades_with_its_layer() {
         journal.resize([4, 1], 2.0);
         let effects = half().with_shadow(Vec2::X, 0.0, Color::BLUE);
         layer(journal, effects, |journal| {
-            journal.draw_rect(Rect::new(-1.0, 0.0, 1.5, 1.0), Color::RED)
+            journal.draw_rect(Rect::new(-1.0, 0.0, 1.5, 1.0), Color::RED);
         });
     });
     pictures.assert_pixels(&[0x80000080, 0x00008080, 0x00008080, 0]);
@@ -182,7 +182,7 @@ fn a_colour_matrix_works_on_colours_that_are_not_premultiplied() {
     let pictures = Rig::new().render([4, 1], |journal| {
         for (x, matrix) in (0..).zip(matrices) {
             layer(journal, Effects::new().with_color_matrix(matrix), |it| {
-                it.draw_rect(cell(x, 0), Color::rgba(255, 0, 0, 128))
+                it.draw_rect(cell(x, 0), Color::rgba(255, 0, 0, 128));
             });
         }
     });
@@ -216,7 +216,7 @@ fn a_backdrop_is_blurred_within_the_clip_alone_and_does_not_fade_at_the_targets_
         journal.draw_rect(area(0, 0, 32, 8), Color::WHITE);
         journal.push_clip(area(0, 0, 64, 4));
         layer(journal, Effects::new().with_backdrop_blur(6.0), |it| {
-            it.draw_rect(cell(0, 0), Color::RED)
+            it.draw_rect(cell(0, 0), Color::RED);
         });
         journal.pop_clip();
     });
@@ -248,7 +248,7 @@ fn the_steps_of_a_graph_feed_each_other_within_their_regions() {
     graph.add(Effect::Merge(vec![EffectInput::CONTENT_ALPHA, either, mixed]), all, srgb);
     let pictures = Rig::new().render([6, 1], |journal| {
         layer(journal, Effects::new().with_graph(graph.clone()), |it| {
-            it.draw_rect(area(0, 0, 2, 1), Color::RED)
+            it.draw_rect(area(0, 0, 2, 1), Color::RED);
         });
     });
     pictures.assert_pixels(&[0x000000ff, 0xff0000ff, 0xbcbc00ff, 0x00ff00ff, 0x00ff00ff, 0]);

@@ -3,7 +3,7 @@
 #![cfg(all(unix, not(target_os = "macos")))]
 #![expect(unsafe_code, reason = "the host calls OpenGL itself")]
 
-mod context;
+pub(crate) mod context;
 mod state;
 
 use daybook::glow_0_18::glow::{self, HasContext, RGB10_A2, RGBA8, SRGB8_ALPHA8};

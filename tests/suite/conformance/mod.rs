@@ -7,7 +7,7 @@ mod capacity;
 mod clips;
 mod deforming;
 mod effects;
-mod gl_host;
+pub(crate) mod gl_host;
 mod hook_language;
 mod hooks;
 mod layers;

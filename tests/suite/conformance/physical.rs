@@ -56,7 +56,7 @@ fn a_white_sphere_vanishes_in_an_even_light() {
                 &Pbr::default().with_metallic(metallic).with_roughness(step / 5.0),
             ));
             under(journal, shift(8.0 + 16.0 * step, 8.0 + 16.0 * metallic, 0.0), |journal| {
-                journal.draw_mesh(&ball, Color::WHITE)
+                journal.draw_mesh(&ball, Color::WHITE);
             });
         }
     });
@@ -100,7 +100,7 @@ fn a_model_mixes_its_colours_in_linear_light_and_an_unlit_one_keeps_them() {
     let pictures = Rig::new().render([3, 1], |journal| {
         journal.set_projection(front_view(journal.size()));
         actors.iter().for_each(|it| {
-            Stage::new().draw_actor(journal, it, &it.model().pose(), Look::default())
+            Stage::new().draw_actor(journal, it, &it.model().pose(), Look::default());
         });
     });
     pictures.assert_pixels(&[0xbcbc00ff, 0xbcbcbcff, 0xff8003ff]);

@@ -86,7 +86,7 @@ fn each_of_many_instances_casts() {
         Instances::new(places().map(|place| Mat4::from_translation(place.min.extend(0.0))));
     let caster = panel(area(0, 0, 3, 3)).bake().unwrap();
     assert_shades(&Vec::from_iter(places()), |journal| {
-        journal.draw_instances(&caster, &instances, Color::WHITE)
+        journal.draw_instances(&caster, &instances, Color::WHITE);
     });
 }
 

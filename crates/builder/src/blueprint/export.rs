@@ -55,7 +55,7 @@ impl Export {
             Role::Placed(matrix) => descend(around.within(*matrix, Color::WHITE)),
             Role::Tinted(tint) => descend(around.within(Mat4::IDENTITY, *tint)),
             Role::Copies(copies) => {
-                copies.iter().for_each(|&(matrix, tint)| descend(around.within(matrix, tint)))
+                copies.iter().for_each(|&(matrix, tint)| descend(around.within(matrix, tint)));
             }
             Role::Bound(pbr) => {
                 let material = pbr.as_deref().map(|pbr| self.material(pbr));

@@ -113,7 +113,7 @@ impl Params {
             match named {
                 Some((Value::Text(value), rest)) => filled.extend([value, rest]),
                 Some((Value::Number(number), rest)) => {
-                    filled.extend([&(*number as f32).to_string(), rest])
+                    filled.extend([&(*number as f32).to_string(), rest]);
                 }
                 Some((Value::Bool(value), rest)) => filled.extend([&value.to_string(), rest]),
                 _ => filled.extend(["{", piece]),

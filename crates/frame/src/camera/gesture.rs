@@ -55,6 +55,9 @@ impl Gestures {
                 let zoom = ZOOM_PER_NOTCH.powf(delta.y / Event::WHEEL_NOTCH);
                 Motion { zoom, ..Motion::still(position) }
             }
+            Event::Pinch { factor, position } if factor > 0.0 => {
+                Motion { zoom: factor, ..Motion::still(position) }
+            }
             Event::Touch { id, phase: TouchPhase::Started, position } => {
                 self.fingers.retain(|&(other, _)| other != id);
                 self.fingers.push((id, position));

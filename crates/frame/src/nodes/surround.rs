@@ -23,14 +23,24 @@ impl Node {
     pub fn render_to(self, target: &RenderTarget, background: Color) -> Self {
         let target = target.clone();
         self.wrapped(move |child, env, journal| {
-            let outer_depth_is_used = std::mem::take(&mut env.depth_is_used);
-            journal.push_target(&target);
-            journal.clear(background);
-            let result = flat(child, env, journal);
-            journal.pop_target();
-            env.depth_is_used = outer_depth_is_used;
-            result
+            child.execute_into(&target, background, env, journal)
         })
+    }
+
+    pub(crate) fn execute_into(
+        &mut self,
+        target: &RenderTarget,
+        background: Color,
+        env: &mut Env,
+        journal: &mut Journal,
+    ) -> Result {
+        let outer_depth_is_used = std::mem::take(&mut env.depth_is_used);
+        journal.push_target(target);
+        journal.clear(background);
+        let result = flat(self, env, journal);
+        journal.pop_target();
+        env.depth_is_used = outer_depth_is_used;
+        result
     }
 
     /// Draws `overlay` over this in plain 2D: logical pixels, no matrix, the default material.

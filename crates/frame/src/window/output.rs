@@ -31,7 +31,7 @@ impl Output {
     /// Opens a backend if there is none: winit may resume twice in a row.
     pub(super) fn resume(&mut self, driver: &mut Driver, open: impl FnOnce() -> Opened) -> Result {
         if !self.is_open() {
-            driver.env.backend_description = self.backend.insert(open()?).description();
+            driver.env.describe(&**self.backend.insert(open()?));
             driver.env.request_redraw();
             driver.rest();
             if std::mem::replace(&mut self.has_opened, true) {

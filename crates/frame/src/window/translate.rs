@@ -111,6 +111,9 @@ fn stateless(env: &Env, event: WindowEvent) -> Option<Event> {
             };
             Event::Wheel { delta, position }
         }
+        WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
+            Event::Pinch { factor: delta.exp() as f32, position }
+        }
         WindowEvent::Touch(touch) => {
             let phase = match touch.phase {
                 winit::event::TouchPhase::Started => TouchPhase::Started,

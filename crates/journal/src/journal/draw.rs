@@ -3,7 +3,7 @@
 use super::Journal;
 use crate::record::Record;
 use crate::recorder::ListOf;
-use crate::{Coverage, DrawError, Paint, Rect, Sdf, Vertex};
+use crate::{Coverage, DrawError, Paint, PremultipliedVertex, Rect, Sdf, Texture, Vertex};
 
 impl Journal {
     /// Draws a rectangle in a colour, a texture or any other [`Paint`].
@@ -51,19 +51,35 @@ impl Journal {
         indices: &[u32],
         paint: impl Into<Paint<'a>>,
     ) {
-        let count = vertices.len();
-        if let Some(index) = indices.iter().copied().max().filter(|&index| index as usize >= count)
-        {
-            return self.recorder.log.fail(DrawError::IndexOutOfRange {
-                what: "vertices",
-                index,
-                count,
-            });
+        if !self.check_indices(indices, vertices.len()) {
+            return;
         }
         let corners =
             |&indices: &[u32; 3]| Record::wind(indices).map(|index| vertices[index as usize]);
         let triangles = indices.as_chunks().0.iter().map(corners);
         self.recorder.list(&self.state, ListOf::Triangles, triangles, &paint.into());
+    }
+
+    /// Draws the triangles of an interface library, such as egui. One whose texture coordinates are all
+    /// zero has no texture.
+    pub fn draw_premultiplied(
+        &mut self,
+        vertices: &[PremultipliedVertex],
+        indices: &[u32],
+        texture: &Texture,
+    ) {
+        if self.check_indices(indices, vertices.len()) {
+            self.recorder.premultiplied(&self.state, vertices, indices, texture);
+        }
+    }
+
+    fn check_indices(&mut self, indices: &[u32], count: usize) -> bool {
+        let index = indices.iter().fold(0, |most, &index| most.max(index));
+        let are_sound = indices.is_empty() || (index as usize) < count;
+        if !are_sound {
+            self.recorder.log.fail(DrawError::IndexOutOfRange { what: "vertices", index, count });
+        }
+        are_sound
     }
 
     /// Draws a line, one pixel wide at any scale, for each two vertices.

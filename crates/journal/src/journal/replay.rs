@@ -79,7 +79,7 @@ impl Journal {
                 Action::ClipToCoverage(shape) => self.push_clip_coverage(&**shape),
                 Action::PopClip => self.pop_clip(),
                 Action::Tile { recording, tile, opacity } => {
-                    self.draw_tiled(recording, *tile, *opacity)
+                    self.draw_tiled(recording, *tile, *opacity);
                 }
             }
             if clip.is_some() {

@@ -171,7 +171,7 @@ impl Material {
     #[must_use]
     pub fn with_lighting(&self, lighting: impl Into<Option<Lighting>>) -> Self {
         self.edited(|parts| {
-            (parts.style.lighting, parts.style.physical, parts.pbr) = (lighting.into(), None, None)
+            (parts.style.lighting, parts.style.physical, parts.pbr) = (lighting.into(), None, None);
         })
     }
 

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use bytemuck::{Pod, Zeroable};
-use daybook_base::{Id, Image, Sampler};
+use daybook_base::{Image, Sampler};
 use daybook_mesh::{AlphaMode, Map, MapKind, Pbr};
 use glam::{Vec3, Vec4};
 use rustc_hash::FxBuildHasher;
@@ -84,7 +84,7 @@ impl Physical {
         unlit
     }
 
-    fn key(&self) -> (&[u8], Finishes, [Option<(Id, Sampler)>; MapKind::COUNT]) {
+    fn key(&self) -> impl Eq + std::hash::Hash {
         let maps =
             self.maps.each_ref().map(|map| map.as_ref().map(|(image, it)| (image.id(), *it)));
         (bytemuck::bytes_of(&self.block), self.finishes, maps)
@@ -107,7 +107,7 @@ impl Finishes {
 impl PhysicalBlock {
     fn new(pbr: &Pbr) -> Self {
         // One NaN would blacken the whole surface.
-        let positive = |color: Vec3| color.map(|it| it.max(0.0).min(1e30));
+        let positive = |color: Vec3| color.map(|it| if it > 0.0 { it.min(1e30) } else { 0.0 });
         let unit = |number: f32| positive(Vec3::splat(number)).x.min(1.0);
         let ior = positive(Vec3::splat(pbr.ior)).x;
         let head_on = positive(pbr.specular_color) * ((ior - 1.0) / (ior + 1.0)).powi(2);

@@ -10,6 +10,7 @@ mod footprint;
 mod layers;
 mod lighting;
 mod meshes;
+mod premultiplied;
 mod quick;
 mod recent;
 mod replay;

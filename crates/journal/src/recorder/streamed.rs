@@ -31,7 +31,7 @@ pub(super) struct OpenDraw<'a> {
     pub(super) prepared: Prepared,
     paint: Paint<'a>,
     /// The matrix, if it is folded into the corners.
-    folded: Option<Mat4>,
+    pub(super) folded: Option<Mat4>,
     cropping: Cropping,
     start: u32,
 }

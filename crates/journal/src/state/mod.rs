@@ -54,6 +54,7 @@ pub(crate) struct Scope {
     matrix_floor: usize,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each layer")]
 pub(crate) enum ScopeKind {
     Viewport,
     Target(Storage),

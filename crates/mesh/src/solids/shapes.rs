@@ -79,10 +79,10 @@ pub fn implicit(
             Mesh::MAX_IMPLICIT_CELLS,
         )?;
         let depth = |point: linalg::Vec3| match progress.check() {
-            // This also turns NaN into the least.
-            Ok(()) => f64::from(
-                (-distance(DVec3::new(point.x, point.y, point.z).as_vec3())).max(-1e30).min(1e30),
-            ),
+            Ok(()) => match distance(DVec3::new(point.x, point.y, point.z).as_vec3()) {
+                distance if distance.is_nan() => -1e30,
+                distance => -f64::from(distance).clamp(-1e30, 1e30),
+            },
             Err(_) => -1.0,
         };
         let region = manifold_rust::types::Box {

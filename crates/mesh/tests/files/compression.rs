@@ -78,7 +78,8 @@ fn a_packed_triangle_reads_like_a_plain_one() {
 #[test]
 fn any_packed_byte_may_be_wrong_or_missing() {
     let [vertices, indices] = meshopt_streams();
-    let forms: [(&[u8], &dyn Fn(&[u8]) -> Document); 3] = [
+    type Wrap<'a> = &'a dyn Fn(&[u8]) -> Document;
+    let forms: [(&[u8], Wrap<'_>); 3] = [
         (&vertices, &|bytes| with_meshopt([bytes, &indices])),
         (&indices, &|bytes| with_meshopt([&vertices, bytes])),
         (&draco_stream(), &with_draco),

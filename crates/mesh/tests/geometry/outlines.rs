@@ -18,7 +18,7 @@ fn printed_volume(mesh: &Mesh) -> f64 {
     for triangle in crate::support::triangles(mesh) {
         let corners = triangle.map(|it| (it.position + 0.0).to_array().map(f32::to_bits));
         (0..3).for_each(|side| {
-            *edges.entry((corners[side], corners[(side + 1) % 3])).or_default() += 1
+            *edges.entry((corners[side], corners[(side + 1) % 3])).or_default() += 1;
         });
     }
     assert!(

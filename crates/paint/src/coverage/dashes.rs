@@ -76,7 +76,7 @@ fn measure(
                 visit(Stretch::Start(point));
             }
             Step::Line(end) => {
-                measure_line([std::mem::replace(&mut at, end), end], flattener, visit)
+                measure_line([std::mem::replace(&mut at, end), end], flattener, visit);
             }
             Step::Cubic([b, c, end]) => {
                 measure_curve([std::mem::replace(&mut at, end), b, c, end], 0, flattener, visit);

@@ -56,7 +56,7 @@ impl<'a> Drawing<'a> {
         };
         match paint {
             usvg::Paint::Color(color) => {
-                journal.draw_coverage(ink, color_of(*color).with_alpha(opacity))
+                journal.draw_coverage(ink, color_of(*color).with_alpha(opacity));
             }
             usvg::Paint::LinearGradient(line) => {
                 let [start, end] =

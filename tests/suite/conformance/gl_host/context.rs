@@ -10,20 +10,21 @@ use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display;
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
+use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 
 use crate::support::{Picture, Pictures};
 
 /// The context is current from `new` on, so a thread has one host at a time.
-pub(super) struct Host {
-    pub(super) gl: Arc<glow::Context>,
-    pub(super) api: GlApi,
+pub(crate) struct Host {
+    pub(crate) gl: Arc<glow::Context>,
+    pub(crate) api: GlApi,
     context: PossiblyCurrentContext,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Framebuffer {
-    pub(super) name: glow::Framebuffer,
+pub(crate) struct Framebuffer {
+    pub(crate) name: glow::Framebuffer,
     size: [i32; 2],
     format: u32,
     samples: i32,
@@ -31,11 +32,11 @@ pub(super) struct Framebuffer {
 
 impl Host {
     /// One after the other, a host on OpenGL and one on OpenGL ES.
-    pub(super) fn each() -> impl Iterator<Item = Self> {
+    pub(crate) fn each() -> impl Iterator<Item = Self> {
         [GlApi::Desktop, GlApi::Es].into_iter().map(Self::new)
     }
 
-    pub(super) fn new(api: GlApi) -> Self {
+    pub(crate) fn new(api: GlApi) -> Self {
         let (config_api, context_api) = match api {
             GlApi::Es => (Api::GLES3, ContextApi::Gles(Some(Version::new(3, 0)))),
             _ => (Api::OPENGL, ContextApi::OpenGl(Some(Version::new(3, 3)))),
@@ -57,7 +58,7 @@ impl Host {
         Device::query_devices().unwrap().find_map(open).expect("an EGL device has this API")
     }
 
-    pub(super) fn backend(&self, framebuffer: Framebuffer, msaa: Msaa) -> HostedGlBackend {
+    pub(crate) fn backend(&self, framebuffer: Framebuffer, msaa: Msaa) -> HostedGlBackend {
         let mut options = BackendOptions::default();
         options.msaa = msaa;
         options.fast_paths = self.api == GlApi::Desktop;
@@ -65,8 +66,20 @@ impl Host {
         unsafe { HostedGlBackend::new(self.gl.clone(), Some(framebuffer.name), options) }.unwrap()
     }
 
+    /// egui's own painter, which has another version of glow.
+    pub(crate) fn egui_painter(&self) -> egui_glow::Painter {
+        let display = self.context.display();
+        // SAFETY: the context is current.
+        let gl = unsafe {
+            egui_glow::glow::Context::from_loader_function_cstr(|name| {
+                display.get_proc_address(name)
+            })
+        };
+        egui_glow::Painter::new(gl.into(), "", None, false).unwrap()
+    }
+
     /// A framebuffer of one colour and a depth of 0.25, which is left bound.
-    pub(super) fn framebuffer(&self, size: [u32; 2], format: u32, samples: i32) -> Framebuffer {
+    pub(crate) fn framebuffer(&self, size: [u32; 2], format: u32, samples: i32) -> Framebuffer {
         use glow::{FRAMEBUFFER, RENDERBUFFER};
         let (gl, [width, height]) = (&self.gl, size.map(|side| side as i32));
         let attachments =
@@ -88,7 +101,7 @@ impl Host {
     }
 
     /// Paints the lowest row, as the picture is seen, blue.
-    pub(super) fn paint_bottom_row(&self, framebuffer: Framebuffer) {
+    pub(crate) fn paint_bottom_row(&self, framebuffer: Framebuffer) {
         let gl = &self.gl;
         // SAFETY: the context is current.
         unsafe {
@@ -101,9 +114,14 @@ impl Host {
     }
 
     /// What a window would show, from the usual state.
-    pub(super) fn read(&self, framebuffer: Framebuffer) -> Pictures {
+    pub(crate) fn read(&self, framebuffer: Framebuffer) -> Pictures {
+        let label = format!("{:?}-{:#x}-{}", self.api, framebuffer.format, framebuffer.samples);
+        Picture::new(label, self.pixels(framebuffer)).into()
+    }
+
+    pub(crate) fn pixels(&self, framebuffer: Framebuffer) -> Pixels {
         use glow::{COLOR_BUFFER_BIT, NEAREST, RGBA, UNSIGNED_BYTE};
-        let Framebuffer { name, size: [width, height], format, samples } = framebuffer;
+        let Framebuffer { name, size: [width, height], format, .. } = framebuffer;
         let (gl, size) = (&self.gl, [width as u32, height as u32]);
         let resolved = self.framebuffer(size, format, 0);
         let mut rgba = vec![0; (width * height * 4) as usize];
@@ -128,12 +146,11 @@ impl Host {
             assert_eq!(gl.get_error(), glow::NO_ERROR);
         }
         let top_first = rgba.rchunks(width as usize * 4).flatten().copied().collect();
-        let label = format!("{:?}-{format:#x}-{samples}", self.api);
-        Picture::new(label, Pixels::new(size.into(), top_first).unwrap()).into()
+        Pixels::new(size.into(), top_first).unwrap()
     }
 
     /// A 2D texture with one level and OpenGL's default filters, which ask for more.
-    pub(super) fn texture(
+    pub(crate) fn texture(
         &self,
         format: u32,
         [width, height]: [i32; 2],

@@ -96,7 +96,7 @@ impl Scene {
             Content::Widgets(all) | Content::Recorded(all) => *all = all.repeat(times),
             Content::Quads(all) => *all = all.repeat(times),
             Content::Forest(forest) => {
-                forest.0.iter_mut().for_each(|it| it.places = it.places.repeat(times))
+                forest.0.iter_mut().for_each(|it| it.places = it.places.repeat(times));
             }
             Content::Crowd(all) => *all = all.repeat(times),
             Content::Tiles { tiles: all, .. } => *all = all.repeat(times),

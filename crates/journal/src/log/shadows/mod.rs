@@ -264,7 +264,7 @@ impl Log {
                         }
                     }
                     Drawn::Replay(index) => {
-                        self.push_cast(pass, Run { records: index..index + 1, ..run })
+                        self.push_cast(pass, Run { records: index..index + 1, ..run });
                     }
                 }
             }

@@ -113,6 +113,6 @@ fn db_source(input: DbInput, record: DbRecord, links: vec4u) -> DbSource {
     vertex.uv = input.uv;
 #end
     let at = select(vertex.uv, vertex.position.xy, db_has(record, DB_MAPPED));
-    return DbSource(vertex, record.head.x, at, false);
+    return DbSource(vertex, record.head.x, at, false, false);
 }
 #end

@@ -7,6 +7,7 @@ struct DbSource {
     at: vec2f,
     // A triangle has vertices left over, because records are counted as quads.
     is_spare: bool,
+    is_premultiplied: bool,
 }
 
 #if MESH
@@ -27,13 +28,13 @@ fn db_source(input: DbInput, record: DbRecord, links: vec4u) -> DbSource {
     let is_below = corner >= 2u;
 
     var depths = vec3f();
-    var colors = vec2u(record.color);
+    var colors = vec3u(record.color, record.color, 0u);
 #if PLACING
     if db_has(record, DB_DEPTHS) {
         depths = db_vector(db_section(record, DB_DEPTHS)).xyz;
     }
     if db_has(record, DB_COLORS) {
-        colors = db_texel(db_section(record, DB_COLORS)).xy;
+        colors = db_texel(db_section(record, DB_COLORS)).xyz;
     }
 #end
     let head = bitcast<vec4f>(record.head);
@@ -45,7 +46,7 @@ fn db_source(input: DbInput, record: DbRecord, links: vec4u) -> DbSource {
     let position = select(select(a, b, is_right), select(c, d, is_right), is_below);
     let color = select(select(record.color, colors.x, is_right), colors.y, is_below);
     let vertex = Vertex(position, vec3f(0.0, 0.0, 1.0), db_unpack_color(color), vec2f(), vec4f());
-    return DbSource(vertex, links.x, vec2f(f32(is_right), f32(is_below)), is_spare);
+    return DbSource(vertex, links.x, vec2f(f32(is_right), f32(is_below)), is_spare, colors.z != 0u);
 }
 #end
 
@@ -110,7 +111,7 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     point.color *= copy.color;
 #end
     let straight_color = point.color;
-    point.color = db_premultiply(point.color);
+    point.color = select(db_premultiply(point.color), point.color, source.is_premultiplied);
     var out: DbVaryings;
 
 #if OWN_SHAPES

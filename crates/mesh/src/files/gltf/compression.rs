@@ -24,7 +24,7 @@ pub(super) fn decode_view(view: &Meshopt, packed: &[u8]) -> Option<Vec<u8>> {
     let mut indices = [2, 4].contains(&stride).then(|| vec![0u32; count])?;
     match view.mode.as_str() {
         "TRIANGLES" if count.is_multiple_of(3) => {
-            indexcodec::decode_index_buffer(&mut indices, packed).ok()?
+            indexcodec::decode_index_buffer(&mut indices, packed).ok()?;
         }
         "INDICES" => indexcodec::decode_index_sequence(&mut indices, packed).ok()?,
         _ => return None,

@@ -62,7 +62,7 @@ pub(super) fn read(placed: &Placed, accessors: &mut Accessors) -> Result<ModelNo
     match json.matrix.as_ref().map(DMat4::from_cols_array) {
         // An exporter that inverted a matrix leaves its last row a little off.
         Some(matrix) if matrix.row(3).abs_diff_eq(DVec4::W, 1e-4) => {
-            node.base = DAffine3::from_mat4(matrix)
+            node.base = DAffine3::from_mat4(matrix);
         }
         Some(_) => return Err(malformed(format!("the matrix of node {index} is not affine"))),
         None => {

@@ -147,7 +147,7 @@ impl Definition {
             "map_kd" => self.color_map = Map::parse(rest),
             "map_d" => self.alpha_map = Map::parse(rest),
             "ke" if numbers().is_ok_and(|it| it.iter().any(|&it| it > 0.0)) => {
-                self.left_out.push(keyword.into())
+                self.left_out.push(keyword.into());
             }
             // Exporters repeat the colour map as the ambient one.
             "map_ka" => {}

@@ -77,10 +77,10 @@ impl Parser {
         match text.as_bytes() {
             [b'v', b' ', ..] => self.contents.positions.push(plain::numbers(&text[2..])?.into()),
             [b'v', b't', b' ', ..] => {
-                self.contents.uvs.push(DVec2::from(plain::numbers(&text[3..])?).as_vec2())
+                self.contents.uvs.push(DVec2::from(plain::numbers(&text[3..])?).as_vec2());
             }
             [b'v', b'n', b' ', ..] => {
-                self.contents.normals.push(DVec3::from(plain::numbers(&text[3..])?).as_vec3())
+                self.contents.normals.push(DVec3::from(plain::numbers(&text[3..])?).as_vec3());
             }
             [b'f', b' ', ..] => {
                 let (face, first) =

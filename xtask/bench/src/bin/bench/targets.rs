@@ -160,7 +160,7 @@ impl Judge<'_> {
             }
             Workload::Load => self.check_time(Renderer::Obj.into(), Renderer::Ply.into(), 2.0),
             Workload::Drill | Workload::Carve => {
-                self.check_time(Renderer::None.into(), Renderer::Manifold.into(), 1.5)
+                self.check_time(Renderer::None.into(), Renderer::Manifold.into(), 1.5);
             }
             Workload::Bake => {
                 self.check_speed(Renderer::None.into(), 3.0);

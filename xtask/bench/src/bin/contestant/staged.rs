@@ -31,7 +31,7 @@ impl Kept {
         let mut kept = Self::default();
         match content {
             Content::Forest(forest) => {
-                kept.trees = forest.0.iter().map(tree).collect::<Result<_>>()?
+                kept.trees = forest.0.iter().map(tree).collect::<Result<_>>()?;
             }
             Content::Crowd(_) => {
                 let model = figure()?;

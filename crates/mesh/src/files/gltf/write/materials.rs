@@ -102,10 +102,10 @@ impl<'a> MaterialWriter<'a> {
 
     fn map_json(&mut self, glb: &mut Glb, map: &Map) -> Result<Value> {
         let Map { image, sampler, uses_second_uv, transform } = map;
-        if !self.images.contains_key(&image.id()) {
+        if let std::collections::hash_map::Entry::Vacant(e) = self.images.entry(image.id()) {
             let view = glb.add_view(image.encode_png().map_err(io::Error::other)?, None);
             let index = glb.add("/images", json!({ "bufferView": view, "mimeType": "image/png" }));
-            self.images.insert(image.id(), index);
+            e.insert(index);
         }
         let index = *self.textures.entry((image.id(), *sampler)).or_insert_with(|| {
             let sampler = glb.add("/samplers", sampler_json(*sampler));
