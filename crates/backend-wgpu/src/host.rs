@@ -176,6 +176,9 @@ impl HostedWgpuBackend {
                 format!("a texture of size {size_px} cannot show a host's of size {source_px}");
             return Err(DrawError::Unsupported(problem));
         }
+        if source.format().has_depth_aspect() {
+            return Err(DrawError::Unsupported("a texture of depths cannot be shown".into()));
+        }
         let descriptor = wgpu::TextureViewDescriptor {
             format: Some(source.format().remove_srgb_suffix()),
             usage: Some(wgpu::TextureUsages::TEXTURE_BINDING),

@@ -130,20 +130,62 @@ pub(crate) struct Cameras {
     pub(crate) view: Option<UserView>,
     current: Vec<Shared>,
     inherited: Vec<Shared>,
+    kept: Poses,
+    /// Whether a pose is given up if the contents would be lost in it.
+    drops_strays: bool,
+}
+
+/// Where cameras with these settings stood, the most recent first.
+pub(crate) type Poses = Vec<(CameraSettings, Camera)>;
+
+/// The editor keeps every camera where it is, moved or not, so that a change of size can be seen.
+#[cfg(feature = "editor")]
+impl Cameras {
+    const MAX_POSES: usize = 8;
+
+    pub(crate) fn keeping(kept: Poses, drops_strays: bool) -> Self {
+        Self { kept, drops_strays, ..Self::default() }
+    }
+
+    pub(crate) fn poses(&self) -> Poses {
+        let current = self
+            .current
+            .iter()
+            .map(|camera| camera.state.borrow())
+            .map(|state| (state.settings, state.last));
+        current.chain(self.kept.iter().take(Self::MAX_POSES).copied()).collect()
+    }
+}
+
+/// Whether what `fitted` frames would be out of sight from `kept`, or a speck, or all around it.
+fn is_stray(kept: Camera, fitted: Camera) -> bool {
+    let [reach, wanted] = [kept, fitted].map(|camera| camera.eye().distance(camera.target()));
+    !(wanted / 2.5..wanted * 16.0).contains(&reach)
+        || kept.target().distance(fitted.target()) > reach.max(wanted) / 2.0
 }
 
 impl Cameras {
     pub(crate) fn successor(&self) -> Self {
         let moved = self.current.iter().filter(|camera| camera.state.borrow().was_moved);
-        Self { view: None, current: Vec::new(), inherited: moved.cloned().collect() }
+        Self { inherited: moved.cloned().collect(), ..Self::default() }
     }
 
     fn control(&mut self, settings: CameraSettings, camera: Camera, fit: Box<Fit>) -> Shared {
+        let kept = self
+            .kept
+            .iter()
+            .position(|pose| pose.0 == settings)
+            .map(|index| self.kept.remove(index).1);
+        let kept = kept.filter(|&kept| {
+            !(self.drops_strays && settings.eye.is_none() && is_stray(kept, camera))
+        });
+        let camera = kept.map_or(camera, |kept| camera.looking_at(kept.eye(), kept.target()));
         let same = self.inherited.iter().position(|old| old.state.borrow().settings == settings);
         let state = same.map(|index| self.inherited.remove(index).state).unwrap_or_else(|| {
             Rc::new(RefCell::new(State {
                 settings,
                 control: settings.control(camera),
+                last: camera,
                 was_moved: false,
             }))
         });
@@ -160,12 +202,15 @@ struct Shared {
 struct State {
     settings: CameraSettings,
     control: Box<dyn CameraControl>,
+    last: Camera,
     was_moved: bool,
 }
 
 impl CameraControl for Shared {
     fn camera(&mut self, env: &mut Env) -> Camera {
-        self.state.borrow_mut().control.camera(env)
+        let state = &mut *self.state.borrow_mut();
+        state.last = state.control.camera(env);
+        state.last
     }
 
     fn handle_event(&mut self, env: &mut Env, event: &Event) -> Response {

@@ -25,6 +25,7 @@
 //! | Set its `[params]` | [`Loader::set_param`] |
 //! | Add kinds of your own | [`kinds!`], [`Registry::register`] and a [`Loader`] |
 //! | Show a scene while it is edited | [`LiveScene`] |
+//! | Edit it in a window | `Editor`, with the feature `editor` |
 //! | Look at the nodes without building them | [`Graph`] |
 
 #![forbid(unsafe_code)]
@@ -32,7 +33,10 @@
 mod blueprint;
 mod cache;
 mod cameras;
+#[cfg(feature = "editor")]
+mod editor;
 mod error;
+mod export;
 mod expression;
 mod graph;
 mod inputs;
@@ -53,7 +57,10 @@ mod wording;
 pub use daybook;
 
 pub use self::blueprint::Blueprint;
+#[cfg(feature = "editor")]
+pub use self::editor::Editor;
 pub use self::error::{BuildError, SceneError, SceneErrorKind};
+pub use self::export::Export;
 pub use self::expression::Formula;
 pub use self::graph::{Graph, GraphNode, SceneParam, Setting, Value};
 pub use self::inputs::Inputs;

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use daybook::mesh::{FaceCollection, MeshError};
+use daybook::mesh::{BakeProgress, FaceCollection, MeshError};
 use daybook::paint::Fonts;
 use daybook::{Environment, HdrImage, Id, Mesh};
 
 use crate::cache::{Built, Cache};
 use crate::error::{Place, Result};
 use crate::graph::{Mistakes, Nodes, Settings, Source};
+use crate::registry::Product;
 use crate::stamps::{Stamps, file_size};
 use crate::studio::Studio;
 use crate::weight::{Weight, check_totals};
@@ -23,6 +24,9 @@ use crate::{
     Graph, GraphNode, Inputs, Registry, Scene, SceneError, SceneErrorKind, Setting, Type, Value,
     ViewOptions,
 };
+
+/// The nodes that one load has built, by their indices in the graph.
+pub(crate) type Made = HashMap<usize, (Arc<Built>, Weight)>;
 
 /// Loads scenes with the kinds of a [`Registry`]. Loading a scene again builds only the nodes that
 /// changed, and those that depend on them.
@@ -37,8 +41,8 @@ use crate::{
 /// ```
 #[derive(Debug, Default)]
 pub struct Loader {
-    registry: Registry,
-    cache: Cache,
+    pub(crate) registry: Registry,
+    pub(crate) cache: Cache,
     settings: Settings,
     output: Option<String>,
     fonts: OnceLock<Fonts>,
@@ -85,46 +89,85 @@ impl Loader {
     ///
     /// Every node is checked, but only those that the output uses are built.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Scene, SceneError> {
-        self.stamps = Stamps::default();
-        let source = Source { path: path.as_ref(), text: None, settings: &self.settings };
-        let nodes =
-            Nodes::read(source, &self.registry, &mut self.stamps, &mut Mistakes::default())?;
-        let graph = nodes.graph(self.output.as_deref())?;
-        let used = graph.used();
+        let graph = self
+            .read(path.as_ref(), None, &mut Mistakes::default())?
+            .graph(self.output.as_deref())?;
+        let (used, progress) = (graph.used(), BakeProgress::default());
         check_totals(used.iter().map(|(_, node)| *node))?;
 
-        let mut done = HashMap::<usize, (Arc<Built>, Weight)>::new();
-        let mut fresh = Vec::new();
-        for &(index, node) in &used {
-            let mut weight = Weight::of(node, node.inputs().iter().map(|input| done[input].1))?;
-            let inputs: Vec<_> = node.inputs().iter().map(|input| &*done[input].0).collect();
-            let built = match self.remembered(node, &inputs) {
-                Some(built) => built,
-                None => {
-                    fresh.push(index);
-                    self.build(node, &inputs, &graph)?
-                }
-            };
-            if let Some(mesh) = built.product.as_mesh().filter(|_| is_generator(node, &graph)) {
-                weight = prepare(node, mesh)?;
-            }
-            done.insert(index, (built, weight));
+        let (mut made, mut fresh) = (Made::new(), Vec::new());
+        for &(index, _) in &used {
+            fresh.extend(self.make(&graph, index, &mut made, &progress)?.then_some(index));
         }
-
         // Inputs first, so that a bad argument is blamed on the node that has it.
-        let (mut frames, mut warnings) = (Vec::new(), Vec::new());
         for &(index, node) in &used {
-            let built = &done[&index].0;
-            built.product.as_mesh().map(|mesh| prepare(node, mesh)).transpose()?;
+            made[&index]
+                .0
+                .product
+                .as_mesh()
+                .map(|mesh| prepare(node, mesh, &progress))
+                .transpose()?;
+        }
+        let wanted: HashSet<Id> = made.values().map(|(built, _)| built.id).collect();
+        self.cache.retain(|id| wanted.contains(&id));
+        let output = &made[&used[used.len() - 1].0].0.product;
+        self.scene(graph, &made, output, fresh)
+    }
+
+    /// Begins a load. `text` stands for the file's contents.
+    pub(crate) fn read(
+        &mut self,
+        path: &Path,
+        text: Option<&str>,
+        mistakes: &mut Mistakes,
+    ) -> Result<Nodes> {
+        self.stamps = Stamps::default();
+        Nodes::read(
+            Source { path, text, settings: &self.settings },
+            &self.registry,
+            &mut self.stamps,
+            mistakes,
+        )
+    }
+
+    /// Adds a node to those that are `made`, which its inputs must be. Returns whether it had to be built.
+    pub(crate) fn make(
+        &mut self,
+        graph: &Graph,
+        index: usize,
+        made: &mut Made,
+        progress: &BakeProgress,
+    ) -> Result<bool> {
+        let node = &graph.nodes()[index];
+        let mut weight = Weight::of(node, node.inputs().iter().map(|input| made[input].1))?;
+        let inputs: Vec<_> = node.inputs().iter().map(|input| &*made[input].0).collect();
+        let remembered = self.remembered(node, &inputs);
+        let is_fresh = remembered.is_none();
+        let built = remembered.map_or_else(|| self.build(node, &inputs, graph), Ok)?;
+        if let Some(mesh) = built.product.as_mesh().filter(|_| is_generator(node, graph)) {
+            weight = prepare(node, mesh, progress)?;
+        }
+        made.insert(index, (built, weight));
+        Ok(is_fresh)
+    }
+
+    /// Ends a load, once all that the graph's output uses is `made`.
+    pub(crate) fn scene(
+        &mut self,
+        graph: Graph,
+        made: &Made,
+        output: &Product,
+        fresh: Vec<usize>,
+    ) -> Result<Scene> {
+        let (mut frames, mut warnings) = (Vec::new(), Vec::new());
+        for (index, node) in graph.used() {
+            let built = &made[&index].0;
             frames.extend(built.product.as_frame().map(|frame| (index, frame.clone())));
             warnings
                 .extend(built.warnings.iter().map(|warning| format!("{}: {warning}", node.place)));
         }
-        let output = done[&used[used.len() - 1].0].0.product.clone();
-        let wanted: HashSet<Id> = done.values().map(|(built, _)| built.id).collect();
-        self.cache.retain(|id| wanted.contains(&id));
         self.read_environment()?;
-        Scene::new(graph, &output, frames, fresh, warnings, &self.stamps, &self.studio)
+        Scene::new(graph, output, frames, fresh, warnings, &self.stamps, &self.studio)
     }
 
     fn read_environment(&mut self) -> Result {
@@ -176,8 +219,8 @@ fn is_generator(node: &GraphNode, graph: &Graph) -> bool {
     !inputs.any(|input| matches!(input, Type::Mesh | Type::Frame))
 }
 
-fn prepare(node: &GraphNode, mesh: &Mesh) -> Result<Weight> {
-    mesh.prepare().map_err(|error| mesh_error(node, &error))?;
+pub(crate) fn prepare(node: &GraphNode, mesh: &Mesh, progress: &BakeProgress) -> Result<Weight> {
+    mesh.prepare_with(progress).map_err(|error| mesh_error(node, &error))?;
     Weight::of_faces(node, mesh.face_count())
 }
 

@@ -194,11 +194,7 @@ impl Scene {
 
     /// Bakes now the meshes that the frame draws, and tells `progress` the share that is done.
     pub fn bake(&self, mut progress: impl FnMut(f32)) -> Result<(), SceneError> {
-        let frames = self.frames.iter().map(|(index, frame)| (&self.graph.nodes()[*index], frame));
-        let (mut seen, mut meshes) = (HashSet::new(), Vec::new());
-        for (node, frame) in frames.chain([(self.graph.output(), &self.contents)]) {
-            frame.each_drawn(&mut seen, &mut |drawn| meshes.push((node, drawn)));
-        }
+        let meshes = self.drawn();
         let total: f32 = meshes.iter().map(|(_, drawn)| drawn.mesh.face_count() as f32).sum();
         let mut done = 0.0;
         for (node, drawn) in meshes {
@@ -209,6 +205,34 @@ impl Scene {
             progress(done.min(1.0));
         }
         Ok(())
+    }
+
+    /// The same on this thread. It returns whether anything was left to bake.
+    #[cfg(feature = "editor")]
+    pub(crate) fn bake_unless_cancelled(
+        &self,
+        progress: &daybook::mesh::BakeProgress,
+    ) -> Result<bool> {
+        let unbaked = Vec::from_iter(
+            self.drawn().into_iter().filter(|(_, drawn)| drawn.baked.get().is_none()),
+        );
+        for (node, drawn) in &unbaked {
+            let baked = drawn.baked.get().cloned().unwrap_or_else(|| {
+                drawn.mesh.bake_with(BakeOptions::default().with_progress(progress))
+            });
+            drawn.baked.set(Ok(baked.map_err(|error| mesh_error(node, &error))?)).ok();
+        }
+        Ok(!unbaked.is_empty())
+    }
+
+    /// Each mesh that the frame draws, with the node that draws it.
+    fn drawn(&self) -> Vec<(&GraphNode, &Drawn)> {
+        let frames = self.frames.iter().map(|(index, frame)| (&self.graph.nodes()[*index], frame));
+        let (mut seen, mut meshes) = (HashSet::new(), Vec::new());
+        for (node, frame) in frames.chain([(self.graph.output(), &self.contents)]) {
+            frame.each_drawn(&mut seen, &mut |drawn| meshes.push((node, drawn)));
+        }
+        meshes
     }
 
     /// Bakes the meshes and batches the first frame, which finds what loading cannot, such as a

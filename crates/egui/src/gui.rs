@@ -7,7 +7,7 @@ use daybook_frame::{Env, Event, FrameError, MainLoopItem, Node, Response};
 use daybook_journal::Journal;
 use egui::{Context, Order, Pos2, RawInput, Rect, Ui, ViewportId};
 
-use crate::input::Input;
+use crate::input::{Input, paste};
 use crate::output::Requests;
 use crate::{Host, Painter};
 
@@ -105,6 +105,10 @@ impl Gui {
 
         let viewport = output.viewport_output.get(&ViewportId::ROOT);
         self.requests.pass_on(env, &output.platform_output, viewport, self.context.zoom_factor());
+        if viewport.is_some_and(|it| it.commands.contains(&egui::ViewportCommand::RequestPaste)) {
+            self.input.events.extend(paste(env));
+            env.request_redraw();
+        }
         let primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
         self.painter.paint(
             journal,

@@ -122,11 +122,7 @@ impl Input {
         match key {
             egui::Key::C if modifiers.command => Some(egui::Event::Copy),
             egui::Key::X if modifiers.command => Some(egui::Event::Cut),
-            egui::Key::V if modifiers.command => {
-                let text =
-                    env.clipboard_text().inspect_err(|error| log::warn!("{error}")).ok()??;
-                Some(egui::Event::Paste(text.replace("\r\n", "\n")))
-            }
+            egui::Key::V if modifiers.command => paste(env),
             // A release names only the place, so on another layout egui would hold this key for ever.
             _ if Some(key) != physical_key => {
                 self.events.push(event(true));
@@ -172,6 +168,11 @@ impl Input {
             }
         }
     }
+}
+
+pub(crate) fn paste(env: &mut Env) -> Option<egui::Event> {
+    let text = env.clipboard_text().inspect_err(|error| log::warn!("{error}")).ok()??;
+    Some(egui::Event::Paste(text.replace("\r\n", "\n")))
 }
 
 /// Both crates name their keys as browsers do.

@@ -13,7 +13,7 @@ pub(crate) struct Mistakes {
 
 impl Mistakes {
     /// Each mistake may cost a look at every name, so there is an end to them.
-    #[expect(dead_code)]
+    #[cfg(feature = "editor")]
     pub(crate) fn patient() -> Self {
         Self { found: Vec::new(), patience: 1000 }
     }

@@ -18,6 +18,8 @@ pub(crate) use self::params::Settings;
 pub use self::params::{SceneParam, Setting};
 pub(crate) use self::reader::{Nodes, Source};
 pub use self::value::Value;
+#[cfg(feature = "editor")]
+pub(crate) use self::{reader::conversion, value::number};
 use crate::error::Place;
 use crate::stamps::Stamps;
 use crate::wording::quoted;

@@ -267,7 +267,7 @@ impl Reader<'_> {
     }
 }
 
-fn conversion(found: Type, wanted: Type) -> &'static str {
+pub(crate) fn conversion(found: Type, wanted: Type) -> &'static str {
     match (found, wanted) {
         (Type::Mesh, Type::Frame) => "; a `render` node draws a mesh",
         (Type::Frame, Type::Mesh) => "; a `flatten` node makes a mesh of one",

@@ -228,7 +228,7 @@ fn wrong_type(wanted: &str, found: &Spanned<DeValue<'_>>, advice: &str) -> Misma
 }
 
 /// `1` and `1.0` are the same number.
-pub(super) fn number(toml: &DeValue<'_>) -> Option<f64> {
+pub(crate) fn number(toml: &DeValue<'_>) -> Option<f64> {
     match toml {
         DeValue::Float(float) => float.as_str().parse().ok(),
         DeValue::Integer(whole) if whole.radix() == 10 => whole.as_str().parse().ok(),

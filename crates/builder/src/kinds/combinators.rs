@@ -32,6 +32,7 @@ fn placing() -> Vec<Kind> {
             /// The mesh.
             mesh: Mesh,
             /// Degrees about x, then y, then z.
+            #[unit("°")]
             by: Vec3 = [0, 0, 0],
         ) -> Mesh {
             mesh.rotate(rotation(by))
@@ -142,6 +143,7 @@ fn reshaping() -> Vec<Kind> {
             /// The mesh.
             mesh: Mesh,
             /// How many times.
+            #[range(0.0..=6.0)]
             levels: Levels = 1,
         ) -> Mesh {
             mesh.subdivide(levels.0)
@@ -160,6 +162,8 @@ fn reshaping() -> Vec<Kind> {
             /// The mesh.
             mesh: Mesh,
             /// Faces that meet at more than so many degrees keep their edge.
+            #[range(0.0..=180.0)]
+            #[unit("°")]
             crease: f32 = 40,
         ) -> Mesh {
             mesh.smooth_normals(crease.to_radians())

@@ -21,6 +21,7 @@ pub(super) fn kinds() -> Vec<Kind> {
         /// a scene whose output it is.
         model[inputs](
             /// An OBJ, STL, PLY, glTF or GLB file.
+            #[endings("obj", "stl", "ply", "gltf", "glb")]
             file: PathBuf,
         ) -> Model {
             let model = match inputs.model_root {
@@ -35,6 +36,7 @@ pub(super) fn kinds() -> Vec<Kind> {
         /// An SVG drawing, in 2D.
         svg[inputs](
             /// An SVG or SVGZ file.
+            #[endings("svg", "svgz")]
             file: PathBuf,
             /// Left, top, width and height of what it is fitted into. By default, the whole picture.
             rect: Option<Rect>,
@@ -59,6 +61,7 @@ pub(super) fn kinds() -> Vec<Kind> {
         /// What an SVG drawing fills and strokes, centred on the origin.
         svg_outline[inputs](
             /// An SVG or SVGZ file.
+            #[endings("svg", "svgz")]
             file: PathBuf,
             /// The length of its longer side. By default, that which it has in the file, in pixels.
             size: Option<f32>,
@@ -74,6 +77,7 @@ pub(super) fn kinds() -> Vec<Kind> {
         /// An image file.
         image(
             /// A PNG or JPEG file.
+            #[endings("png", "jpg", "jpeg")]
             file: PathBuf,
         ) -> Image {
             Image::load(file)?
@@ -82,6 +86,7 @@ pub(super) fn kinds() -> Vec<Kind> {
         /// Vertex and fragment hooks, for a `material`.
         shader(
             /// A WGSL file.
+            #[endings("wgsl")]
             file: PathBuf,
             /// How far at most the vertex hook moves a vertex. Without it, nothing is culled.
             margin: Option<f32>,
@@ -102,7 +107,7 @@ pub(super) fn kinds() -> Vec<Kind> {
 fn import() -> Kind {
     let help = "A node of another scene file. It has the type that it has there.";
     let params = vec![
-        Param::__new::<PathBuf>("file", "A scene file.", ""),
+        Param::__new::<PathBuf>("file", "A scene file.", "").__with_endings(&["toml"]),
         Param::__new::<Option<String>>("node", "The node's name, if not that file's output.", ""),
         Param::__new::<Option<Settings>>("args", "Values for that file's `[params]`.", ""),
     ];

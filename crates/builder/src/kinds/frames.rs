@@ -207,7 +207,7 @@ fn bound(node: Blueprint, material: Material) -> Blueprint {
     node.wrapper(move |node| node.material(material.clone())).in_role(role).into()
 }
 
-fn placed(node: Blueprint, movement: Movement) -> Blueprint {
+pub(crate) fn placed(node: Blueprint, movement: Movement) -> Blueprint {
     let start = movement.at(Duration::ZERO);
     let plan = node.wrapper(move |node| movement.apply(node));
     plan.in_role(Role::Placed(start)).into()

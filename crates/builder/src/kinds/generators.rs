@@ -47,6 +47,7 @@ pub(super) fn kinds() -> Vec<Kind> {
         /// A sphere of radius 1, made of nearly equal triangles.
         icosphere(
             /// How many times each of the first 20 faces is cut in four.
+            #[range(0.0..=6.0)]
             levels: u32 = 3,
         ) -> Mesh {
             mesh::icosphere(levels)

@@ -21,6 +21,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The node.
             node: Blueprint,
             /// How much of it shows, from 0 to 1.
+            #[range(0.0..=1.0)]
             opacity: f32 = 1,
             /// How long it takes to reach that from nothing.
             fade_in: Duration = 0,

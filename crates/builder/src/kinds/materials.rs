@@ -98,6 +98,7 @@ fn materials() -> Vec<Kind> {
             /// Whether lights matter.
             lit: bool = true,
             /// The strength of highlights, from 0 to 1.
+            #[range(0.0..=1.0)]
             gloss: f32 = 0,
             /// How narrow highlights are, from 1 to 1000.
             shininess: f32 = 32,
@@ -173,6 +174,7 @@ fn materials() -> Vec<Kind> {
             /// How an alpha must compare with the reference to be kept.
             compare: Compare = "greater-equal",
             /// The reference, from 0 to 1.
+            #[range(0.0..=1.0)]
             reference: f32 = 0.5,
         ) -> Material {
             material.with_alpha_test(compare, reference)
@@ -207,6 +209,7 @@ fn parts() -> Vec<Kind> {
             /// How many times it fits across and down.
             tiles: Vec2 = [1, 1],
             /// Degrees by which the texture coordinates are then turned.
+            #[unit("°")]
             rotate: f32 = 0,
             /// What is then added to them.
             offset: Vec2 = [0, 0],
@@ -264,6 +267,7 @@ fn parts() -> Vec<Kind> {
             /// The way that it points.
             direction: Vec3 = [0, -1, 0],
             /// It fades between so many degrees from that way.
+            #[unit("°")]
             angles: [f32; 2] = [20, 30],
             /// The distance at which it has faded to nothing.
             range: f32 = 20,

@@ -19,6 +19,8 @@ mod textures;
 
 use daybook::Color;
 
+#[cfg(feature = "editor")]
+pub(crate) use self::frames::placed;
 use crate::Kind;
 
 pub(crate) fn built_in() -> impl Iterator<Item = Kind> {

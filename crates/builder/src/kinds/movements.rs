@@ -16,6 +16,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The factor.
             scale: Scale = 1,
             /// Degrees about x, then y, then z.
+            #[unit("°")]
             rotate: Vec3 = [0, 0, 0],
             /// How far along x, y and z.
             translate: Vec3 = [0, 0, 0],
@@ -36,6 +37,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The factor at the end.
             scale: Scale = 1,
             /// Degrees about x, then y, then z, at the end.
+            #[unit("°")]
             rotate: Vec3 = [0, 0, 0],
             /// How far along x, y and z at the end.
             translate: Vec3 = [0, 0, 0],

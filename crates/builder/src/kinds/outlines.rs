@@ -70,6 +70,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// Whether all letters have one width.
             monospace: bool = false,
             /// A TrueType or OpenType file, in place of the built-in fonts.
+            #[endings("ttf", "otf", "ttc")]
             font: Option<PathBuf>,
         ) -> Outline {
             let fonts = match font {
@@ -129,6 +130,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// How far along x and y.
             translate: Vec2 = [0, 0],
             /// Degrees counter-clockwise about the origin.
+            #[unit("°")]
             rotate: f32 = 0,
             /// The factors on x and y.
             scale: Vec2 = [1, 1],
@@ -145,6 +147,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// How far each step goes along x and y.
             translate: Vec2 = [0, 0],
             /// Degrees that each step turns about the origin.
+            #[unit("°")]
             rotate: f32 = 0,
         ) -> Outline {
             let step = |copy: u32| placing(translate * copy as f32, rotate * copy as f32, Vec2::ONE);

@@ -16,16 +16,20 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The base colour, which multiplies those of the mesh.
             color: Color = "#ffffff",
             /// 1 for a metal, and 0 for anything else.
+            #[range(0.0..=1.0)]
             metallic: f32 = 0,
             /// From 0, a mirror, to 1, matte.
+            #[range(0.0..=1.0)]
             roughness: f32 = 0.5,
             /// The colour of the light that it gives off.
             emissive: Color = "#000000",
             /// A factor on that light.
             emissive_strength: f32 = 1,
             /// The index of refraction.
+            #[range(1.0..=3.0)]
             ior: f32 = 1.5,
             /// The strength of a non-metal's reflection, from 0 to 1.
+            #[range(0.0..=1.0)]
             specular: f32 = 1,
             /// Whether it shows its base colour exactly, with no light.
             unlit: bool = false,
@@ -74,8 +78,10 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The physical material.
             material: Material,
             /// The strength of the coat, from 0 to 1.
+            #[range(0.0..=1.0)]
             strength: f32 = 1,
             /// Its roughness.
+            #[range(0.0..=1.0)]
             roughness: f32 = 0.05,
         ) -> Material {
             edited(&material, |pbr| pbr.with_clearcoat(strength, roughness))?
@@ -88,6 +94,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The colour of the shine.
             color: Color = "#ffffff",
             /// Its roughness.
+            #[range(0.0..=1.0)]
             roughness: f32 = 0.5,
         ) -> Material {
             edited(&material, |pbr| pbr.with_sheen(color, roughness))?
@@ -98,6 +105,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The physical material.
             material: Material,
             /// The share of light that passes, from 0 to 1.
+            #[range(0.0..=1.0)]
             transmission: f32 = 1,
             /// How far it travels inside, in the mesh's units. At 0 it is not bent.
             thickness: f32 = 0,

@@ -46,6 +46,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The mesh.
             mesh: Mesh,
             /// The share of the triangles to keep.
+            #[range(0.0..=1.0)]
             share: f32 = 0.5,
             /// In place of a share: about how far the surface may move.
             error: Option<f32>,
@@ -58,6 +59,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The mesh.
             mesh: Mesh,
             /// How many times.
+            #[range(0.0..=6.0)]
             levels: Levels = 1,
         ) -> Mesh {
             mesh.smooth_subdivide(levels.0)
@@ -89,6 +91,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The mesh, with enough faces along y.
             mesh: Mesh,
             /// Degrees from its bottom to its top.
+            #[unit("°")]
             by: f32 = 90,
         ) -> Mesh {
             mesh.twist(by.to_radians())
@@ -99,6 +102,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The mesh, with enough faces along y.
             mesh: Mesh,
             /// Degrees from its bottom to its top.
+            #[unit("°")]
             by: f32 = 90,
         ) -> Mesh {
             mesh.bend(by.to_radians())

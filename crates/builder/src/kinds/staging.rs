@@ -43,10 +43,12 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The node.
             node: Blueprint,
             /// A panorama in a Radiance `.hdr` file. By default, a photographer's studio.
+            #[endings("hdr")]
             file: Option<PathBuf>,
             /// A factor on its light.
             intensity: f32 = 1,
             /// Degrees by which it is turned about the y axis.
+            #[unit("°")]
             rotate: f32 = 0,
             /// Whether it shows behind the node.
             sky: bool = false,
@@ -72,6 +74,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// What it looks at. By default the origin, or without `eye` the middle of the node.
             target: Option<Vec3>,
             /// Degrees across the shorter side of the picture.
+            #[range(1.0..=170.0)]
+            #[unit("°")]
             field_of_view: f32 = 45,
             /// Turns perspective off, and sees so many units across the shorter side.
             orthographic: Option<f32>,

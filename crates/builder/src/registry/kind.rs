@@ -2,6 +2,7 @@
 //! what the reference shows, and its body builds the node.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::product::Product;
@@ -17,6 +18,9 @@ use crate::{BuildError, Inputs, Value};
 /// The body may use `?`, and owns the variables that it captures. Write `name[inputs](..)` to have
 /// the node's [`Inputs`] too.
 ///
+/// For the editor, a parameter's help may be followed by `#[range(0.0..=1.0)]`, `#[unit("°")]` and
+/// `#[endings("png", "jpg")]`, in that order. [`Param`] says what they mean.
+///
 /// ```
 /// use daybook::{Mesh, glam::Vec3};
 /// use daybook_builder::{Registry, kinds};
@@ -28,6 +32,7 @@ use crate::{BuildError, Inputs, Value};
 ///         /// The mesh to lean.
 ///         mesh: Mesh,
 ///         /// How far it moves for each unit of height.
+///         #[range(-1.0..=1.0)]
 ///         slope: f32 = 0.25,
 ///     ) -> Mesh {
 ///         mesh.map_positions(move |p| p + Vec3::X * p.y * slope).flat_normals()
@@ -42,6 +47,9 @@ macro_rules! kinds {
         $(#[doc = $help:literal])+
         $name:ident $([$inputs:ident])? ($(
             $(#[doc = $param_help:literal])+
+            $(#[range($range:expr)])?
+            $(#[unit($unit:literal)])?
+            $(#[endings($($ending:literal),+)])?
             $param:ident: $type:ty $(= $default:expr)?
         ),* $(,)?) -> $output:ty $body:block
     )*) => {
@@ -53,7 +61,7 @@ macro_rules! kinds {
                 stringify!($param),
                 concat!($($param_help),+),
                 concat!($(stringify!($default))?),
-            )),*],
+            )$(.__with_range($range))?$(.__with_unit($unit))?$(.__with_endings(&[$($ending),+]))?),*],
             move |_inputs| {
                 $(let $param = _inputs.__get::<$type>(stringify!($param))?;)*
                 $(let $inputs = _inputs;)?
@@ -142,10 +150,13 @@ pub struct Param {
     param_type: ParamType,
     is_optional: bool,
     /// As it would be written in a file, or empty.
-    pub(super) default_text: &'static str,
+    pub(crate) default_text: &'static str,
     /// An error here keeps the kind out of the registry.
     pub(super) default: Result<Option<Value>, String>,
     pub(crate) demand: fn(&Value) -> Demand,
+    range: Option<RangeInclusive<f64>>,
+    unit: &'static str,
+    endings: &'static [&'static str],
 }
 
 impl Param {
@@ -165,7 +176,41 @@ impl Param {
             default: parsed.transpose(),
             param_type,
             demand: T::__demand,
+            range: None,
+            unit: "",
+            endings: &[],
         }
+    }
+
+    #[doc(hidden)]
+    pub fn __with_range(self, range: RangeInclusive<f64>) -> Self {
+        Self { range: Some(range), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn __with_unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn __with_endings(self, endings: &'static [&'static str]) -> Self {
+        Self { endings, ..self }
+    }
+
+    /// The numbers that its slider spans. A file may have others.
+    pub fn range(&self) -> Option<&RangeInclusive<f64>> {
+        self.range.as_ref()
+    }
+
+    /// What is shown after its numbers, such as `°`, or nothing.
+    pub fn unit(&self) -> &'static str {
+        self.unit
+    }
+
+    /// The endings of the files that it reads. A file that is dropped on the editor becomes a node of the first kind
+    /// that requires one like it.
+    pub fn endings(&self) -> &'static [&'static str] {
+        self.endings
     }
 
     /// Its key in a node.

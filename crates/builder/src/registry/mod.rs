@@ -14,6 +14,8 @@ pub(crate) use self::argument::{
     Copies, CopiesOfOne, Flat, Levels, Points, Resolution, Scale, choices,
 };
 pub use self::kind::{Kind, Param};
+#[cfg(feature = "editor")]
+pub(crate) use self::product::Built;
 pub use self::product::Output;
 pub(crate) use self::product::Product;
 pub use self::types::{ParamType, Type};

@@ -96,6 +96,12 @@ impl Mesh {
         self.prepare_watching(progress).map(drop)
     }
 
+    /// How many triangles its faces make, known without a look at them. A face of a collection of your own counts as
+    /// one, and a bake may drop some that have no area.
+    pub fn triangle_estimate(&self) -> Result<u64, MeshError> {
+        Ok(self.prepared()?.summary.topology.triangles)
+    }
+
     #[inline]
     pub(crate) fn prepared(&self) -> Result<&Prepared> {
         match self.0.prepared.get() {

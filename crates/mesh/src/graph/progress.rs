@@ -32,6 +32,11 @@ impl BakeProgress {
         self.0.token.cancel();
     }
 
+    /// Whether [`BakeProgress::cancel`] has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Ordering::Relaxed)
+    }
+
     #[cfg(feature = "solids")]
     pub(crate) fn token(&self) -> &manifold_rust::cancel::CancelToken {
         &self.0.token
@@ -42,6 +47,6 @@ impl BakeProgress {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.0.cancelled.load(Ordering::Relaxed) { Err(MeshError::Cancelled) } else { Ok(()) }
+        if self.is_cancelled() { Err(MeshError::Cancelled) } else { Ok(()) }
     }
 }

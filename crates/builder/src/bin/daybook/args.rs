@@ -10,7 +10,7 @@ use daybook::glam::{DVec3, UVec2};
 use daybook::{Batching, Color};
 use daybook_builder::{Loader, Unit, ViewOptions};
 
-/// Shows, renders and converts Daybook scenes, model files and SVGs.
+/// Edits, shows, renders and converts Daybook scenes, model files and SVGs.
 #[derive(Parser)]
 #[command(
     name = "daybook",
@@ -19,6 +19,7 @@ use daybook_builder::{Loader, Unit, ViewOptions};
 FILE is a scene (TOML), a model (.obj, .stl, .ply, .gltf or .glb) or a drawing (.svg or .svgz).
 
 Examples:
+  daybook edit                          Wire a scene together from nodes
   daybook view garden.toml              Edit the file, and the window follows
   daybook render castle.obj -o out.png  A model gets a fitted camera and lights
   daybook export garden.toml -o out.glb
@@ -31,6 +32,21 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Edit a scene as a graph of nodes, with a live preview
+    #[command(after_help = "Example:\n  daybook edit garden.toml")]
+    Edit {
+        /// A scene, which need not exist yet; or a model, an image or an SVG to start one with
+        file: Option<PathBuf>,
+        /// A folder whose files a model or an SVG may name, besides those near it
+        #[arg(long, value_name = "FOLDER")]
+        root: Option<PathBuf>,
+        /// The window's size
+        #[arg(long, value_name = "WxH", default_value = "1400x900", value_parser = size)]
+        size: UVec2,
+        #[command(flatten)]
+        backend: BackendChoice,
+    },
+
     /// Show FILE in a window, and load it again whenever it is saved
     #[command(after_help = "\
 Drag to orbit, right-drag to pan and scroll to zoom; F fits the camera again. Left and Right choose a

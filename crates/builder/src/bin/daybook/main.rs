@@ -6,7 +6,7 @@ mod args;
 mod batches;
 mod export;
 mod info;
-mod outputs;
+mod interrupts;
 mod progress;
 mod render;
 mod view;
@@ -14,11 +14,13 @@ mod view;
 use std::error::Error;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use daybook_builder::{Loader, Registry, Scene};
+use daybook::frame::{BackendKind, Redraw, Window};
+use daybook::glam::UVec2;
+use daybook_builder::{Editor, Loader, Registry, Scene};
 
 use self::args::{Cli, Command, Input};
 
@@ -39,6 +41,9 @@ fn run(command: Command) -> Result {
         Command::View { input, size, look, time, backend, batching } => {
             view::run(&input, size, &look, time, backend.kind()?, batching.batching)
         }
+        Command::Edit { file, root, size, backend } => {
+            edit(file.as_deref(), root, size, backend.kind()?)
+        }
         Command::Render(options) => render::run(&options),
         Command::Export { input, output, unit } => export::run(&input, &output, unit),
         Command::Info { input, json } => info::run(&input, json),
@@ -48,6 +53,17 @@ fn run(command: Command) -> Result {
         Command::Nodes { markdown: true, .. } => print(Registry::new().reference()),
         Command::Nodes { .. } => print(Registry::new()),
     }
+}
+
+fn edit(file: Option<&Path>, root: Option<PathBuf>, size: UVec2, backend: BackendKind) -> Result {
+    let loader = root.into_iter().fold(Loader::default(), Loader::with_model_root);
+    let editor = match file {
+        Some(file) => Editor::open(file, loader)?,
+        None => Editor::new(loader),
+    };
+    let window =
+        Window::new("Daybook").with_size(size).with_redraw(Redraw::OnDemand).with_backend(backend);
+    Ok(window.run(editor.with_backend(backend))?)
 }
 
 fn check(input: &Input) -> Result {

@@ -8,7 +8,7 @@ use daybook::{Backend, BackendOptions, Batching};
 use daybook_builder::Scene;
 
 use crate::args::{Render, Shot};
-use crate::outputs::{Interrupts, refuse_inputs};
+use crate::interrupts::Interrupts;
 use crate::{Result, load_and_bake, progress};
 
 pub(crate) fn run(options: &Render) -> Result {
@@ -18,7 +18,7 @@ pub(crate) fn run(options: &Render) -> Result {
     let mut loader = options.input.loader().with_view(options.shot.look.options());
     let scene = load_and_bake(&options.input.file, &mut loader)?;
     let path_of = |frame| frame_path(&options.output, frame, options.frames);
-    refuse_inputs(&scene, (0..options.frames).map(path_of))?;
+    scene.refuse_inputs((0..options.frames).map(path_of))?;
     let mut backend_options = BackendOptions::default();
     backend_options.msaa = scene.msaa();
     let backend = options.backend.kind()?.headless(backend_options)?;

@@ -1,34 +1,12 @@
-//! What the command owes the files that it writes: none replaces an input, and an interrupt leaves
-//! no draft behind.
+//! An interrupt must leave no draft behind.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use daybook_builder::Scene;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 use crate::Result;
-
-/// A slip of the hand must not replace a model or a texture with what was made from it.
-pub(crate) fn refuse_inputs(
-    scene: &Scene,
-    outputs: impl Iterator<Item = impl AsRef<Path>>,
-) -> Result {
-    let inputs: HashSet<PathBuf> =
-        scene.files().iter().flat_map(|file| file.canonicalize()).collect();
-    for output in outputs {
-        let output = output.as_ref();
-        if output.canonicalize().is_ok_and(|real| inputs.contains(&real)) {
-            return Err(
-                format!("{}: this is an input; choose another name", output.display()).into()
-            );
-        }
-    }
-    Ok(())
-}
 
 /// Lets Ctrl+C end the program at once, except while a file is being written.
 pub(crate) struct Interrupts {
