@@ -32,7 +32,7 @@ fn build(plan: &str) -> Result {
                 install::system(&[VULKAN])?;
                 daybook.arg("--features=wgpu");
             }
-            "files" => _ = daybook.arg("--features=files"),
+            "files" | "interfaces" => _ = daybook.arg(format!("--features={item}")),
             "none-debug" => build_as_a_user_debugs()?,
             peer => {
                 if let Err(error) = build_peer(peer) {

@@ -7,6 +7,8 @@
 
 mod figure;
 mod forest;
+#[cfg(feature = "egui")]
+mod interface;
 mod memory;
 mod scene;
 mod solids;
@@ -17,6 +19,8 @@ mod workload;
 pub use figure::{FONT_PX, Figure, Form, Lift, Mark, Outline, Step};
 pub use forest::{Forest, Species};
 pub use glam;
+#[cfg(feature = "egui")]
+pub use interface::{Interface, Piece};
 pub use scene::{
     Blend, CHUNK_TILES, Chunk, Content, Cut, GLYPH_SHEET, MeshDraw, Quad, Rect, SPRITE_PX, Scene,
     Shape, Sprite, SpriteCall, TEXTURE_PX, TILE_PX, Tile, Widget,

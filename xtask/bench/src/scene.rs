@@ -76,6 +76,8 @@ pub enum Content {
     Forest(Forest),
     /// Skinned figures, each with its place and its time in seconds.
     Crowd(Vec<(Vec3, f32)>),
+    /// What egui makes, which is not known here.
+    Interface,
     /// Depth-tested meshes, with neither face culled.
     Meshes {
         /// From view space to clip space, with depth from 0 to 1.
@@ -107,6 +109,7 @@ impl Scene {
             Content::Meshes { draws, .. } => draws.len(),
             Content::Forest(forest) => forest.0.iter().map(|species| species.places.len()).sum(),
             Content::Crowd(figures) => figures.len(),
+            Content::Interface => 0,
         }
     }
 }

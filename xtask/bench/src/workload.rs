@@ -67,6 +67,10 @@ pub enum Workload {
     Forest,
     /// 500 skinned figures of 24 joints, each at its own time.
     Crowd,
+    /// egui's demo windows, all open: only the painting.
+    Egui,
+    /// The whole editor, while a graph of 500 nodes pans and zooms.
+    Editor,
     /// A 1000x1000 sphere under 8 transforms, baked with normals and texture coordinates.
     Bake,
     /// A million faces under varied nodes and a user's wrapper, baked.
@@ -108,6 +112,11 @@ impl Workload {
     /// Whether the workload draws a [`Scene`](crate::Scene). The others make a mesh.
     pub fn draws(self) -> bool {
         !(matches!(self, Self::Bake | Self::BakeMixed | Self::Load) || self.is_boolean())
+    }
+
+    /// Whether egui makes what it draws.
+    pub fn is_interface(self) -> bool {
+        matches!(self, Self::Egui | Self::Editor)
     }
 
     /// Whether it cuts [`Solids`](crate::Solids).

@@ -1,6 +1,6 @@
 //! What the menus and the keys can ask for, each said once.
 
-use daybook::gui::egui::{self, Button, Context, Key, KeyboardShortcut, Modifiers, Ui, vec2};
+use egui::{self, Button, Context, Key, KeyboardShortcut, Modifiers, Ui, vec2};
 
 use super::files::Next;
 use super::panels::{Dialog, Joint, Purpose, Renaming, Search};

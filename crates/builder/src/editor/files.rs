@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use daybook::glam::Vec2;
-use daybook::gui::egui::pos2;
+use egui::pos2;
 
 use super::canvas::Canvas;
 use super::document::{Document, Recovery, SceneFile, Unsaved, relative_path};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use daybook::frame::Env;
-use daybook::gui::egui::Pos2;
+use egui::Pos2;
 
 use super::build::{Builds, GRACE, Note, Order};
 use super::canvas::Canvas;
@@ -85,7 +85,10 @@ impl Session {
         self.watcher.watch(&self.file, &self.builds.survey.stamps, env.waker());
         match self.exports.update(&self.builds, &order, &self.preview, env.waker()) {
             Some(Ok(news)) => self.tell(news),
-            Some(Err(error)) => self.dialog = Some(Dialog::Error(error)),
+            Some(Err(error)) => {
+                self.dialog = Some(Dialog::Error(error));
+                env.request_redraw();
+            }
             None => {}
         }
         self.keep_unsaved();

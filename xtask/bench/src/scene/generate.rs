@@ -71,6 +71,7 @@ impl Scene {
                     |at: Vec2| (Vec3::new(at.x - 18.0, 0.0, -at.y - 14.0), 10.0 * rng.f32());
                 (Vec::new(), Content::Crowd(grid(25, 20, Vec2::splat(1.5)).map(figure).collect()))
             }
+            Workload::Egui | Workload::Editor => (Vec::new(), Content::Interface),
             Workload::CoglJournal => return Ok(cogl_journal().repeated(scale)),
             Workload::Bake
             | Workload::BakeMixed
@@ -94,6 +95,7 @@ impl Scene {
             Content::Map { chunks: all, .. } => *all = vec![all.clone(); times].concat(),
             Content::Figure(Figure { marks: all, .. }) => *all = vec![all.clone(); times].concat(),
             Content::Widgets(all) | Content::Recorded(all) => *all = all.repeat(times),
+            Content::Interface => {}
             Content::Quads(all) => *all = all.repeat(times),
             Content::Forest(forest) => {
                 forest.0.iter_mut().for_each(|it| it.places = it.places.repeat(times));

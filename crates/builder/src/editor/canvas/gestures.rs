@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use daybook::gui::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui, Vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui, Vec2};
 
 use super::shapes::{Hit, hit, links_through};
 use crate::editor::document::{Plug, Refusal};

@@ -7,8 +7,8 @@ mod shapes;
 
 use std::collections::BTreeSet;
 
-use daybook::gui::egui::emath::TSTransform;
-use daybook::gui::egui::{Popup, Pos2, Rect, Sense, Ui, Vec2, vec2};
+use egui::emath::TSTransform;
+use egui::{Popup, Pos2, Rect, Sense, Ui, Vec2, vec2};
 
 use self::gestures::Drag;
 pub(crate) use self::paint::{MISTAKE, WARNING, color_of, figures};

@@ -1,8 +1,8 @@
 //! Draws the canvas. What is out of view is skipped, and so is text that would be too small to read.
 
-use daybook::gui::egui::emath::TSTransform;
-use daybook::gui::egui::text::{LayoutJob, TextWrapping};
-use daybook::gui::egui::{
+use egui::emath::TSTransform;
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
     Align2, Color32, CornerRadius, FontId, Painter, PopupAnchor, Pos2, Rect, Response, Stroke,
     StrokeKind, Tooltip, Ui, Vec2, vec2,
 };
@@ -232,8 +232,8 @@ impl Plane<'_> {
             self.painter.rect_stroke(self.view * rect, radius, (1.5, color), StrokeKind::Outside)
         });
         self.text(
-            rect.left_top() - vec2(0.0, 9.0 / zoom.min(1.0)),
-            Align2::LEFT_CENTER,
+            rect.right_top() - vec2(0.0, 9.0 / zoom.min(1.0)),
+            Align2::RIGHT_CENTER,
             badge,
             11.0 / zoom.min(1.0),
             f32::INFINITY,

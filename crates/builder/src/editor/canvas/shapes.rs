@@ -1,6 +1,6 @@
 //! Where things are on the plane, and what is under a point of it.
 
-use daybook::gui::egui::{Pos2, Rect, Vec2, pos2};
+use egui::{Pos2, Rect, Vec2, pos2};
 
 use crate::editor::document::{Card, HEADER_HEIGHT, Plug, ROW_HEIGHT, Sketch};
 

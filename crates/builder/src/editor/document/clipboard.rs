@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use daybook::gui::egui::{Pos2, pos2};
+use egui::{Pos2, pos2};
 
 use super::edit::Result;
 use super::{Document, Edit};

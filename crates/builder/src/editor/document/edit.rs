@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use daybook::gui::egui::{Pos2, Vec2};
+use egui::{Pos2, Vec2};
 
 use super::layout::{self, Places};
 use super::{Card, Sketch, blank};

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use daybook::gui::egui::{Pos2, Rect, Vec2, pos2, vec2};
+use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
 use super::Card;
 use crate::editor::text::Data;

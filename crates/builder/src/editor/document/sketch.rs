@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use daybook::gui::egui::Rect;
+use egui::Rect;
 
 use super::layout::{self, Places};
 use crate::editor::text::{Address, Data, Step, address, within};

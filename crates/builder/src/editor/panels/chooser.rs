@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use daybook::gui::egui::{Button, Id, Key, Modifiers, ScrollArea, TextEdit, Ui, Vec2};
+use egui::{Button, Id, Key, Modifiers, ScrollArea, TextEdit, Ui, Vec2};
 
 use super::Dialog;
 use super::number::select_all;
@@ -110,7 +110,7 @@ impl Chooser {
             {
                 self.enter(&parent);
             }
-            ui.add(daybook::gui::egui::Label::new(self.folder.display().to_string()).truncate());
+            ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
         });
         is_confirmed |= self.listing(ui);
         let id = Id::unique("name of the file");

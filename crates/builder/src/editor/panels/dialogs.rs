@@ -1,6 +1,6 @@
 //! The questions that hold everything else up. There is one at a time.
 
-use daybook::gui::egui::{Align2, Button, Color32, Context, Id, Key, Modal, Ui, Vec2, vec2};
+use egui::{Align2, Button, Color32, Context, Id, Key, Modal, Ui, Vec2, vec2};
 
 use super::{Chooser, Purpose, Search};
 use crate::editor::document::{SceneFile, Unsaved};

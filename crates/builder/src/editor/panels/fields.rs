@@ -1,9 +1,7 @@
 //! The widget for each type of value. Each edits a copy, and whoever shows it writes back the difference.
 
 use daybook::Color;
-use daybook::gui::egui::{
-    Align, Button, ComboBox, Id, Label, Layout, Response, RichText, TextEdit, Ui, vec2,
-};
+use egui::{Align, Button, ComboBox, Id, Label, Layout, Response, RichText, TextEdit, Ui, vec2};
 
 use super::number::{Scale, number};
 use crate::editor::canvas::MISTAKE;
@@ -50,7 +48,7 @@ pub(super) fn beside(ui: &mut Ui, rest: impl FnOnce(&mut Ui), end: impl FnOnce(&
 pub(super) fn tool(ui: &mut Ui, is_shown: bool, sign: &str, help: &str) -> Response {
     let button = Button::new(sign)
         .frame_when_inactive(false)
-        .sense(daybook::gui::egui::Sense::CLICK)
+        .sense(egui::Sense::CLICK)
         .min_size(vec2(20.0, 0.0));
     ui.add_visible(is_shown, button).on_hover_text(help)
 }
@@ -221,8 +219,7 @@ pub(super) fn new_name(ui: &mut Ui, id: Id, hint: &'static str) -> Option<String
     let response = ui.add(
         TextEdit::singleline(&mut name).id(id).hint_text(hint).desired_width(ui.available_width()),
     );
-    if response.lost_focus() && ui.input(|input| input.key_pressed(daybook::gui::egui::Key::Enter))
-    {
+    if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
         return Some(name.trim().to_owned()).filter(|name| !name.is_empty());
     }
     ui.data_mut(|store| store.insert_temp(id, name));

@@ -10,7 +10,7 @@ mod properties;
 mod search;
 
 use daybook::gui::Host;
-use daybook::gui::egui::{
+use egui::{
     self, Align, CentralPanel, Context, Frame, Id, Label, Layout, MenuBar, Panel, RichText,
     ScrollArea, TextEdit, Ui,
 };

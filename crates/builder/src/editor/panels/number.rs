@@ -1,9 +1,7 @@
 //! The field of a number: drag it, or click it and type a number or an expression.
 
-use daybook::gui::egui::text::CCursorRange;
-use daybook::gui::egui::{
-    Align2, Color32, CursorIcon, Id, Rect, Response, Sense, TextEdit, TextStyle, Ui, vec2,
-};
+use egui::text::CCursorRange;
+use egui::{Align2, Color32, CursorIcon, Id, Rect, Response, Sense, TextEdit, TextStyle, Ui, vec2};
 
 use crate::editor::text::Data;
 
@@ -64,12 +62,18 @@ pub(super) fn select_all(ui: &Ui, id: Id, text: &str) {
 }
 
 fn drag(ui: &Ui, response: &Response, number: &mut f64, scale: Scale<'_>) {
-    let points = f64::from(response.drag_delta().x);
-    // The number in the file is rounded, so a slow drag keeps count elsewhere.
-    let exact = ui
-        .data(|store| store.get_temp(response.id))
-        .filter(|_| response.dragged() && !response.drag_started())
-        .unwrap_or(*number);
+    let Some(pointer) = response.interact_pointer_pos() else { return };
+    // The number in the file is rounded, so a slow drag keeps count elsewhere, along with where the pointer was.
+    let (start, id) = (
+        ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed())),
+        response.id,
+    );
+    let (exact, last_x) = start
+        .map(|start| (*number, start.x))
+        .or(ui.data(|store| store.get_temp(id)))
+        .unwrap_or((*number, pointer.x));
+    let x = if response.dragged() || response.drag_stopped() { pointer.x } else { last_x };
+    let points = f64::from(x - last_x);
     let mut step = match (scale.min, scale.max) {
         (Some(min), Some(max)) if max > min => (max - min) / f64::from(response.rect.width()),
         _ if scale.is_whole => (exact / 100.0).max(0.1),
@@ -80,7 +84,7 @@ fn drag(ui: &Ui, response: &Response, number: &mut f64, scale: Scale<'_>) {
     let within =
         |number: f64| number.max(scale.min.unwrap_or(f64::MIN)).min(scale.max.unwrap_or(f64::MAX));
     let exact = if points == 0.0 { exact } else { within(exact + points * step) };
-    ui.data_mut(|store| store.insert_temp(response.id, exact));
+    ui.data_mut(|store| store.insert_temp(id, (exact, x)));
     if points != 0.0 {
         let decimals = if scale.is_whole { 0 } else { (-step.log10()).round().max(0.0) as usize };
         *number = format!("{exact:.decimals$}").parse().map_or(exact, within);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use daybook::gui::egui::{ComboBox, Id, Popup, PopupCloseBehavior, RichText, Ui};
+use egui::{ComboBox, Id, Popup, PopupCloseBehavior, RichText, Ui};
 
 use super::fields::{self, field, row, tool};
 use super::number::{Scale, number};

@@ -6,10 +6,8 @@ use std::time::Duration;
 
 use daybook::frame::{Env, Event, FrameError, Key, MainLoopItem, Node, Pane, Response};
 use daybook::gui::Host;
-use daybook::gui::egui::{
-    self, Align, Align2, Color32, DragValue, FontId, Layout, Panel, Slider, Ui, vec2,
-};
 use daybook::{Id, Journal};
+use egui::{self, Align, Align2, Color32, DragValue, FontId, Layout, Panel, Slider, Ui, vec2};
 
 use crate::cameras::{Cameras, Poses};
 use crate::editor::build::Picture;
@@ -158,7 +156,7 @@ pub(crate) fn show(ui: &mut Ui, host: &mut Host<'_>, session: &mut Session) {
         response.rect.width() - 24.0,
     );
     let place = Align2::LEFT_TOP.anchor_size(response.rect.min + vec2(10.0, 8.0), galley.size());
-    if !galley.is_empty() {
+    if !galley.text().is_empty() {
         ui.painter().rect_filled(place.expand(4.0), 4, Color32::from_black_alpha(160));
         ui.painter().galley(place.min, galley, color);
     }

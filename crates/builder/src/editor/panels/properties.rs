@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use daybook::gui::egui::{Context, Id, Key, Label, RichText, TextEdit, Ui};
+use egui::{Context, Id, Key, Label, RichText, TextEdit, Ui};
 
 use super::Purpose;
 use super::fields::{beside, field, row, tool};
@@ -100,7 +100,7 @@ fn name(ui: &mut Ui, card: &Card, session: &mut Session) {
     let edit = TextEdit::singleline(&mut text)
         .id(name_id())
         .hint_text("No name")
-        .font(daybook::gui::egui::TextStyle::Heading);
+        .font(egui::TextStyle::Heading);
     let response = ui.add(edit.desired_width(ui.available_width()));
     if response.changed() {
         session.renaming = Some(Renaming { node: card.name.clone(), text, wants_focus: false });
@@ -111,7 +111,8 @@ fn name(ui: &mut Ui, card: &Card, session: &mut Session) {
 }
 
 fn value(ui: &mut Ui, card: &Card, param: &Param, session: &mut Session) {
-    let (id, written) = (Id::unique((&card.name, param.name())), card.fields.get(param.name()));
+    // Without the node's name in it, the focus survives a Tab out of the field of the name.
+    let (id, written) = (Id::unique(("property", param.name())), card.fields.get(param.name()));
     let before = written.cloned().or_else(|| default_of(param));
     let (mut after, mut is_reset, mut is_browsed) = (before.clone(), false, false);
     let scale = Scale {

@@ -1,8 +1,6 @@
 //! Adds a node: the user types a few letters, and picks from the kinds that fit.
 
-use daybook::gui::egui::{
-    Button, Id, Key, Modifiers, Pos2, RichText, ScrollArea, TextEdit, Ui, Vec2, vec2,
-};
+use egui::{Button, Id, Key, Modifiers, Pos2, RichText, ScrollArea, TextEdit, Ui, Vec2, vec2};
 
 use super::Purpose;
 use crate::editor::canvas::color_of;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use daybook::gui::egui::{pos2, vec2};
+use egui::{pos2, vec2};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

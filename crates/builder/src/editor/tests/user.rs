@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use daybook::Journal;
 use daybook::frame::{Button, Env, Event, FrameError, Headless, Key, MainLoopItem, Node, Response};
 use daybook::glam::{Vec2, vec2};
-use daybook::gui::egui::{self, Pos2, Shape};
+use egui::{self, Pos2, Shape};
 
 use crate::editor::canvas::{output_position, socket_position};
 use crate::editor::session::Session;
@@ -125,7 +125,7 @@ impl User {
 
     /// Waits for builds and exports, and for the screen to show them.
     pub(super) fn wait(&mut self) {
-        for _ in 0..2 {
+        for _ in 0..3 {
             self.app.advance(Duration::from_millis(400)).unwrap();
             self.wait_until(|user| {
                 user.session().builds.busy_for().is_none() && !user.session().exports.is_busy()

@@ -115,7 +115,7 @@ fn a_model_is_exported_from_any_node_and_dropped_back_in() {
     user.enter("box");
     assert!(user.sees("That file exists."));
     user.click_on("Replace");
-    assert!(user.sees("this is an input"));
+    assert!(user.sees("this is an input"), "{:?}", user.words());
 }
 
 #[test]

@@ -49,6 +49,8 @@ pub(crate) enum Renderer {
     Skia,
     /// three-d, for `forest`
     ThreeD,
+    /// egui's own painter, for `egui`
+    EguiGlow,
     /// genmesh, for `bake`
     Genmesh,
     /// Manifold, for `drill` and `carve`
@@ -85,6 +87,7 @@ impl Renderer {
                 | Self::Femtovg
                 | Self::Skia
                 | Self::ThreeD
+                | Self::EguiGlow
                 | Self::Genmesh
                 | Self::Manifold
         )
@@ -100,6 +103,9 @@ impl Renderer {
             matches!(workload, Sprites | Rotated | Mixed | Ui | Layered | CoglJournal);
         let contested = is_of_quads || workload == Meshes;
         match self {
+            // Its target is a time on the CPU.
+            _ if workload == Workload::Editor => self == Self::Gl && mode == Mode::Cpu,
+            Self::EguiGlow => workload == Workload::Egui,
             Self::Gl => workload.draws(),
             Self::None => workload != Workload::Load,
             Self::NoneDebug | Self::RawGl => workload == Workload::Sprites,

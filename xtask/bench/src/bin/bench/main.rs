@@ -43,7 +43,15 @@ fn run(options: &Options) -> Result<()> {
         // The two modes that are ever detected need the same programs.
         let programme = options.programme(options.mode.unwrap_or(Mode::Gpu))?;
         let entrants = programme.iter().flat_map(|(_, entrants)| entrants);
-        let builds: BTreeSet<_> = entrants.filter_map(|entrant| entrant.renderer.build()).collect();
+        let mut builds: BTreeSet<_> =
+            entrants.filter_map(|entrant| entrant.renderer.build()).collect();
+        for (workload, _) in programme
+            .iter()
+            .filter(|(workload, entrants)| workload.is_interface() && !entrants.is_empty())
+        {
+            builds.insert("interfaces".into());
+            builds.extend((*workload == bench::Workload::Egui).then(|| "egui-glow".into()));
+        }
         builds.iter().for_each(|build| println!("{build}"));
         return Ok(());
     }

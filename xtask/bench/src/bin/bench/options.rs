@@ -74,7 +74,8 @@ impl Options {
         let renderers = chosen(&self.renderer, |renderer| renderer != Renderer::NoneDebug);
         for renderer in renderers.filter(|renderer| renderer.takes_part(workload, mode)) {
             if renderer.is_daybook() && workload.draws() {
-                let strategies = chosen(&self.batching, |_| true);
+                let strategies =
+                    chosen(&self.batching, |it| it == Batching::Merged || !workload.is_interface());
                 entrants.extend(strategies.map(|batching| renderer.with(batching)));
             } else {
                 entrants.push(renderer.into());

@@ -75,7 +75,7 @@ impl Race<'_> {
         self.progress.finish_and_clear();
 
         let baseline = |lane: &Lane| baselines.iter().find(|it| it.entrant == lane.entrant);
-        let count = scene.map(|scene| scene.count() as u64);
+        let count = scene.map(|scene| scene.count() as u64).filter(|&count| count > 0);
         Ok(lanes.iter().map(|lane| lane.row(self.workload, count, baseline(lane))).collect())
     }
 

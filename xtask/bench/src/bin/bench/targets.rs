@@ -158,6 +158,18 @@ impl Judge<'_> {
                 let bytes = gl.and_then(|row| ratio(row.counts.vertex_bytes, row.count));
                 self.check("bytes uploaded a figure", bytes, AtMost(24.0 * 48.0 + 2.0 * 96.0));
             }
+            Workload::Egui => {
+                self.check_speed(GL, if mode == Mode::Software { SOFTWARE_SPEED } else { 1.0 });
+                let draws = self.draw_calls(GL).zip(self.draw_calls(Renderer::EguiGlow.into()));
+                self.check(
+                    "draw calls over egui-glow's",
+                    draws.map(|(ours, theirs)| ours / theirs),
+                    AtMost(0.25),
+                );
+            }
+            Workload::Editor if report.scale == 1 => {
+                self.check("milliseconds a frame", self.ms(GL), AtMost(8.0))
+            }
             Workload::Load => self.check_time(Renderer::Obj.into(), Renderer::Ply.into(), 2.0),
             Workload::Drill | Workload::Carve => {
                 self.check_time(Renderer::None.into(), Renderer::Manifold.into(), 1.5);

@@ -24,6 +24,8 @@ pub(crate) struct Drawer {
     stats: Stats,
     /// The backend's totals before the last frame.
     before: BackendStats,
+    #[cfg(feature = "interfaces")]
+    interface: (daybook_egui::Painter, Vec<egui::ClippedPrimitive>, egui::TexturesDelta),
 }
 
 /// What is made once, before timing.
@@ -50,7 +52,23 @@ impl Drawer {
         options.batching = batching;
         journal.set_options(options);
         let (stats, before) = Default::default();
-        Ok(Self { scene, assets, journal, backend, frames: 0, stats, before })
+        #[cfg(feature = "interfaces")]
+        let (primitives, textures) = if scene.content == Content::Interface {
+            bench::Interface::capture(job.scale)?
+        } else {
+            Default::default()
+        };
+        Ok(Self {
+            scene,
+            assets,
+            journal,
+            backend,
+            frames: 0,
+            stats,
+            before,
+            #[cfg(feature = "interfaces")]
+            interface: (Default::default(), primitives, textures),
+        })
     }
 
     fn record(&mut self) -> Result<()> {
@@ -90,6 +108,13 @@ impl Drawer {
             Content::Figure(marks) => {
                 figure.iter().for_each(|kept| kept.draw(journal, marks, self.frames));
             }
+            #[cfg(feature = "interfaces")]
+            Content::Interface => {
+                let (painter, primitives, textures) = &mut self.interface;
+                painter.paint(journal, primitives, textures, 1.0)?;
+            }
+            #[cfg(not(feature = "interfaces"))]
+            Content::Interface => anyhow::bail!("was built without `interfaces`"),
             Content::Forest(_) => staged.draw_forest(journal),
             Content::Crowd(figures) => staged.draw_crowd(journal, figures, self.frames),
             Content::Rotated(sprites) => {
@@ -146,6 +171,7 @@ impl Drawer {
         let recordings = &self.assets.recordings;
         // A recording logs its batches and not its quads, and a label logs its glyphs.
         let logged_all = match &self.scene.content {
+            Content::Interface => stats.draw_calls > 0,
             Content::Figure(figure) => {
                 use bench::Mark::{Clip, Layer, PopClip};
                 let draws = figure
@@ -160,7 +186,7 @@ impl Drawer {
             _ => stats.entries >= recordings.len(),
         };
 
-        let kept_all_in_view = stats.skipped == 0 && stats.culled <= count / 10;
+        let kept_all_in_view = stats.skipped == 0 && (count == 0 || stats.culled <= count / 10);
         ensure!(logged_all && kept_all_in_view, "was given {count} draws, but counted {stats:?}");
         let sent_all = counts.draw_calls >= Some(stats.draw_calls.max(count.min(1)) as u64)
             && counts.upload_bytes >= Some(stats.stream_bytes as u64);

@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 
 mod draw;
+#[cfg(feature = "interfaces")]
+mod editor;
 mod figure;
 mod make;
 mod staged;
@@ -22,6 +24,13 @@ fn set_up(job: &Job) -> Result<Box<dyn Contestant>> {
     let renderer = args.next().context("no renderer was named")?;
     if !job.workload.draws() {
         return Ok(Box::new(make::Maker::new(job, &renderer)?));
+    }
+    #[cfg(feature = "interfaces")]
+    if job.workload == bench::Workload::Editor {
+        return Ok(Box::new(editor::Browsing::new(
+            job,
+            backend(&renderer)?.context("needs a backend")?,
+        )?));
     }
     let batching: Batching = args.next().context("no strategy was named")?.parse()?;
     Ok(Box::new(Drawer::new(job, backend(&renderer)?, batching)?))
