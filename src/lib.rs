@@ -45,6 +45,7 @@ pub use daybook_backend_gl::*;
 pub use daybook_backend_wgpu::*;
 #[cfg(feature = "hdr")]
 pub use daybook_base::HdrImage;
+pub use daybook_base::files::read_file;
 pub use daybook_base::{Color, Filter, Id, Image, Sampler, Wrap};
 #[cfg(feature = "egui")]
 #[doc(inline)]

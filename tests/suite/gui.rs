@@ -191,3 +191,25 @@ fn a_pane_is_a_window_to_its_nodes() {
         );
     }
 }
+
+#[test]
+fn what_is_typed_within_one_slow_frame_goes_to_the_right_fields() {
+    let texts = Rc::new(RefCell::new([String::new(), String::new()]));
+    let edited = Rc::clone(&texts);
+    let mut app = Headless::new(
+        [400, 200],
+        gui(move |ui, _| {
+            edited.borrow_mut().iter_mut().for_each(|text| _ = ui.text_edit_singleline(text))
+        }),
+    );
+    app.advance(FRAME).unwrap();
+    for text in ["one", "two"] {
+        [Event::key_down(Key::Tab), Event::KeyUp { key: Key::Tab }, Event::Text(text.into())]
+            .into_iter()
+            .for_each(|event| _ = app.send(event));
+    }
+    while app.env().next_redraw() == Some(Duration::ZERO) {
+        app.advance(FRAME).unwrap();
+    }
+    assert_eq!(*texts.borrow(), ["one", "two"]);
+}

@@ -2,7 +2,7 @@
 //! terminal is asked before `sudo`. Other systems are told what to install.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::Result;
@@ -31,6 +31,10 @@ const PYTHON: Need =
 pub(crate) const FONTS: Need = Need {
     what: "fonts of emoji and East Asian scripts",
     packages: "fonts-noto-color-emoji fonts-noto-cjk",
+};
+pub(crate) const WESTON: Need = Need {
+    what: "Weston, a Wayland compositor",
+    packages: "weston libwayland-client0 libwayland-egl1",
 };
 pub(crate) const XDOTOOL: Need = Need { what: "xdotool", packages: "xdotool" };
 
@@ -126,6 +130,28 @@ pub(crate) fn python_package(name: &str, requirement: &str) -> Result {
         Command::new(prefix.join("bin/pip")).args(["install", "--quiet", requirement]).run()?;
         std::fs::write(receipt, requirement)?;
     }
+    Ok(())
+}
+
+/// Has `cargo` use a compiler that has this target. conda-forge's comes before adding it with rustup, since it
+/// leaves the user's toolchain as it is.
+pub(crate) fn rust_for(target: &str, cargo: &mut Command) -> Result {
+    /// A release for which conda-forge has the standard libraries.
+    const CONDA_RUST: &str = "1.96";
+    let sysroot = command("rustc --print sysroot").read()?;
+    if Path::new(sysroot.trim()).join("lib/rustlib").join(target).exists() {
+        return Ok(());
+    }
+    if !has_conda() {
+        return command("rustup target add").arg(target).run();
+    }
+    let programs =
+        conda(target, &[format!("rust={CONDA_RUST}"), format!("rust-std-{target}")])?.join("bin");
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    cargo.env(
+        "PATH",
+        std::env::join_paths([programs].into_iter().chain(std::env::split_paths(&path)))?,
+    );
     Ok(())
 }
 

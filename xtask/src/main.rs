@@ -13,6 +13,7 @@ mod install;
 mod package;
 mod shell;
 mod test;
+mod web;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,7 @@ Usage: cargo xtask COMMAND
 Commands:
   demo [MODEL] [--backend gl|wgpu]  Show the demo; with no display, render it to a PNG
   test                              Check formatting, lints, tests, docs and dependencies
+  web [--out DIR | --test [FILTER]] Serve the examples to a browser; or write, or test, that site
   bench [OPTIONS]                   Time Daybook and its peers (see `bench --help`)
   corpus DIR                        Check the files in DIR against its expected.tsv
   soak [FRAMES]                     Check that memory levels off over many frames
@@ -48,6 +50,7 @@ fn run(args: &[&str]) -> Result {
     match args {
         ["demo", args @ ..] => examples::demo(args),
         ["test"] => test::run(),
+        ["web", args @ ..] => web::run(args),
         ["bench", args @ ..] => bench::run(args),
         ["corpus", folder] => examples::corpus(folder.as_ref()),
         ["soak", args @ ..] => examples::soak(args),

@@ -1,6 +1,6 @@
 //! Everything that a change must pass, quickest check first.
 
-use crate::install::{self, FONTS, OPENGL, VULKAN, X11, XDOTOOL, XVFB};
+use crate::install::{self, FONTS, OPENGL, VULKAN, WESTON, X11, XDOTOOL, XVFB};
 use crate::shell::{Run, cargo, root, target_dir};
 use crate::{Result, dependencies, examples};
 
@@ -8,7 +8,7 @@ use crate::{Result, dependencies, examples};
 const WORKSPACES: [&str; 3] = [".", "xtask/peers", "fuzz"];
 
 pub(crate) fn run() -> Result {
-    install::system(&[OPENGL, VULKAN, X11, XVFB, XDOTOOL, FONTS])?;
+    install::system(&[OPENGL, VULKAN, X11, XVFB, XDOTOOL, WESTON, FONTS])?;
     install::lint_tools()?;
 
     let workspaces = WORKSPACES.map(|folder| format!("{folder}/Cargo.toml"));

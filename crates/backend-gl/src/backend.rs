@@ -48,7 +48,7 @@ enum Checking {
 
 impl GlBackend {
     /// A backend that needs no display, on OpenGL 3.3 or else OpenGL ES 3.0. It takes a GPU if
-    /// there is one, and a software rasteriser otherwise.
+    /// there is one, and a software rasteriser otherwise. On Linux, `DAYBOOK_GPU` chooses one by a part of its name.
     ///
     /// # Errors
     /// [`DrawError::NoDriver`], with what was tried and what to install.
@@ -74,16 +74,14 @@ impl GlBackend {
 
     fn new(context: Box<dyn Context>, options: BackendOptions) -> Result<Self, DrawError> {
         context.make_current()?;
-        // SAFETY: the context is current, and these are its own functions.
-        let mut gl =
-            unsafe { glow::Context::from_loader_function_cstr(|name| context.function(name)) };
+        let mut gl = context.load();
         let complaint = Complaint::default();
         if options.validation && gl.supports_debug() {
             // SAFETY: the context is current, and is so again when `drop` lets go of `gl`.
             unsafe { complaint.listen_to(&mut gl) };
         }
         // SAFETY: `run` and `drop` make the context current, and nothing else changes its state.
-        let gl = unsafe { Device::new(Arc::new(gl), options) }?;
+        let gl = unsafe { Device::new(gl.into(), options) }?;
         gl.set_baseline();
         let renderer = Renderer::new(&gl)?;
         Ok(Self { renderer, context, complaint, validates: options.validation })

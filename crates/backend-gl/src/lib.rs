@@ -1,18 +1,18 @@
-//! Draws Daybook's batches with OpenGL 3.3 core or OpenGL ES 3.0, using nothing that WebGL 2 lacks.
+//! Draws Daybook's batches with OpenGL 3.3 core, OpenGL ES 3.0 or WebGL 2.
 //!
 //! | Feature | Type | Draws into |
 //! |---|---|---|
-//! | `context` (default) | `GlBackend` | a window, or no display at all; absent on WebAssembly |
+//! | `context` (default) | `GlBackend` | a window or a canvas, or no display at all |
 //! | `host` | `glow_0_18::HostedGlBackend` | a framebuffer in another renderer's context |
 //!
 //! Programs normally reach both through the `daybook` crate.
 
-#![cfg(any(all(feature = "context", not(target_family = "wasm")), feature = "host"))]
+#![cfg(any(feature = "context", feature = "host"))]
 #![expect(unsafe_code, reason = "every call into OpenGL is unsafe")]
 
-#[cfg(all(feature = "context", not(target_family = "wasm")))]
+#[cfg(feature = "context")]
 mod backend;
-#[cfg(all(feature = "context", not(target_family = "wasm")))]
+#[cfg(feature = "context")]
 mod context;
 mod device;
 mod draw;
@@ -28,7 +28,7 @@ mod stream;
 mod targets;
 mod textures;
 
-#[cfg(all(feature = "context", not(target_family = "wasm")))]
+#[cfg(feature = "context")]
 pub use self::{backend::GlBackend, context::GlApi};
 
 /// Drawing inside a renderer that uses glow 0.18.

@@ -21,7 +21,7 @@ use crate::window::WindowSurface;
 /// One frame is being encoded while the device draws the other.
 const FRAMES_IN_FLIGHT: usize = 2;
 
-/// Draws with Vulkan, Metal or Direct3D 12, on a device of its own.
+/// Draws with Vulkan, Metal, Direct3D 12 or WebGPU, on a device of its own.
 ///
 /// ```
 /// use daybook_backend_wgpu::WgpuBackend;
@@ -46,14 +46,17 @@ pub struct WgpuBackend {
     gpu: Gpu,
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl WgpuBackend {
-    /// A backend whose screen is offscreen. It needs no display.
+    /// A backend whose screen is offscreen. It needs no display. It takes a GPU before a software rasteriser, and
+    /// `DAYBOOK_GPU` chooses one by a part of its name.
     ///
     /// # Errors
     /// [`DrawError::NoDriver`] if wgpu finds no device.
     pub fn headless(options: BackendOptions) -> Result<Self, DrawError> {
-        let (_, gpu) = context::open(&context::create_instance(options)?, None, options)?;
-        Self::new(gpu, None, options)
+        let adapter =
+            pollster::block_on(context::choose_adapter(&context::create_instance(options)?, None))?;
+        Self::new(pollster::block_on(context::open(&adapter, options))?, None, options)
     }
 
     /// A backend that [presents](Backend::present) its screen in `window`, which it keeps alive.
@@ -65,13 +68,41 @@ impl WgpuBackend {
         options: BackendOptions,
     ) -> Result<Self, DrawError> {
         let instance = context::create_instance(options)?;
-        let surface = instance
-            .create_surface(window)
-            .map_err(|error| DrawError::NoDriver(format!("wgpu cannot use the window: {error}")))?;
-        let (adapter, gpu) = context::open(&instance, Some(&surface), options)?;
+        let surface = instance.create_surface(window).map_err(unusable)?;
+        let adapter = pollster::block_on(context::choose_adapter(&instance, Some(&surface)))?;
+        let gpu = pollster::block_on(context::open(&adapter, options))?;
         Self::new(gpu, Some(WindowSurface::new(surface, &adapter, options.vsync)?), options)
     }
+}
 
+/// A browser gives a device only after a while, so there both constructors are `async`.
+#[cfg(target_family = "wasm")]
+impl WgpuBackend {
+    /// A backend whose screen is offscreen.
+    pub async fn headless(options: BackendOptions) -> Result<Self, DrawError> {
+        let adapter = context::choose_adapter(&context::create_instance(options)?, None).await?;
+        Self::new(context::open(&adapter, options).await?, None, options)
+    }
+
+    /// A backend that [presents](Backend::present) its screen in a canvas. If there is no device, the canvas is left
+    /// free for WebGL.
+    pub async fn windowed(
+        window: Arc<impl HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>,
+        options: BackendOptions,
+    ) -> Result<Self, DrawError> {
+        let instance = context::create_instance(options)?;
+        let adapter = context::choose_adapter(&instance, None).await?;
+        let gpu = context::open(&adapter, options).await?;
+        let surface = instance.create_surface(window).map_err(unusable)?;
+        Self::new(gpu, Some(WindowSurface::new(surface, &adapter, options.vsync)?), options)
+    }
+}
+
+fn unusable(error: wgpu::CreateSurfaceError) -> DrawError {
+    DrawError::NoDriver(format!("wgpu cannot use the window: {error}"))
+}
+
+impl WgpuBackend {
     fn new(
         gpu: Gpu,
         window: Option<WindowSurface>,

@@ -315,9 +315,17 @@ impl Flush<'_> {
         let stale_layers = copy.prepare_mipmaps(&mut self.transfer)?;
         let image = Arc::clone(&copy.image);
         let Transfer { gpu, encoder, .. } = &mut self.transfer;
-        for [larger, smaller] in stale_layers.flat_map(|layer| image.levels(layer).array_windows())
-        {
-            self.resources.overwrite(gpu, encoder, Effect::Downsample, larger, &smaller.view)?;
+        for layer in stale_layers {
+            for (level, [larger, smaller]) in (0..).zip(image.levels(layer).array_windows()) {
+                let copy = image.copy_to_sample(gpu, encoder, layer, level)?;
+                self.resources.overwrite(
+                    gpu,
+                    encoder,
+                    Effect::Downsample,
+                    copy.as_ref().unwrap_or(larger),
+                    &smaller.view,
+                )?;
+            }
         }
         Ok(image)
     }

@@ -1,11 +1,12 @@
 //! The device, wrapped so that its failures are [`DrawError`]s and its objects are counted.
 //!
-//! Errors are caught by scopes and never by handlers, because a host's device has the host's.
+//! Errors are caught by scopes and not by handlers, because a host's device has the host's. A browser answers a
+//! scope only later, so there none is used: a device of our own has handlers, and a host's errors reach the host.
 
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, Waker};
 
 use daybook_journal::{BackendStats, DrawError, Limits};
@@ -42,6 +43,8 @@ pub(crate) struct Gpu {
     /// The running totals. The numbers alive are the reference counts of `tallies`.
     pub(crate) totals: BackendStats,
     tallies: [Arc<()>; 4],
+    /// What a handler has heard, for the next call to report.
+    late: Arc<Mutex<Option<DrawError>>>,
 }
 
 impl Gpu {
@@ -53,7 +56,30 @@ impl Gpu {
         limits.max_buffer_bytes = offered.max_buffer_size;
         limits.uniform_alignment_bytes = offered.min_uniform_buffer_offset_alignment;
         limits.screen_samples = screen_samples;
-        Self { device, queue, limits, totals: BackendStats::default(), tallies: Default::default() }
+        Self {
+            device,
+            queue,
+            limits,
+            totals: BackendStats::default(),
+            tallies: Default::default(),
+            late: Arc::default(),
+        }
+    }
+
+    /// Takes over the handlers of a device of our own.
+    #[cfg(all(target_family = "wasm", feature = "device"))]
+    pub(crate) fn listen(&self) {
+        let [errors, losses] = [(); 2].map(|()| Arc::clone(&self.late));
+        self.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            errors
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .get_or_insert(driver_error(error));
+        }));
+        self.device.set_device_lost_callback(move |_, message| {
+            *losses.lock().unwrap_or_else(PoisonError::into_inner) =
+                Some(DrawError::ContextLost(message));
+        });
     }
 
     pub(crate) fn stats(&self) -> BackendStats {
@@ -117,15 +143,15 @@ impl Gpu {
     /// Starts to catch this thread's errors, until [`Self::verdict`].
     pub(crate) fn watch(&self) -> Watch {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let mut scopes =
-            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let mut scopes = [Validation, Internal, OutOfMemory].map(|filter| {
+            cfg!(not(target_family = "wasm")).then(|| self.device.push_error_scope(filter))
+        });
         scopes.reverse();
         Watch(scopes)
     }
 
     pub(crate) fn verdict(&self, Watch(scopes): Watch) -> Result<(), DrawError> {
-        // Only a browser answers later, and it logs what nobody waits for.
-        let errors = scopes.map(|scope| now_or_never(scope.pop()).flatten());
+        let errors = scopes.map(|scope| now_or_never(scope?.pop()).flatten());
         self.check_alive()?;
         errors.into_iter().flatten().next().map_or(Ok(()), |error| Err(driver_error(error)))
     }
@@ -136,11 +162,19 @@ impl Gpu {
         if self.device.as_core().is_some_and(|device| !device.is_valid()) {
             return Err(DrawError::ContextLost("the wgpu device was destroyed or reset".into()));
         }
-        Ok(())
+        let mut late = self.late.lock().unwrap_or_else(PoisonError::into_inner);
+        // An error is reported once, and a loss for ever.
+        late.take_if(|error| !matches!(error, DrawError::ContextLost(_)))
+            .or_else(|| late.clone())
+            .map_or(Ok(()), Err)
     }
 
-    /// Blocks until `submission`, or else everything submitted, is done and its callbacks have run.
+    /// Blocks until `submission`, or else everything submitted, is done and its callbacks have run. A
+    /// browser cannot wait, and paces the frames itself.
     pub(crate) fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<(), DrawError> {
+        if cfg!(target_family = "wasm") {
+            return self.check_alive();
+        }
         let wait = wgpu::PollType::Wait { submission_index: submission, timeout: None };
         // wgpu panics if the device is lost while it waits.
         let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
@@ -163,7 +197,7 @@ impl Gpu {
 
 /// Error scopes, the innermost first: the order in which they must be popped or dropped.
 #[must_use]
-pub(crate) struct Watch([wgpu::ErrorScopeGuard; 3]);
+pub(crate) struct Watch([Option<wgpu::ErrorScopeGuard>; 3]);
 
 pub(crate) fn driver_error(error: impl std::fmt::Display) -> DrawError {
     DrawError::Driver(error.to_string())

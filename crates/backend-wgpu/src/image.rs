@@ -89,7 +89,8 @@ impl Image {
             format: shape.format,
             usage: shape.usage(),
             view_formats: &[],
-            texture_binding_view_dimension: None,
+            // On OpenGL, an array of one layer or of six would otherwise be taken for something else.
+            texture_binding_view_dimension: Some(dimension),
         };
         let texture =
             gpu.create(ObjectKind::Texture, |device| device.create_texture(&descriptor))?;
@@ -125,6 +126,27 @@ impl Image {
     pub(crate) fn levels(&self, layer: u32) -> &[Arc<Self>] {
         let count = self.shape.levels() as usize;
         &self.levels[layer as usize * count..][..count]
+    }
+
+    /// A copy of one level of one layer, if that cannot be sampled by itself, as on OpenGL.
+    pub(crate) fn copy_to_sample(
+        &self,
+        gpu: &mut Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        layer: u32,
+        mip_level: u32,
+    ) -> Result<Option<Arc<Self>>, DrawError> {
+        if self.shape.array_layers.is_none()
+            || gpu.device.adapter_info().backend != wgpu::Backend::Gl
+        {
+            return Ok(None);
+        }
+        let size_px = (self.shape.size_px >> mip_level).max(UVec2::ONE);
+        let copy = Self::new(gpu, "daybook level", Shape::plain(size_px, self.shape.format))?;
+        let source =
+            wgpu::TexelCopyTextureInfo { mip_level, ..texel_at(self.texture(), 0, 0, layer) };
+        encoder.copy_texture_to_texture(source, copy.texture().as_image_copy(), extent(size_px, 1));
+        Ok(Some(copy))
     }
 
     /// Whether draws that are yet to be encoded sample this.

@@ -7,6 +7,10 @@
 
 #![cfg(any(feature = "device", feature = "host"))]
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    target_family = "wasm",
+    expect(clippy::arc_with_non_send_sync, reason = "elsewhere a backend is `Send`")
+)]
 
 #[cfg(feature = "device")]
 mod backend;

@@ -4,6 +4,9 @@
 //! would reach both, and it makes a buffer for each call. wgpu's `StagingBelt` panics when the
 //! device is lost, and its number of buffers depends on timing.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use daybook_journal::{DrawError, PixelRect};
 
 use crate::gpu::{Counted, Gpu, driver_error};
@@ -33,6 +36,8 @@ struct Chunk {
     buffer: Counted<wgpu::Buffer>,
     used_bytes: u64,
     idle_flushes: u32,
+    /// A browser may not have handed it back by the next flush.
+    is_mapped: Arc<AtomicBool>,
 }
 
 impl Staging {
@@ -50,7 +55,10 @@ impl Staging {
 
     /// A chunk with room for `bytes`: the smallest, so that one made for a burst falls idle.
     fn chunk(&mut self, gpu: &mut Gpu, bytes: u64) -> Result<&mut Chunk, DrawError> {
-        let has_room = |chunk: &Chunk| chunk.used_bytes + bytes <= chunk.buffer.size();
+        let has_room = |chunk: &Chunk| {
+            chunk.used_bytes + bytes <= chunk.buffer.size()
+                && chunk.is_mapped.load(Ordering::Acquire)
+        };
         if let Some(index) = self.chunks.iter().position(has_room) {
             return Ok(&mut self.chunks[index]);
         }
@@ -60,7 +68,10 @@ impl Staging {
         let usage = wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC;
         let buffer = gpu.create_buffer("daybook staging", usage, size)?;
         let index = self.chunks.partition_point(|chunk| chunk.buffer.size() <= size);
-        self.chunks.insert(index, Chunk { buffer, used_bytes: 0, idle_flushes: 0 });
+        self.chunks.insert(
+            index,
+            Chunk { buffer, used_bytes: 0, idle_flushes: 0, is_mapped: Arc::new(true.into()) },
+        );
         Ok(&mut self.chunks[index])
     }
 }
@@ -159,7 +170,14 @@ impl Drop for Transfer<'_> {
             } else {
                 chunk.idle_flushes = 0;
                 chunk.buffer.unmap();
-                self.encoder.map_buffer_on_submit(&chunk.buffer, wgpu::MapMode::Write, .., drop);
+                let is_mapped = Arc::clone(&chunk.is_mapped);
+                is_mapped.store(false, Ordering::Release);
+                self.encoder.map_buffer_on_submit(
+                    &chunk.buffer,
+                    wgpu::MapMode::Write,
+                    ..,
+                    move |mapped| is_mapped.store(mapped.is_ok(), Ordering::Release),
+                );
             }
             chunk.idle_flushes < IDLE_FLUSHES
         });

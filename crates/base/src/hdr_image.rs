@@ -18,7 +18,7 @@ pub struct HdrImage {
 impl HdrImage {
     /// Reads a Radiance `.hdr` file of at most [`Image::MAX_PIXELS`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImageError> {
-        ImageError::in_file(path.as_ref(), |path| Self::decode(&std::fs::read(path)?))
+        ImageError::in_file(path.as_ref(), |path| Self::decode(&crate::files::read_file(path)?))
     }
 
     /// Reads the bytes of such a file.

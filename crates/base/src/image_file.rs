@@ -13,7 +13,7 @@ use crate::{Image, ImageError};
 impl Image {
     /// Reads a PNG (feature `png`) or JPEG (feature `jpeg`) file, whatever its name ends in.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImageError> {
-        ImageError::in_file(path.as_ref(), |path| Self::decode(&std::fs::read(path)?))
+        ImageError::in_file(path.as_ref(), |path| Self::decode(&crate::files::read_file(path)?))
     }
 
     /// Reads the bytes of an image file. A photograph is turned upright, as its EXIF data says,

@@ -13,6 +13,7 @@ mod color;
 mod color_profile;
 #[cfg(feature = "drafts")]
 mod draft;
+pub mod files;
 #[cfg(feature = "hdr")]
 mod hdr_image;
 mod id;

@@ -165,6 +165,7 @@ fn is_stray(kept: Camera, fitted: Camera) -> bool {
 }
 
 impl Cameras {
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn successor(&self) -> Self {
         let moved = self.current.iter().filter(|camera| camera.state.borrow().was_moved);
         Self { inherited: moved.cloned().collect(), ..Self::default() }

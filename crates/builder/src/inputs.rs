@@ -38,7 +38,16 @@ impl<'a> Inputs<'a> {
         model_root: Option<&'a Path>,
     ) -> Self {
         let (blamed, stamps, warnings) = Default::default();
-        Self { node, linked, fonts, model_root, start: SystemTime::now(), blamed, stamps, warnings }
+        Self {
+            node,
+            linked,
+            fonts,
+            model_root,
+            start: crate::stamps::now(),
+            blamed,
+            stamps,
+            warnings,
+        }
     }
 
     /// The node's name.

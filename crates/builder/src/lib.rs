@@ -41,6 +41,7 @@ mod expression;
 mod graph;
 mod inputs;
 mod kinds;
+#[cfg(not(target_family = "wasm"))]
 mod live;
 mod loader;
 mod movement;
@@ -50,6 +51,7 @@ mod stamps;
 mod studio;
 mod unit;
 mod view;
+#[cfg(not(target_family = "wasm"))]
 mod watch;
 mod weight;
 mod wording;
@@ -64,6 +66,7 @@ pub use self::export::Export;
 pub use self::expression::Formula;
 pub use self::graph::{Graph, GraphNode, SceneParam, Setting, Value};
 pub use self::inputs::Inputs;
+#[cfg(not(target_family = "wasm"))]
 pub use self::live::LiveScene;
 pub use self::loader::Loader;
 pub use self::movement::Movement;
@@ -71,3 +74,12 @@ pub use self::registry::{Argument, Kind, Output, Param, ParamType, Registry, Reg
 pub use self::scene::Scene;
 pub use self::unit::{Unit, UnknownUnit};
 pub use self::view::ViewOptions;
+
+/// Compiles the Rust in the manual.
+#[cfg(all(doctest, feature = "cli"))]
+mod manual {
+    #[doc = include_str!("../../../docs/scenes.md")]
+    mod scenes {}
+    #[doc = include_str!("../../../docs/editor.md")]
+    mod editor {}
+}

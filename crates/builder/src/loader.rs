@@ -6,7 +6,6 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::SystemTime;
 
 use daybook::mesh::{BakeProgress, FaceCollection, MeshError};
 use daybook::paint::Fonts;
@@ -175,14 +174,14 @@ impl Loader {
         if !self.studio_stamps.are_current() {
             (self.studio.environment, self.studio_stamps) = Default::default();
         }
-        self.studio_stamps.note(path, SystemTime::now());
+        self.studio_stamps.note(path, crate::stamps::now());
         self.stamps.include(&self.studio_stamps);
         if self.studio.environment.is_none() {
             let unreadable = |problem: &dyn Display| {
                 Place::file(path).error(SceneErrorKind::Io, problem.to_string())
             };
             file_size(path).map_err(|error| unreadable(&error))?;
-            let bytes = std::fs::read(path).map_err(|error| unreadable(&error))?;
+            let bytes = daybook::read_file(path).map_err(|error| unreadable(&error))?;
             self.studio.environment = Some(Environment::from(
                 &HdrImage::decode(&bytes).map_err(|error| unreadable(&error))?,
             ));

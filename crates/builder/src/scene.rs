@@ -16,7 +16,7 @@ use crate::loader::mesh_error;
 use crate::registry::Product;
 use crate::stamps::Stamps;
 use crate::studio::{Studio, warn_of_lights};
-use crate::{Blueprint, Graph, GraphNode, Loader, SceneError, SceneErrorKind, Type};
+use crate::{Blueprint, Graph, GraphNode, Loader, SceneError, SceneErrorKind};
 
 /// A mesh of fewer faces is baked before a progress bar could move.
 const QUICK_FACES: u64 = 100_000;
@@ -264,9 +264,10 @@ impl Scene {
     }
 
     /// Whether the output is a drawing by itself, with nothing behind it.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn is_drawing(&self) -> bool {
         self.background().a == 0
-            && self.graph.output().output() == Type::Frame
+            && self.graph.output().output() == crate::Type::Frame
             && self.contents.size().is_some()
     }
 
@@ -293,7 +294,7 @@ impl Scene {
 
 fn bake(drawn: &Drawn, mut progress: impl FnMut(f32)) -> Result<(), daybook::mesh::MeshError> {
     let baked = drawn.baked.get_or_init(|| {
-        if drawn.mesh.face_count() < QUICK_FACES {
+        if drawn.mesh.face_count() < QUICK_FACES || cfg!(target_family = "wasm") {
             return drawn.mesh.bake();
         }
         let job = drawn.mesh.bake_in_background(BakeOptions::default());

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+pub(crate) use daybook_base::files::file_size;
+
 /// Files, as they were when they were read. Those that were missing count too.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Stamps(BTreeMap<PathBuf, Stamp>);
@@ -40,9 +42,7 @@ impl Stamps {
     /// Notes a file that has been, or is about to be, read by work that began at `start`.
     pub(crate) fn note(&mut self, path: &Path, start: SystemTime) {
         self.0.entry(path.to_owned()).or_insert_with(|| match Stamp::of(path) {
-            Stamp::Present { modified: Some(time), .. }
-                if (start..SystemTime::now()).contains(&time) =>
-            {
+            Stamp::Present { modified: Some(time), .. } if (start..now()).contains(&time) => {
                 Stamp::Unsure
             }
             stamp => stamp,
@@ -64,8 +64,7 @@ impl Stamps {
     }
 }
 
-/// The size of a regular file. A pipe or a device is refused, since it might never end.
-pub(crate) fn file_size(path: &Path) -> std::io::Result<u64> {
-    let file = fs::metadata(path)?;
-    if file.is_file() { Ok(file.len()) } else { Err(std::io::Error::other("not a regular file")) }
+/// A browser's files never change, and it has no such clock.
+pub(crate) fn now() -> SystemTime {
+    if cfg!(target_family = "wasm") { SystemTime::UNIX_EPOCH } else { SystemTime::now() }
 }

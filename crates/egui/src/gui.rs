@@ -107,6 +107,8 @@ impl Gui {
         self.requests.pass_on(env, &output.platform_output, viewport, self.context.zoom_factor());
         if viewport.is_some_and(|it| it.commands.contains(&egui::ViewportCommand::RequestPaste)) {
             self.input.events.extend(paste(env));
+        }
+        if !self.input.events.is_empty() {
             env.request_redraw();
         }
         let primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
@@ -128,7 +130,7 @@ impl Gui {
                 env.limits().max_texture_side_px.min(MAX_TEXTURE_SIDE_PX) as usize
             ),
             time: Some(env.time().as_secs_f64()),
-            events: std::mem::take(&mut self.input.events),
+            events: self.input.take_step(self.context.egui_wants_keyboard_input()),
             focused: !self.input.is_unfocused,
             ..RawInput::default()
         };

@@ -15,6 +15,35 @@ pub(crate) struct Input {
 }
 
 impl Input {
+    /// The events up to the second thing that the user did. egui takes a frame's events as simultaneous, so in a slow
+    /// frame the text after a Tab, or the drag after a press, would go to the wrong widget.
+    pub(crate) fn take_step(&mut self, is_typing: bool) -> Vec<egui::Event> {
+        use egui::Event::{Copy, Cut, Key, Paste, PointerButton, PointerMoved, Text};
+        let events = &self.events;
+        let is_press = |index: &usize| match events[*index] {
+            Key { pressed, repeat, .. } => {
+                pressed && !repeat && !(is_typing && matches!(events.get(index + 1), Some(Text(_))))
+            }
+            PointerButton { pressed, .. } => pressed,
+            Copy | Cut | Paste(_) => true,
+            _ => false,
+        };
+        let end = (0..events.len()).find(is_press).and_then(|first| {
+            if events[..first].iter().any(|event| matches!(event, Text(_))) {
+                return Some(first);
+            }
+            let is_click = matches!(events[first], PointerButton { .. });
+            (first + 1..events.len()).find(|index| match events[*index] {
+                // The first is the key's own letter.
+                Text(_) => is_click || *index > first + 1,
+                PointerMoved(_) => is_click,
+                _ => is_press(index),
+            })
+        });
+        let later = self.events.split_off(end.unwrap_or(self.events.len()));
+        std::mem::replace(&mut self.events, later)
+    }
+
     pub(crate) fn follow_modifiers(&mut self, env: &Env) {
         let (held, is_mac) = (env.modifiers(), cfg!(target_vendor = "apple"));
         // A browser may be on any system, so there both keys give commands.

@@ -9,16 +9,20 @@ use crate::error::parse_by_name;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BackendKind {
-    /// OpenGL 3.3 or OpenGL ES 3.0.
+    /// OpenGL 3.3, OpenGL ES 3.0 or WebGL 2.
     Gl,
-    /// wgpu: Vulkan, Metal or Direct3D 12.
+    /// wgpu: Vulkan, Metal, Direct3D 12 or WebGPU.
     Wgpu,
 }
 
-/// OpenGL, unless only wgpu is compiled in.
+/// OpenGL, unless only wgpu is compiled in. In a browser, wgpu if that is compiled in.
 impl Default for BackendKind {
     fn default() -> Self {
-        if cfg!(all(feature = "wgpu", not(feature = "gl"))) { Self::Wgpu } else { Self::Gl }
+        if cfg!(all(feature = "wgpu", any(not(feature = "gl"), target_family = "wasm"))) {
+            Self::Wgpu
+        } else {
+            Self::Gl
+        }
     }
 }
 
@@ -28,7 +32,12 @@ macro_rules! open {
         match $kind {
             #[cfg(feature = "gl")]
             Self::Gl => Ok(Box::new(daybook_backend_gl::GlBackend::$constructor($($argument),*)?)),
-            #[cfg(feature = "wgpu")]
+            #[cfg(all(feature = "wgpu", target_family = "wasm"))]
+            Self::Wgpu => {
+                let _ = ($($argument,)*);
+                Err(DrawError::Unsupported("in a browser, `WgpuBackend` has to be awaited".into()))
+            }
+            #[cfg(all(feature = "wgpu", not(target_family = "wasm")))]
             Self::Wgpu => {
                 Ok(Box::new(daybook_backend_wgpu::WgpuBackend::$constructor($($argument),*)?))
             }
@@ -53,10 +62,15 @@ impl BackendKind {
         }
     }
 
-    /// The kind that `DAYBOOK_BACKEND` names, or the default if that is unset or empty.
+    /// The kind that `DAYBOOK_BACKEND` names, or the default if that is unset or empty. In a browser it is
+    /// the `?backend=` of the page's URL.
     pub fn from_env() -> Result<Self, FrameError> {
-        let name = std::env::var_os("DAYBOOK_BACKEND").filter(|name| !name.is_empty());
-        name.map_or(Ok(Self::default()), |name| name.to_string_lossy().parse())
+        #[cfg(target_family = "wasm")]
+        let name = crate::page::query("backend");
+        #[cfg(not(target_family = "wasm"))]
+        let name =
+            std::env::var_os("DAYBOOK_BACKEND").map(|name| name.to_string_lossy().into_owned());
+        name.filter(|name| !name.is_empty()).map_or(Ok(Self::default()), |name| name.parse())
     }
 
     /// Opens a backend that needs no display.

@@ -6,15 +6,19 @@ use crate::error::Result;
 pub(crate) enum Clipboard {
     Private(Option<String>),
     /// It is opened at first use, and kept: under X11, what was copied lasts only as long as this.
-    #[cfg(feature = "window")]
+    #[cfg(all(feature = "window", not(target_family = "wasm")))]
     System(Option<arboard::Clipboard>),
+    #[cfg(all(feature = "window", target_family = "wasm"))]
+    Page,
 }
 
 impl Clipboard {
     pub(crate) fn text(&mut self) -> Result<Option<String>> {
         match self {
             Self::Private(text) => Ok(text.clone()),
-            #[cfg(feature = "window")]
+            #[cfg(all(feature = "window", target_family = "wasm"))]
+            Self::Page => Ok(crate::page::pasted()),
+            #[cfg(all(feature = "window", not(target_family = "wasm")))]
             Self::System(system) => match open(system).and_then(arboard::Clipboard::get_text) {
                 Err(arboard::Error::ContentNotAvailable) => Ok(None),
                 text => text.map(Some).map_err(failure),
@@ -25,7 +29,9 @@ impl Clipboard {
     pub(crate) fn set_text(&mut self, text: &str) -> Result {
         match self {
             Self::Private(kept) => *kept = Some(text.to_owned()),
-            #[cfg(feature = "window")]
+            #[cfg(all(feature = "window", target_family = "wasm"))]
+            Self::Page => crate::page::copy(text),
+            #[cfg(all(feature = "window", not(target_family = "wasm")))]
             Self::System(system) => {
                 open(system).and_then(|it| it.set_text(text)).map_err(failure)?;
             }
@@ -34,7 +40,7 @@ impl Clipboard {
     }
 }
 
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 fn open(
     system: &mut Option<arboard::Clipboard>,
 ) -> Result<&mut arboard::Clipboard, arboard::Error> {
@@ -44,7 +50,7 @@ fn open(
     }
 }
 
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 fn failure(error: arboard::Error) -> crate::FrameError {
     crate::FrameError::Clipboard(error.to_string())
 }

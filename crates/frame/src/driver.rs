@@ -1,4 +1,4 @@
-//! What both runners do with a tree, so that a test on one says something about the other.
+//! What every runner does with a tree, so that a test on one says something about the others.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,7 +16,8 @@ use crate::{Env, Event, Node, Response};
 pub(crate) struct Driver {
     pub(crate) env: Env,
     pub(crate) journal: Journal,
-    pub(crate) background: Color,
+    /// Without one, a frame is drawn over what is there.
+    pub(crate) background: Option<Color>,
     root: Node,
     last_frame: Option<Duration>,
     signal: Arc<Signal>,
@@ -53,7 +54,7 @@ impl Driver {
         Self {
             env: Env::new(size_px, Arc::clone(&signal).into()),
             journal: Journal::new(size_px),
-            background: Color::BLACK,
+            background: Some(Color::BLACK),
             root,
             last_frame: None,
             signal,
@@ -119,7 +120,7 @@ impl Driver {
         env.redraw_at = None;
         env.depth_is_used = false;
         journal.resize(env.size_px, env.scale_factor);
-        journal.clear(self.background);
+        self.background.into_iter().for_each(|color| journal.clear(color));
         let result = self.root.execute(env, journal);
         env.stage.finish(journal);
         journal.reset();

@@ -25,7 +25,7 @@ pub struct Env {
     pub(crate) scale_factor: f32,
     pub(crate) frame_count: u64,
     backend_description: String,
-    limits: Limits,
+    pub(crate) limits: Limits,
     /// The runner's clock, which no node shifts.
     pub(crate) now: Duration,
     pub(crate) redraw_at: Option<Duration>,

@@ -53,6 +53,15 @@ impl FrameError {
     }
 }
 
+/// Shows an error to the user: on standard error, or in a browser on the page and in the console. There, what `main`
+/// returns is not shown.
+pub fn show_error(error: impl std::fmt::Display) {
+    #[cfg(target_family = "wasm")]
+    crate::page::show_error(&error.to_string());
+    #[cfg(not(target_family = "wasm"))]
+    eprintln!("error: {error}");
+}
+
 pub(crate) type Result<T = (), E = FrameError> = std::result::Result<T, E>;
 
 /// Gives an enum with `ALL` and `name` its `Display`, and a `FromStr` that ignores case.

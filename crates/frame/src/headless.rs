@@ -52,7 +52,7 @@ impl Headless {
 
     /// Sets the colour that each frame starts with. Black by default.
     pub fn with_background(mut self, background: Color) -> Self {
-        self.driver.background = background;
+        self.driver.background = Some(background);
         self
     }
 

@@ -2,7 +2,8 @@
 //!
 //! Leaves come from [`render`], [`draw`] and [`on_event`], or from your own [`MainLoopItem`].
 //! The methods of [`Node`] wrap them, and [`group`], [`sequence`] and [`switch`] combine them.
-//! `Window` runs the tree on screen; [`Headless`] runs it on a clock and events that you supply.
+//! `Window` runs the tree on screen; [`Headless`] runs it on a clock and events that you supply; and
+//! [`Hosted`] runs it inside a renderer of your own.
 //!
 //! ```
 //! use std::time::Duration;
@@ -27,10 +28,13 @@ mod env;
 mod error;
 mod event;
 mod headless;
+mod hosted;
 mod input;
 mod key;
 mod node;
 mod nodes;
+#[cfg(target_family = "wasm")]
+mod page;
 mod pane;
 mod timeline;
 #[cfg(feature = "window")]
@@ -45,9 +49,10 @@ pub use self::backend_kind::BackendKind;
 pub use self::camera::{Camera, CameraControl, FlyCamera, OrbitCamera};
 pub use self::cursor::Cursor;
 pub use self::env::Env;
-pub use self::error::FrameError;
+pub use self::error::{FrameError, show_error};
 pub use self::event::{Button, Event, Response, TouchPhase};
 pub use self::headless::Headless;
+pub use self::hosted::Hosted;
 pub use self::input::Modifiers;
 pub use self::key::Key;
 pub use self::node::{MainLoopItem, Node};

@@ -215,3 +215,18 @@ fn names_that_glsl_reserves_or_cannot_spell_are_fine() {
         ],
     );
 }
+
+#[test]
+fn an_index_that_is_out_of_range_reads_and_writes_the_last_element() {
+    let declarations = "const TABLE = array(1.0, 2.0, 3.0);
+        fn poke(at: i32) -> f32 { var all = array<f32, 4>(); all[ /* ] */ at] = 5.0; return all[3]; }";
+    let rows = [
+        ("TABLE[u]", 3.0),
+        ("TABLE[n]", 3.0),
+        ("TABLE[u32(TABLE[u - 7u])]", 2.0),
+        ("vec2f(x, 4.0)[u]", 4.0),
+        ("mat2x2f(0.0, 1.0, x, 2.0)[u][n + 7]", 0.5),
+        ("poke(n * 1000)", 5.0),
+    ];
+    check(declarations, &rows);
+}

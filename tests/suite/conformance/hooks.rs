@@ -243,3 +243,18 @@ fn a_hook_colours_shapes_lines_and_lit_meshes_alike() {
     });
     pictures.assert_art(&["G.G.GG.G."]);
 }
+
+#[test]
+fn a_layer_can_be_sampled_within_a_branch() {
+    let shader = fragment(
+        "if f.position.x < 2.0 { return sample_layer(0u, vec2f(0.5)); } return f.color.bgra;",
+    );
+    let texture = art(&["R"]).with_sampler(
+        daybook::Sampler::LINEAR.with_wrap(daybook::Wrap::Repeat, daybook::Wrap::Repeat),
+    );
+    let pictures = Rig::new().render([4, 1], |journal| {
+        set_shader(journal, &shader);
+        journal.draw_rect(area(0, 0, 4, 1), &texture);
+    });
+    pictures.assert_art(&["RRBB"]);
+}

@@ -51,7 +51,10 @@ fn a_recording_equals_its_calls_under_any_matrix_and_clip_after_atlas_churn() {
     let widget = Widget::new();
     // It is made on another thread, and drawn by one backend after another.
     let record = || Recording::new(|journal| widget.draw(journal)).unwrap();
+    #[cfg(not(target_family = "wasm"))]
     let recording = std::thread::scope(|scope| scope.spawn(record).join().unwrap());
+    #[cfg(target_family = "wasm")]
+    let recording = record();
     let placements = [
         shift(5.0, 3.0, 0.0),
         shift(50.0, 4.0, 0.0) * Mat4::from_rotation_z(0.5),

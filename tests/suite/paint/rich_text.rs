@@ -74,6 +74,7 @@ fn text_as_a_path_has_the_ink_of_the_text_and_an_outline_lies_behind_it() {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 #[test]
 fn emoji_are_in_colour_where_a_colour_font_is_loaded_and_digits_are_not() {
     let (mut rig, style) = (Rig::new(), system_style());
@@ -88,6 +89,7 @@ fn emoji_are_in_colour_where_a_colour_font_is_loaded_and_digits_are_not() {
     assert!(!["1#", "😀\u{fe0e}"].into_iter().any(is_colored));
 }
 
+#[cfg(not(target_family = "wasm"))]
 #[test]
 fn chinese_characters_take_the_forms_of_the_language() {
     let (mut rig, style) = (Rig::new(), system_style());

@@ -63,6 +63,9 @@ impl Picture {
     }
 
     fn save(&self) -> String {
+        if cfg!(target_family = "wasm") {
+            return "the native test for the right picture".into();
+        }
         let test = std::thread::current().name().unwrap_or_default().replace("::", "-");
         let path =
             Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{test}-{}.png", self.label));

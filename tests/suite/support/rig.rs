@@ -10,7 +10,7 @@ use super::{Picture, Pictures};
 /// A way to reach the pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Driver {
-    /// OpenGL 3.3 core, with whatever fast paths it has.
+    /// OpenGL 3.3 core, with whatever fast paths it has; or in a browser, WebGL 2.
     Gl,
     /// OpenGL ES 3.0, with the fast paths off.
     Gles,
@@ -19,7 +19,10 @@ pub(crate) enum Driver {
 }
 
 impl Driver {
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) const ALL: [Self; 3] = [Self::Gl, Self::Gles, Self::Wgpu];
+    #[cfg(target_family = "wasm")]
+    pub(crate) const ALL: [Self; 2] = [Self::Gl, Self::Wgpu];
 
     /// A headless backend that reports every complaint of its driver as an error.
     pub(crate) fn backend(self, msaa: Msaa) -> Box<dyn Backend> {
@@ -29,8 +32,11 @@ impl Driver {
         options.fast_paths = self != Self::Gles;
         let gl = |api| GlBackend::headless_with(api, options).map(|gl| Box::new(gl) as _);
         let backend = match self {
-            Self::Gl => gl(GlApi::Desktop),
+            Self::Gl => gl(if cfg!(target_family = "wasm") { GlApi::Es } else { GlApi::Desktop }),
             Self::Gles => gl(GlApi::Es),
+            #[cfg(target_family = "wasm")]
+            Self::Wgpu => Ok(crate::browser::wgpu_backend(msaa)),
+            #[cfg(not(target_family = "wasm"))]
             Self::Wgpu => WgpuBackend::headless(options).map(|wgpu| Box::new(wgpu) as _),
         };
         backend.unwrap_or_else(|error| panic!("{self:?}: {error}"))
@@ -39,7 +45,7 @@ impl Driver {
 
 /// A backend for each [`Driver`].
 pub(crate) struct Rig {
-    backends: [(Driver, Box<dyn Backend>); 3],
+    backends: [(Driver, Box<dyn Backend>); Driver::ALL.len()],
 }
 
 impl Rig {

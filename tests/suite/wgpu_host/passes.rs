@@ -226,3 +226,29 @@ fn a_layer_blends_with_what_the_flush_has_drawn() {
         host.finish(encoder, Color::RED, |pass| prepared.render(pass)).assert_art(&["GCR"]);
     }
 }
+
+#[test]
+fn a_tree_of_nodes_runs_over_the_hosts_picture_on_the_hosts_events() {
+    use daybook::frame::{Event, FrameError, Hosted, Key, MainLoopItem, Node, draw, group, switch};
+    struct Failing;
+    impl MainLoopItem for Failing {
+        fn execute(
+            &mut self,
+            _: &mut daybook::frame::Env,
+            _: &mut Journal,
+        ) -> Result<(), FrameError> {
+            Err(FrameError::other("a test"))
+        }
+    }
+    let mark = |x| draw(move |_, journal| journal.draw_rect(cell(x), Color::RED));
+    let mut tree = Hosted::new(
+        [3, 1],
+        switch(Key::Space, [mark(0), group([mark(1), Node::new(Failing)]), mark(2)]),
+        || (),
+    );
+    let (mut host, frame) = (Host::new(Setup::FULL, [3, 1]), std::time::Duration::from_millis(16));
+    host.show(Color::BLUE, tree.advance(frame).unwrap()).assert_art(&["RBB"]);
+    assert!(tree.send(Event::key_down(Key::Space)).is_consumed() && tree.advance(frame).is_err());
+    tree.send(Event::key_down(Key::Space));
+    host.show(Color::BLUE, tree.advance(frame).unwrap()).assert_art(&["BBR"]);
+}

@@ -1,7 +1,10 @@
 //! A virtual X server, and a window on it in a process of its own, since a process can run only one.
+//!
+//! For Wayland, Weston runs on that server and gives the window all of its output. Its own headless backend has no
+//! keyboard or pointer.
 
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -12,15 +15,21 @@ use daybook::glam::UVec2;
 
 use crate::support::{Picture, Pictures};
 
+const SOCKET: &str = "wayland";
+
 /// Set in the process that is to be the program under test.
 const PROGRAM: &str = "DAYBOOK_TEST_PROGRAM";
+
+/// The least that Weston allows is 128 a side.
+pub(super) const WINDOW_SIZE: [u32; 2] = [144, 128];
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-pub(super) const SCREEN_PX: UVec2 = UVec2::new(320, 240);
+pub(super) const SCREEN_PX: UVec2 = UVec2::new(400, 300);
 
-/// Runs `test` for each backend, while another process runs `program` with that backend.
+/// Runs `test` for each window system and backend, while another process runs `program` with those. Weston rounds
+/// the scale factor up.
 ///
 /// That process is the calling test once more, so call this first.
 pub(super) fn drive(scale_factor: f32, program: impl FnOnce(), test: impl Fn(&mut Desktop)) {
@@ -28,7 +37,8 @@ pub(super) fn drive(scale_factor: f32, program: impl FnOnce(), test: impl Fn(&mu
         return program();
     }
     for &backend in BackendKind::ALL {
-        test(&mut Desktop::start(backend, scale_factor));
+        test(&mut Desktop::start(backend, scale_factor, false));
+        test(&mut Desktop::start(backend, scale_factor.ceil(), true));
     }
 }
 
@@ -61,9 +71,30 @@ impl Drop for Process {
     }
 }
 
+fn start_weston(display: &str, folder: &Path, scale_factor: f32) -> Process {
+    let mut weston = Command::new("weston");
+    weston.args(
+        "--backend=x11-backend.so --use-pixman --shell=kiosk-shell.so --no-config --idle-time=0"
+            .split(' '),
+    );
+    weston.args([format!("--socket={SOCKET}"), format!("--scale={scale_factor}")]);
+    weston.args([format!("--width={}", WINDOW_SIZE[0]), format!("--height={}", WINDOW_SIZE[1])]);
+    weston.env("DISPLAY", display).env("XDG_RUNTIME_DIR", folder).env_remove("WAYLAND_DISPLAY");
+    let (process, deadline) =
+        (Process::spawn(weston.stderr(Stdio::null())).0, Instant::now() + PATIENCE);
+    while !folder.join(SOCKET).exists() {
+        assert!(Instant::now() < deadline, "Weston does not start");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    process
+}
+
 pub(super) struct Desktop {
     pub(super) backend: BackendKind,
+    pub(super) is_wayland: bool,
+    pub(super) scale_factor: f32,
     program: Process,
+    _compositor: Option<Process>,
     _server: Process,
     display: String,
     /// Holds the file that the server keeps its screen in.
@@ -74,10 +105,10 @@ pub(super) struct Desktop {
 
 impl Desktop {
     /// Returns once the program's window is at the top left and has the focus.
-    fn start(backend: BackendKind, scale_factor: f32) -> Self {
+    fn start(backend: BackendKind, scale_factor: f32, is_wayland: bool) -> Self {
         let (process, thread) = (std::process::id(), std::thread::current().id());
-        let folder =
-            PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{process}-{thread:?}"));
+        // The path of a socket has to be short.
+        let folder = std::env::temp_dir().join(format!("daybook-{process}-{thread:?}"));
         std::fs::create_dir_all(&folder).unwrap();
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -nolisten tcp -noreset -nocursor -screen 0".split(' '));
@@ -88,15 +119,35 @@ impl Desktop {
         let mut command = program_command().expect("this is the test, not the program");
         command.env("DISPLAY", &display).env("DAYBOOK_BACKEND", backend.to_string());
         command.env("WINIT_X11_SCALE_FACTOR", scale_factor.to_string());
+        let compositor = is_wayland.then(|| start_weston(&display, &folder, scale_factor));
+        command.envs(
+            is_wayland
+                .then(|| {
+                    [("WAYLAND_DISPLAY", folder.join(SOCKET)), ("XDG_RUNTIME_DIR", folder.clone())]
+                })
+                .into_iter()
+                .flatten(),
+        );
         let (program, lines) = Process::spawn(&mut command);
         let (sender, printed) = mpsc::channel();
         std::thread::spawn(move || lines.for_each(|line| _ = sender.send(line)));
 
         let window = String::new();
-        let mut desktop =
-            Self { backend, program, _server: server, display, folder, printed, window };
+        let mut desktop = Self {
+            backend,
+            is_wayland,
+            scale_factor,
+            program,
+            _compositor: compositor,
+            _server: server,
+            display,
+            folder,
+            printed,
+            window,
+        };
         desktop.expect("frame 0");
-        desktop.window = desktop.xdotool("search --sync --onlyvisible --name ^Test$");
+        let title = if is_wayland { "^Weston" } else { "^Test$" };
+        desktop.window = desktop.xdotool(&format!("search --sync --onlyvisible --name {title}"));
         desktop.xdotool("windowfocus --sync WINDOW");
         desktop.expect("Focused(true)");
         desktop
@@ -119,7 +170,10 @@ impl Desktop {
             match self.printed.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(line) if line.contains(text) => return before,
                 Ok(line) => before.push(line),
-                Err(error) => panic!("{}: no {text:?} ({error}) in {before:#?}", self.backend),
+                Err(error) => panic!(
+                    "{}, Wayland {}: no {text:?} ({error}) in {before:#?}",
+                    self.backend, self.is_wayland
+                ),
             }
         }
     }

@@ -19,11 +19,11 @@ use daybook::{
     Backend, Color, Cull, DrawError, Limits, Material, Msaa, Pixels, Rect, RenderTarget, Vertex,
 };
 
-use self::desktop::{Desktop, drive, program_command};
+use self::desktop::{Desktop, WINDOW_SIZE, drive, program_command};
 use crate::support::Driver;
 
 fn window() -> Window {
-    Window::new("Test").with_size([96, 64]).with_redraw(Redraw::OnDemand)
+    Window::new("Test").with_size(WINDOW_SIZE).with_redraw(Redraw::OnDemand)
 }
 
 /// Prints each frame's number and each event, and quits at Escape.
@@ -77,11 +77,19 @@ fn card(desktop: &Desktop, size_px: [u32; 2], scale: f32, msaa: Msaa, pressed: b
 fn a_window_answers_a_key_and_a_resize_with_the_right_pixels() {
     let program = || window().run(reporting(test_card())).unwrap();
     drive(1.0, program, |desktop| {
-        let first = card(desktop, [96, 64], 1.0, Msaa::Off, false);
-        assert_eq!([first.pixel(0, 0), first.pixel(95, 63)], [[255, 0, 0, 255], [0, 0, 255, 255]]);
+        let first = card(desktop, WINDOW_SIZE, 1.0, Msaa::Off, false);
+        assert_eq!(
+            [first.pixel(0, 0), first.pixel(143, 127)],
+            [[255, 0, 0, 255], [0, 0, 255, 255]]
+        );
         desktop.expect_picture(first);
         desktop.xdotool("key space");
-        for [width, height] in [[96, 64], [201, 133], [1, 1], [50, 70]] {
+        for [width, height] in [
+            WINDOW_SIZE,
+            [201, 133],
+            if desktop.is_wayland { [128, 128] } else { [1, 1] },
+            [130, 170],
+        ] {
             desktop.xdotool(&format!("windowsize WINDOW {width} {height}"));
             desktop.expect_picture(card(desktop, [width, height], 1.0, Msaa::Off, true));
         }
@@ -96,8 +104,15 @@ fn a_scaled_multisampled_window_that_redraws_continuously_is_exact() {
         1.5,
         || window.run(reporting(test_card())).unwrap(),
         |desktop| {
-            desktop.expect_picture(card(desktop, [144, 96], 1.5, Msaa::X4, false));
-            desktop.xdotool("mousemove 30 15");
+            let scale = desktop.scale_factor;
+            desktop.expect_picture(card(
+                desktop,
+                WINDOW_SIZE.map(|side| (side as f32 * scale) as u32),
+                scale,
+                Msaa::X4,
+                false,
+            ));
+            desktop.xdotool(&format!("mousemove {} {}", 20.0 * scale, 10.0 * scale));
             desktop.expect("PointerMoved { position: Vec2(20.0, 10.0) }");
             (0..20).for_each(|_| _ = desktop.expect("frame"));
             desktop.quit();
@@ -124,7 +139,7 @@ fn a_window_copies_and_pastes_and_takes_its_own_picture() {
     };
     drive(1.0, program, |desktop| {
         desktop.xdotool("key F1");
-        for line in ["before None", "after Some(\"żółw\")", "shot [96, 64] [255, 0, 0, 255]"] {
+        for line in ["before None", "after Some(\"żółw\")", "shot [144, 128] [255, 0, 0, 255]"] {
             desktop.expect(line);
         }
         desktop.quit();
@@ -167,10 +182,14 @@ fn input_arrives_in_order_and_requests_reach_the_window() {
 
         // Requests are applied before the frame that follows them.
         desktop.expect("frame");
+        if desktop.is_wayland {
+            // X cannot see into Weston.
+            return desktop.quit();
+        }
         desktop.xdotool("search --sync --name ^Renamed$");
         desktop.xdotool("mousemove_relative 200 0");
         desktop.expect("RawMotion");
-        assert!(desktop.xdotool("getmouselocation").starts_with("x:95 y:20 "));
+        assert!(desktop.xdotool("getmouselocation").starts_with("x:143 y:20 "));
         desktop.quit();
     });
 }
@@ -238,7 +257,7 @@ fn a_window_goes_on_with_a_new_backend_after_a_lost_context() {
         desktop.xdotool("key l");
         desktop.expect("Resumed");
         desktop.xdotool("key space");
-        desktop.expect_picture(card(desktop, [96, 64], 1.0, Msaa::Off, true));
+        desktop.expect_picture(card(desktop, WINDOW_SIZE, 1.0, Msaa::Off, true));
         desktop.quit();
     });
 }
@@ -258,4 +277,29 @@ fn an_empty_or_oversized_window_is_refused_before_it_opens() {
     let error = |size: [u32; 2]| window().with_size(size).run(Node::empty()).unwrap_err();
     assert!(matches!(error([800, 0]), FrameError::Draw(DrawError::ZeroSize { .. })));
     assert!(matches!(error([1, 1 << 20]), FrameError::Draw(DrawError::LimitExceeded { .. })));
+}
+
+#[test]
+fn a_gpu_is_chosen_by_a_part_of_its_name() {
+    if program_command().is_none() {
+        for kind in BackendKind::ALL {
+            println!(
+                "{:?}",
+                kind.headless(Default::default()).map(|backend| backend.description())
+            );
+        }
+        return;
+    }
+    let names = [Driver::Gl, Driver::Wgpu].map(|driver| driver.backend(Msaa::Off).description());
+    let printed = |variable, name: &str| {
+        String::from_utf8(program_command().unwrap().env(variable, name).output().unwrap().stdout)
+            .unwrap()
+    };
+    let own = names[1].split_once(", ").unwrap().1.to_uppercase();
+    assert!(printed("DAYBOOK_GPU", &own).contains(&format!("Ok({:?})", names[1])));
+    assert_eq!(printed("DAYBOOK_GPU", "abacus").matches("in its name; there are [").count(), 3);
+    assert_eq!(
+        printed("WGPU_ADAPTER_NAME", "abacus").matches("in its name; there are [").count(),
+        1
+    );
 }

@@ -1,23 +1,13 @@
-//! Makes OpenGL contexts: for a window through glutin, and with no display in each platform's way.
+//! The contexts that a backend makes for itself.
 
-#[cfg_attr(target_os = "macos", path = "cgl.rs")]
-#[cfg_attr(windows, path = "wgl.rs")]
-#[cfg_attr(not(any(target_os = "macos", windows)), path = "egl.rs")]
-mod platform;
-mod window;
+#[cfg_attr(target_family = "wasm", path = "web.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native/mod.rs")]
+mod system;
 
-use std::ffi::{CStr, c_void};
-use std::sync::Arc;
-
-use daybook_journal::{BackendOptions, DrawError};
+use daybook_journal::DrawError;
 use glam::UVec2;
-use glutin::config::{Api, ColorBufferType, ConfigSurfaceTypes, ConfigTemplateBuilder};
-use glutin::context::{ContextApi, ContextAttributesBuilder, Robustness, Version};
-use glutin::error::{Error, ErrorKind};
-use glutin::prelude::*;
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
 
-use self::window::WindowContext;
+pub(crate) use self::system::{headless, windowed};
 use crate::device::Device;
 use crate::targets::Target;
 
@@ -27,20 +17,13 @@ use crate::targets::Target;
 pub enum GlApi {
     /// OpenGL 3.3 core, or later.
     Desktop,
-    /// OpenGL ES 3.0, or later.
+    /// OpenGL ES 3.0 or later, or WebGL 2.
     Es,
 }
 
 impl GlApi {
     /// In order of preference.
     pub(crate) const ALL: &[Self] = &[Self::Desktop, Self::Es];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Desktop => "OpenGL 3.3",
-            Self::Es => "OpenGL ES 3.0",
-        }
-    }
 }
 
 /// A context that belongs to one backend. Dropping it frees all that is in it.
@@ -48,8 +31,8 @@ pub(crate) trait Context {
     /// Cheap if it is current already.
     fn make_current(&self) -> Result<(), DrawError>;
 
-    /// The address of an OpenGL function, or null.
-    fn function(&self, name: &CStr) -> *const c_void;
+    /// Its functions. It must be current.
+    fn load(&self) -> glow::Context;
 
     /// Tells the window, if there is one, the size of the next picture.
     fn resize(&mut self, _size_px: UVec2) -> Result<(), DrawError> {
@@ -59,101 +42,5 @@ pub(crate) trait Context {
     /// Shows `screen` in the window, if there is one.
     fn present(&self, _gl: &Device, _screen: &mut Target) -> Result<(), DrawError> {
         Ok(())
-    }
-}
-
-pub(crate) fn headless(
-    apis: &[GlApi],
-    options: BackendOptions,
-) -> Result<Box<dyn Context>, DrawError> {
-    first_that_opens(apis, |api| platform::Headless::new(api, options))
-}
-
-pub(crate) fn windowed(
-    window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>,
-    options: BackendOptions,
-) -> Result<Box<dyn Context>, DrawError> {
-    first_that_opens(GlApi::ALL, |api| WindowContext::new(Arc::clone(&window), api, options))
-}
-
-/// Why a context could not be made.
-type Failure = Box<dyn std::error::Error>;
-
-fn first_that_opens<C: Context + 'static>(
-    apis: &[GlApi],
-    open: impl Fn(GlApi) -> Result<C, Failure>,
-) -> Result<Box<dyn Context>, DrawError> {
-    let mut message = String::new();
-    for &api in apis {
-        match open(api) {
-            Ok(context) => return Ok(Box::new(context)),
-            Err(failure) => message += &format!("{} failed ({failure}); ", api.name()),
-        }
-    }
-    Err(DrawError::NoDriver(message + platform::ADVICE))
-}
-
-/// The leanest 8-bit config, as a surface only ever receives a copy of the finished picture.
-///
-/// # Safety
-/// `window` is alive.
-unsafe fn choose_config<D: GlDisplay>(
-    display: &D,
-    api: GlApi,
-    window: Option<RawWindowHandle>,
-) -> Result<D::Config, Failure> {
-    let template = ConfigTemplateBuilder::new()
-        .with_api(if api == GlApi::Es { Api::GLES3 } else { Api::OPENGL })
-        .with_alpha_size(0)
-        .with_depth_size(0)
-        .with_stencil_size(0);
-    let template = match window {
-        Some(window) => template.compatible_with_native_window(window),
-        None => template.with_surface_type(ConfigSurfaceTypes::empty()),
-    };
-    let rgb8 = Some(ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
-    // SAFETY: as the caller promises.
-    let config = unsafe { display.find_configs(template.build()) }?
-        .filter(|config| config.num_samples() <= 1)
-        .min_by_key(|it| (it.color_buffer_type() != rgb8, it.alpha_size(), it.depth_size()));
-    Ok(config.ok_or("the driver has no pixel format for it")?)
-}
-
-/// A context that reports a reset of the GPU, where the driver offers that.
-///
-/// # Safety
-/// `window` outlives the context.
-unsafe fn create_context<D: GlDisplay>(
-    display: &D,
-    config: &D::Config,
-    api: GlApi,
-    window: Option<RawWindowHandle>,
-    options: BackendOptions,
-) -> Result<D::NotCurrentContext, Error> {
-    let create = |robustness| {
-        let attributes = ContextAttributesBuilder::new()
-            .with_context_api(match api {
-                GlApi::Desktop => ContextApi::OpenGl(Some(Version::new(3, 3))),
-                GlApi::Es => ContextApi::Gles(Some(Version::new(3, 0))),
-            })
-            .with_debug(options.validation)
-            .with_robustness(robustness);
-        // SAFETY: as the caller promises.
-        unsafe { display.create_context(config, &attributes.build(window)) }
-    };
-    create(Robustness::RobustLoseContextOnReset).or_else(|_| create(Robustness::NotRobust))
-}
-
-/// Sorts the failure of a context that worked before by what the program can do about it.
-fn runtime_error(error: Error) -> DrawError {
-    use ErrorKind::*;
-    match error.error_kind() {
-        ContextLost | BadContext | BadDisplay | InitializationFailed => {
-            DrawError::ContextLost(error.to_string())
-        }
-        BadSurface | BadCurrentSurface | BadNativeWindow => {
-            DrawError::SurfaceLost(error.to_string())
-        }
-        _ => DrawError::Driver(error.to_string()),
     }
 }

@@ -1,11 +1,12 @@
 //! Joins files into one graph. Each is read once for each set of arguments, and its links' types are checked.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+
+use daybook_base::files::{read_file, real_path};
 
 use super::document::{Declaration, Document};
 use super::links::{Links, find};
@@ -116,12 +117,12 @@ impl Reader<'_> {
         };
         let unreadable = |error: std::io::Error| blame(Io, error.to_string());
         let (size, real) = match text {
-            Some(text) => (text.len() as u64, fs::canonicalize(&file.path).unwrap_or_default()),
+            Some(text) => (text.len() as u64, real_path(&file.path).unwrap_or_default()),
             None => {
-                self.stamps.note(&file.path, std::time::SystemTime::now());
+                self.stamps.note(&file.path, crate::stamps::now());
                 (
                     file_size(&file.path).map_err(unreadable)?,
-                    fs::canonicalize(&file.path).map_err(unreadable)?,
+                    real_path(&file.path).map_err(unreadable)?,
                 )
             }
         };
@@ -149,7 +150,7 @@ impl Reader<'_> {
                     ));
                 }
                 let bytes = text
-                    .map_or_else(|| fs::read(&real), |text| Ok(text.into()))
+                    .map_or_else(|| read_file(&file.path), |text| Ok(text.into()))
                     .map_err(unreadable)?;
                 Document::parse(&bytes, file, self.registry, given, mistakes)?
             }

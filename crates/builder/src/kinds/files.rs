@@ -92,10 +92,10 @@ pub(super) fn kinds() -> Vec<Kind> {
             margin: Option<f32>,
         ) -> Shader {
             let in_file = |problem: &dyn std::fmt::Display| format!("{}: {problem}", file.display());
-            if file.metadata()?.len() > MAX_SHADER_BYTES {
+            if crate::stamps::file_size(&file)? > MAX_SHADER_BYTES {
                 return Err(in_file(&"this is too long for a shader").into());
             }
-            let bytes = std::fs::read(&file).map_err(|error| in_file(&error))?;
+            let bytes = daybook::read_file(&file).map_err(|error| in_file(&error))?;
             let shader = Shader::new(&encoding_rs::UTF_8.decode(&bytes).0);
             margin.into_iter().fold(shader.map_err(|error| in_file(&error))?, Shader::with_margin)
         }

@@ -74,7 +74,7 @@ pub(super) fn kinds() -> Vec<Kind> {
             font: Option<PathBuf>,
         ) -> Outline {
             let fonts = match font {
-                Some(file) => Fonts::from_bytes(std::fs::read(file)?)?,
+                Some(file) => Fonts::from_bytes(daybook::read_file(file)?)?,
                 None => inputs.fonts().clone(),
             };
             let style = TextStyle::new(&fonts, LAYOUT_SIZE)

@@ -11,7 +11,9 @@ use crate::node::restoring;
 use crate::{Env, MainLoopItem, Node};
 
 /// How often a window that redraws on demand looks at a bake.
-const BAKE_POLL: Duration = Duration::from_millis(50);
+/// In a browser, looking is what gets the work done.
+const BAKE_POLL: Duration =
+    Duration::from_millis(if cfg!(target_family = "wasm") { 0 } else { 50 });
 
 /// Draws a mesh with its own colours, textures and alpha modes, over the current material.
 /// A lazy mesh is baked when the node is prepared.

@@ -2,82 +2,28 @@
 //! before the loop sleeps it decides when the next frame is due.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use daybook_journal::{BackendOptions, DrawError, Texture};
+use daybook_journal::{BackendOptions, DrawError, Rect, Texture};
 use glam::{UVec2, Vec2};
+use web_time::Instant;
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
-use winit::error::EventLoopError;
-use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, Ime, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::output::{Opened, Output};
 use super::translate::{self, Translator};
-use super::{NativeWindow, Redraw, Window, controls};
-use crate::clipboard::Clipboard;
+use super::{NativeWindow, Redraw, Window, controls, system};
 use crate::driver::Driver;
 use crate::env::Controls;
 use crate::error::Result;
 use crate::{Event, FrameError, Node};
 
-pub(super) fn run(
-    settings: Window,
-    open: impl FnMut(Arc<NativeWindow>, BackendOptions) -> Opened,
-    root: Node,
-) -> Result {
-    if settings.size.min_element() == 0 {
-        return Err(DrawError::ZeroSize { size_px: settings.size }.into());
-    }
-    let side = settings.size.max_element();
-    DrawError::check_limit("the side of a window", side.into(), Texture::MAX_SIDE_PX.into())?;
+/// If the system holds a frame back for this long, the window was hidden. Wayland has no other way to say so.
+const HIDDEN_TIME: Duration = Duration::from_millis(500);
 
-    let event_loop = event_loop()?;
-    let proxy = event_loop.create_proxy();
-    // Waking a loop that has ended does nothing.
-    let mut driver = Driver::new(settings.size, root, move || _ = proxy.send_event(()));
-    driver.background = settings.background;
-    driver.env.clipboard = Clipboard::System(None);
-    driver.env.set_title(&settings.title);
-    driver.env.set_fullscreen(settings.fullscreen);
-    let mut app = App {
-        applied: driver.env.controls.clone(),
-        settings,
-        open,
-        driver,
-        output: Output::default(),
-        window: None,
-        translator: Translator::default(),
-        start: None,
-        focused: false,
-        occluded: false,
-        error: None,
-    };
-    let ended = event_loop.run_app(&mut app).map_err(|error| FrameError::Window(error.to_string()));
-    app.error.map_or(ended, Err)
-}
-
-fn event_loop() -> Result<EventLoop<()>> {
-    let mut builder = EventLoop::builder();
-    // Off the main thread, as in a test, winit would panic. The X11 call covers Wayland too.
-    #[cfg(any(target_os = "linux", target_os = "freebsd"))]
-    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-    #[cfg(windows)]
-    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
-    builder.build().map_err(|error| match error {
-        EventLoopError::RecreationAttempt => {
-            FrameError::Window("a process can run only one window".into())
-        }
-        // The message starts with a place in winit's source.
-        error => FrameError::NoDisplay(match error.to_string().split_once(": ") {
-            Some((_, cause)) => cause.to_owned(),
-            None => error.to_string(),
-        }),
-    })
-}
-
-struct App<F> {
+pub(super) struct App<F> {
     settings: Window,
     open: F,
     driver: Driver,
@@ -87,12 +33,51 @@ struct App<F> {
     translator: Translator,
     /// When the clock was at zero: once the backend was open and the tree prepared.
     start: Option<Instant>,
+    /// When the frame that has yet to come was asked for.
+    asked: Option<Instant>,
+    is_resumed: bool,
     focused: bool,
     occluded: bool,
-    error: Option<FrameError>,
+    pub(super) error: Option<FrameError>,
+}
+
+pub(super) fn check_size(size: UVec2) -> Result {
+    if size.min_element() == 0 {
+        return Err(DrawError::ZeroSize { size_px: size }.into());
+    }
+    Ok(DrawError::check_limit(
+        "the side of a window",
+        size.max_element().into(),
+        Texture::MAX_SIDE_PX.into(),
+    )?)
 }
 
 impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
+    pub(super) fn new(settings: Window, open: F, root: Node, event_loop: &EventLoop<()>) -> Self {
+        let proxy = event_loop.create_proxy();
+        // Waking a loop that has ended does nothing.
+        let mut driver = Driver::new(settings.size, root, move || _ = proxy.send_event(()));
+        driver.background = Some(settings.background);
+        driver.env.clipboard = system::CLIPBOARD;
+        driver.env.set_title(&settings.title);
+        driver.env.set_fullscreen(settings.fullscreen);
+        Self {
+            applied: driver.env.controls.clone(),
+            settings,
+            open,
+            driver,
+            output: Output::default(),
+            window: None,
+            translator: Translator::default(),
+            start: None,
+            asked: None,
+            is_resumed: false,
+            focused: false,
+            occluded: false,
+            error: None,
+        }
+    }
+
     /// Runs `step` at the present time, unless the run is ending. An error ends it.
     fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result) {
         if self.driver.env.is_quitting() {
@@ -102,6 +87,8 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
             self.driver.set_time(start.elapsed());
         }
         if let Err(error) = step(self) {
+            #[cfg(target_family = "wasm")]
+            crate::show_error(&error);
             self.error = Some(error);
             self.driver.env.quit();
         }
@@ -113,15 +100,16 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
             None => self.create_window(event_loop)?,
         };
         self.output.resume(&mut self.driver, || (self.open)(window, self.settings.options))?;
-        self.driver.prepare()?;
-        self.start.get_or_insert_with(Instant::now);
+        if self.output.is_open() {
+            self.driver.prepare()?;
+            self.start.get_or_insert_with(Instant::now);
+        }
         Ok(())
     }
 
     fn create_window(&mut self, event_loop: &ActiveEventLoop) -> Result<Arc<NativeWindow>> {
-        let attributes = winit::window::Window::default_attributes()
+        let attributes = system::attributes(&self.settings, &self.driver.env)
             .with_title(controls::title(&self.settings.title))
-            .with_inner_size(LogicalSize::new(self.settings.size.x, self.settings.size.y))
             .with_fullscreen(controls::fullscreen(self.settings.fullscreen));
         let window = event_loop.create_window(attributes);
         let window = window.map_err(|error| FrameError::Window(error.to_string()))?;
@@ -135,6 +123,9 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
     }
 
     fn frame(&mut self) -> Result {
+        if self.asked.take().is_some_and(|asked| asked.elapsed() > HIDDEN_TIME) {
+            self.driver.rest();
+        }
         let Some(window) = self.window.as_ref().filter(|_| self.can_draw()) else { return Ok(()) };
         let options = self.settings.options;
         // On Wayland this ties the next frame to the compositor's.
@@ -156,6 +147,7 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
         match (wait.filter(|_| self.can_draw()), &self.window) {
             (Some(Duration::ZERO), Some(window)) => {
                 window.0.request_redraw();
+                self.asked.get_or_insert_with(Instant::now);
                 ControlFlow::Wait
             }
             (Some(wait), _) => ControlFlow::wait_duration(wait),
@@ -169,15 +161,21 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> App<F> {
 
 impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> ApplicationHandler for App<F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.is_resumed = true;
         self.attempt(|app| app.resume(event_loop));
     }
 
     fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.is_resumed = false;
         self.output.suspend(&mut self.driver);
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
         self.attempt(|app| {
+            // The browser may have a backend ready.
+            if app.is_resumed && !app.output.is_open() {
+                app.resume(event_loop)?;
+            }
             app.driver.deliver_wake();
             Ok(())
         });
@@ -186,7 +184,12 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> ApplicationHandler f
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.attempt(|app| {
             match event {
-                WindowEvent::RedrawRequested => return app.frame(),
+                // While the user holds the title bar, Windows sends only this, so it has to ask for the next.
+                WindowEvent::RedrawRequested => return app.frame().map(|()| _ = app.schedule()),
+                // Wayland has forgotten the caret when the focus comes back.
+                WindowEvent::Ime(Ime::Enabled) => {
+                    app.applied.ime_caret = app.applied.ime_caret.map(|_| Rect::default());
+                }
                 WindowEvent::Destroyed => app.driver.env.quit(),
                 WindowEvent::Focused(focused) => app.focused = focused,
                 WindowEvent::ModifiersChanged(modifiers) => {

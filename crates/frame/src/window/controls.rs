@@ -14,6 +14,8 @@ pub(super) fn fullscreen(on: bool) -> Option<Fullscreen> {
 pub(super) fn apply(window: &Window, applied: &mut Controls, wanted: &Controls, focused: bool) {
     if applied.title != wanted.title {
         window.set_title(&title(&wanted.title));
+        #[cfg(target_family = "wasm")]
+        crate::page::set_title(&wanted.title);
     }
     if applied.fullscreen != wanted.fullscreen {
         window.set_fullscreen(fullscreen(wanted.fullscreen));

@@ -1,14 +1,15 @@
-//! A window on the desktop. winit stays behind this module: none of its types get out.
+//! A window on the desktop, or a canvas in a browser. winit stays behind this module: none of its types get out.
 
 mod app;
 mod controls;
 mod output;
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
+mod system;
 mod translate;
 
-use std::sync::Arc;
-
 use daybook_base::Color;
-use daybook_journal::{Backend, BackendOptions, DrawError, Msaa};
+use daybook_journal::{BackendOptions, Msaa};
 use glam::UVec2;
 use raw_window_handle::{
     DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle,
@@ -52,6 +53,8 @@ pub enum Redraw {
 impl Window {
     /// A window of 1280 by 720 logical pixels, which redraws continuously in step with the display.
     pub fn new(title: impl Into<String>) -> Self {
+        #[cfg(target_family = "wasm")]
+        system::show_panics();
         Self {
             title: title.into(),
             size: UVec2::new(1280, 720),
@@ -63,7 +66,7 @@ impl Window {
         }
     }
 
-    /// Sets the size to start with, in logical pixels.
+    /// Sets the size to start with, in logical pixels. In a browser it counts only for a canvas that the page gives none.
     pub fn with_size(self, size: impl Into<UVec2>) -> Self {
         Self { size: size.into(), ..self }
     }
@@ -102,25 +105,30 @@ impl Window {
 
     /// Opens the window and runs `root` until a node quits or the user closes it.
     ///
-    /// A process can do this once. On macOS it must do so on the main thread.
+    /// A process can do this once. On macOS it must do so on the main thread. In a browser the call returns at
+    /// once, the tree goes on running, and errors are [shown](crate::show_error) on the page.
     ///
     /// # Errors
     ///
     /// [`FrameError::NoDisplay`] if there is nowhere to open it, and any error of the backend or a
     /// node. A lost context or surface is an error only if new backends are lost at once too.
     pub fn run(self, root: impl Into<Node>) -> Result<(), FrameError> {
-        let kind = self.backend.map_or_else(BackendKind::from_env, Ok)?;
-        self.run_with(move |window, options| kind.windowed(window, options), root)
+        system::run(self, root.into())
     }
 
     /// Like [`Window::run`], with any backend. `open` is called at the start, and again after a
     /// suspension or a lost context or surface, once the backend before has been dropped.
+    #[cfg(not(target_family = "wasm"))]
     pub fn run_with(
         self,
-        open: impl FnMut(Arc<NativeWindow>, BackendOptions) -> Result<Box<dyn Backend>, DrawError>,
+        mut open: impl FnMut(
+            std::sync::Arc<NativeWindow>,
+            BackendOptions,
+        )
+            -> Result<Box<dyn daybook_journal::Backend>, daybook_journal::DrawError>,
         root: impl Into<Node>,
     ) -> Result<(), FrameError> {
-        app::run(self, open, root.into())
+        system::run_with(self, move |window, options| open(window, options).map(Some), root.into())
     }
 }
 

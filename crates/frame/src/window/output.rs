@@ -14,7 +14,8 @@ const MAX_LOSSES: u32 = 3;
 /// How long to wait before offering a frame to a window that took none.
 const RETRY_DELAY: Duration = Duration::from_millis(30);
 
-pub(super) type Opened = Result<Box<dyn Backend>, DrawError>;
+/// There is no backend yet if the browser has to be waited for.
+pub(super) type Opened = Result<Option<Box<dyn Backend>>, DrawError>;
 
 #[derive(Default)]
 pub(super) struct Output {
@@ -30,8 +31,10 @@ impl Output {
 
     /// Opens a backend if there is none: winit may resume twice in a row.
     pub(super) fn resume(&mut self, driver: &mut Driver, open: impl FnOnce() -> Opened) -> Result {
-        if !self.is_open() {
-            driver.env.describe(&**self.backend.insert(open()?));
+        if !self.is_open()
+            && let Some(backend) = open()?
+        {
+            driver.env.describe(&**self.backend.insert(backend));
             driver.env.request_redraw();
             driver.rest();
             if std::mem::replace(&mut self.has_opened, true) {
@@ -131,7 +134,7 @@ mod tests {
     }
 
     fn open() -> Opened {
-        Ok(Box::new(Lost))
+        Ok(Some(Box::new(Lost)))
     }
 
     /// A backend whose window takes a frame only if the cell says so, and may then be lost.
@@ -171,7 +174,11 @@ mod tests {
     fn a_frame_that_is_not_presented_is_not_announced_and_is_drawn_again() {
         let (is_ready, presents) = (Rc::new(Cell::new(false)), Rc::new(Cell::new(0)));
         let open = |is_lost| -> Opened {
-            Ok(Box::new(Moody { is_ready: is_ready.clone(), presents: presents.clone(), is_lost }))
+            Ok(Some(Box::new(Moody {
+                is_ready: is_ready.clone(),
+                presents: presents.clone(),
+                is_lost,
+            })))
         };
         let (mut output, mut driver) =
             (Output::default(), Driver::new(UVec2::ONE, crate::Node::empty(), || ()));

@@ -30,6 +30,9 @@ impl Translator {
                 let is_shortcut = is_shortcut(env.modifiers(), std::env::consts::OS);
                 let character = event.logical_key.to_text().and_then(only_character);
                 let character = character.map(|c| if is_shortcut { latin(c, key) } else { c });
+                if cfg!(target_os = "macos") && env.modifiers().logo && character == Some('q') {
+                    return [Some(Event::CloseRequested), None];
+                }
                 let text = event.text.filter(|_| !is_shortcut).and_then(|text| typed(&text));
                 [Some(Event::KeyDown { key, character, repeat: event.repeat }), text]
             }
@@ -62,6 +65,8 @@ fn is_shortcut(Modifiers { control, alt, logo, .. }: Modifiers, system: &str) ->
         // Option types accents and symbols.
         "macos" | "ios" => logo || control,
         // Control with Alt is how Windows spells AltGr.
+        // A browser does not say which system it is on.
+        "" => logo || (control && !alt),
         "windows" => logo || control != alt,
         _ => logo || control || alt,
     }

@@ -1,9 +1,10 @@
 //! Custom shader hooks, checked without a device so that what passes runs on every backend.
 //!
-//! The user's text comes first in every program, so naga's positions are the user's own.
+//! The user's text comes first in the program that is checked, so naga's positions are the user's own.
 
 mod attributes;
 mod error;
+mod indices;
 mod names;
 mod nesting;
 mod parse;
@@ -170,10 +171,10 @@ impl Checked {
         let attributes = attributes::reflect(&module, &declarations)?;
         types::check(&module)?;
         let hooks = stages::check(&module)?;
-        parse::validate(&module, source)?;
+        let info = parse::validate(&module, source)?;
         Ok(Self {
             id: Id::next(),
-            source: source.into(),
+            source: indices::clamped(source, &tokens, &module, &info).into(),
             hooks,
             uniforms,
             attributes,

@@ -2,7 +2,9 @@
 
 use std::error::Error;
 
-use naga::valid::{Capabilities, FunctionError, ValidationError, ValidationFlags, Validator};
+use naga::valid::{
+    Capabilities, FunctionError, ModuleInfo, ValidationError, ValidationFlags, Validator,
+};
 use naga::{Module, Span};
 
 use super::names::Declarations;
@@ -23,10 +25,11 @@ pub(super) fn parse(source: &str, declarations: &Declarations<'_>) -> Result<Mod
     })
 }
 
-pub(super) fn validate(module: &Module, source: &str) -> Result<(), Fault> {
-    let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module)
-    else {
-        return Ok(());
+pub(super) fn validate(module: &Module, source: &str) -> Result<ModuleInfo, Fault> {
+    let error = match Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module)
+    {
+        Ok(info) => return Ok(info),
+        Err(error) => error,
     };
     // Spans and causes both run from the outermost, the whole function, to the most exact.
     let offset = error.spans().filter_map(|&(span, _)| start_within(source, span)).last();

@@ -7,7 +7,7 @@ use super::Fault;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
     pub(super) text: &'a str,
-    offset: usize,
+    pub(super) offset: usize,
 }
 
 impl Token<'_> {

@@ -37,7 +37,9 @@ mod frames;
 mod mesh;
 mod pass;
 mod pipeline;
+mod wanted_gpu;
 
+pub use self::wanted_gpu::WantedGpu;
 pub use batches::{
     Batches, Call, Draw, Geometry, LayoutBatch, MaterialBatch, Step, TextureBinding,
 };

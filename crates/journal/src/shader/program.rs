@@ -53,7 +53,7 @@ pub struct Program {
     pub(super) is_tinted: bool,
     /// With whether it converts between sRGB and linear light.
     pub(super) effect: Option<(Formula, bool)>,
-    hook: Option<Id>,
+    pub(super) hook: Option<Id>,
 }
 
 /// What the vertex shader makes of a record.

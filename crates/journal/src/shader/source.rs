@@ -12,6 +12,9 @@ use crate::needs::Needs;
 use crate::record::wgsl_constants;
 use crate::{BlendMode, Combine, Compare, Operand, Shader};
 
+/// Browsers would refuse a hook that samples within a branch, which every other driver takes.
+const DIRECTIVES: &str = "diagnostic(off, derivative_uniformity);";
+
 const TEMPLATE: &str = concat!(
     include_str!("wgsl/interface.wgsl"),
     include_str!("wgsl/stream.wgsl"),
@@ -41,7 +44,7 @@ impl Program {
             .map(|(input, it)| (location(input), it));
         let (mut layers, mut textures) = (Vec::new(), self.effect.map_or(0, |_| 2));
         for (index, layer) in self.layers.iter().flatten().enumerate() {
-            layers.push(layer_scope(index, layer, textures));
+            layers.push(self.with_pair(index, layer_scope(index, layer, textures)));
             textures += layer.sampling.map_or(0, Sampling::texture_count);
         }
         let mut scope = Scope { flags: self.flags(hook), ..Scope::default() };
@@ -68,7 +71,27 @@ impl Program {
             ("attributes", attributes.map(attribute_scope).collect()),
         ]);
         let ours = expand(TEMPLATE, &scope);
-        [hook.map_or("", Shader::source), PRELUDE, &wgsl_constants(), &ours].join("\n")
+        [DIRECTIVES, hook.map_or("", Shader::source), PRELUDE, &wgsl_constants(), &ours].join("\n")
+    }
+
+    /// Two layers share one varying for their coordinates.
+    fn with_pair(&self, index: usize, mut scope: Scope) -> Scope {
+        let (first, is_textured) = (index & !1, |index: usize| {
+            self.layers[index].is_some_and(|layer| layer.sampling.is_some())
+        });
+        let [u, v] = if index == first { ["x", "y"] } else { ["z", "w"] };
+        scope.flags.push((
+            "STARTS_PAIR",
+            index == first && (is_textured(first) || is_textured(first + 1)),
+        ));
+        let pair_type = if is_textured(first + 1) { "vec4f" } else { "vec2f" };
+        scope.values.extend([
+            ("PAIR", format!("uvs_{first}")),
+            ("PAIR_TYPE", pair_type.into()),
+            ("U", u.into()),
+            ("V", v.into()),
+        ]);
+        scope
     }
 
     fn has_input(&self, input: usize) -> bool {
@@ -122,7 +145,11 @@ impl Program {
             ("ROUNDED_RECTS", needs.has(Needs::ROUNDED_RECTS)),
             ("ALL_SHAPES", needs.has(Needs::ALL_SHAPES)),
             ("SEGMENTS", needs.has(Needs::SEGMENTS)),
-            ("RAMPS", needs.has(Needs::RAMPS) && first.is_some()),
+            ("RAMPS", needs.has(Needs::RAMPS) && first.is_some() && !is_mesh),
+            (
+                "MAP_UVS",
+                self.extras.has_maps() && (is_mesh || !hook.is_some_and(Shader::has_fragment)),
+            ),
             // A mesh has neither, and a recording has no masks, though their clips may.
             ("OWN_SHAPES", has_shapes && !is_mesh),
             ("OWN_MASKS", needs.has(Needs::MASKS) && !is_mesh && !self.is_replay),
@@ -266,5 +293,59 @@ fn alpha_test(compare: Compare) -> &'static str {
         Compare::NotEqual => "level != reference",
         Compare::GreaterEqual => "level >= reference",
         Compare::Always => "true",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::material::Finishes;
+    use crate::shader::{Extras, PhysicalProgram};
+
+    #[test]
+    fn the_largest_programs_have_no_more_varyings_than_webgl_allows() {
+        let hook = Shader::new("fn fragment(f: Fragment) -> vec4f { return f.color; }").unwrap();
+        let layer = |sampling| {
+            Some(LayerProgram {
+                combine: [Combine::Replace(Operand::TEXTURE); 2],
+                has_matrix: true,
+                sampling: Some(sampling),
+            })
+        };
+        let whole = layer(Sampling::Whole { is_array: true, one_channel: false });
+        let physical = PhysicalProgram {
+            finishes: Finishes { has_transmission: true, ..Finishes::default() },
+            maps: [Some(0); _],
+        };
+        let needs =
+            (Needs::ALL_SHAPES | Needs::RAMPS | Needs::RECORDED_CLIP | Needs::OFFSETS).rounded_up();
+        for (assembly, mesh_inputs) in
+            [(Assembly::Face, 0), (Assembly::Instance, (1 << MESH_INPUTS.len()) - 1)]
+        {
+            for hook in [None, Some(&hook)] {
+                let program = Program {
+                    assembly,
+                    needs,
+                    is_replay: true,
+                    layers: [layer(Sampling::Array(Filtering::default())), whole, whole, whole],
+                    extras: Extras { physical: Some(physical), ..Extras::default() },
+                    mesh_inputs,
+                    alpha_test: None,
+                    surface_alpha: SurfaceAlpha::Masked,
+                    uncovered: Uncovered::Fades,
+                    fog: Some(FogCurve::Linear),
+                    is_lit: false,
+                    is_caster: false,
+                    backs_yield: false,
+                    is_tinted: true,
+                    effect: None,
+                    hook: hook.map(Shader::id),
+                };
+                let wgsl = program.wgsl(hook);
+                let varyings =
+                    wgsl.split_once("struct DbVaryings").unwrap().1.split_once('}').unwrap().0;
+                assert!((10..=14).contains(&varyings.matches("@location").count()), "{varyings}");
+            }
+        }
     }
 }

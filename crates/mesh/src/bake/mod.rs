@@ -62,7 +62,7 @@ impl Mesh {
     pub fn bake_with(&self, options: BakeOptions) -> Result<VertexArray, MeshError> {
         let faces = self.prepare_watching(&options.progress)?.summary.topology.faces;
         let baked = self.bake_faces(0..faces, &options.progress)?;
-        Ok(VertexArray::new(baked, (!options.keep).then(|| self.clone())))
+        Ok(options.wrap(baked, self))
     }
 
     /// Bakes `faces_per_chunk` faces at each step, so a mesh of any size can be drawn or written
@@ -89,33 +89,62 @@ impl Mesh {
     }
 
     fn bake_faces(&self, faces: Range<u64>, progress: &BakeProgress) -> Result<Baked> {
-        let summary = self.summary();
-        let mut assembly =
+        let mut waves = Waves::new(self, faces)?;
+        while waves.advance(self, progress)? {}
+        waves.finish(self, progress)
+    }
+}
+
+impl BakeOptions {
+    fn wrap(&self, baked: Baked, mesh: &Mesh) -> VertexArray {
+        VertexArray::new(baked, (!self.keep).then(|| mesh.clone()))
+    }
+}
+
+/// A bake that is under way.
+struct Waves {
+    assembly: Assembly,
+    blocks: Vec<Range<u64>>,
+    done: usize,
+    at_once: usize,
+    made: Vec<Piece>,
+    making: Vec<Piece>,
+}
+
+impl Waves {
+    fn new(mesh: &Mesh, faces: Range<u64>) -> Result<Self> {
+        let summary = mesh.summary();
+        let assembly =
             Assembly::new(faces.end - faces.start, summary.topology.triangles_in(&faces))?;
         let blocks: Vec<_> = summary.blocks(faces).collect();
         // At most a sixth of a large mesh is in flight, whatever the number of cores.
         let at_once = parallel::threads().min((blocks.len() / 12).max(2));
-        let (mut made, mut making) = (Vec::new(), Vec::new());
-        for (done, wave) in (0..).step_by(at_once).zip(blocks.chunks(at_once)) {
-            progress.check()?;
-            progress.set(done, blocks.len() as u64);
-            making.resize_with(wave.len(), Piece::default);
-            let mut jobs: Vec<_> = making.iter_mut().zip(wave).collect();
-            let (appended, gathered) = parallel::both(
-                !made.is_empty(),
-                || assembly.append(&made),
-                || {
-                    parallel::try_each(&mut jobs, |(piece, faces)| {
-                        piece.make(self, (*faces).clone())
-                    })
-                },
-            );
-            appended.and(gathered)?;
-            std::mem::swap(&mut made, &mut making);
-        }
-        assembly.append(&made)?;
-        drop((made, making));
-        let baked = assembly.finish(self)?;
+        Ok(Self { assembly, blocks, done: 0, at_once, made: Vec::new(), making: Vec::new() })
+    }
+
+    /// Makes the next wave, and returns whether there was one.
+    fn advance(&mut self, mesh: &Mesh, progress: &BakeProgress) -> Result<bool> {
+        let Self { assembly, blocks, done, at_once, made, making } = self;
+        let Some(wave) = blocks[*done..].chunks(*at_once).next() else { return Ok(false) };
+        progress.check()?;
+        progress.set(*done as u64, blocks.len() as u64);
+        making.resize_with(wave.len(), Piece::default);
+        let mut jobs: Vec<_> = making.iter_mut().zip(wave).collect();
+        let (appended, gathered) = parallel::both(
+            !made.is_empty(),
+            || assembly.append(made),
+            || parallel::try_each(&mut jobs, |(piece, faces)| piece.make(mesh, (*faces).clone())),
+        );
+        appended.and(gathered)?;
+        std::mem::swap(made, making);
+        *done += wave.len();
+        Ok(true)
+    }
+
+    fn finish(mut self, mesh: &Mesh, progress: &BakeProgress) -> Result<Baked> {
+        self.assembly.append(&self.made)?;
+        drop((self.made, self.making));
+        let baked = self.assembly.finish(mesh)?;
         progress.set(1, 1);
         Ok(baked)
     }

@@ -7,6 +7,8 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use daybook_base::files::{file_size, read_file, real_path};
+
 use super::error::{ModelErrorKind, Result};
 use crate::error::check_limit;
 use crate::{Model, ModelWarning};
@@ -75,13 +77,8 @@ impl Context {
                 self.given.get(path).ok_or(io::Error::from(io::ErrorKind::NotFound))?.clone();
             return self.count_bytes(bytes.len() as u64).map(|()| bytes);
         }
-        let metadata = fs::metadata(path)?;
-        // A pipe or a device might never end.
-        if !metadata.is_file() {
-            return Err(io::Error::other("this is not a regular file").into());
-        }
-        self.count_bytes(metadata.len())?;
-        Ok(fs::read(path)?)
+        self.count_bytes(file_size(path)?)?;
+        Ok(read_file(path)?)
     }
 
     /// Reads a file that the model can do without; if that fails, there is a warning.
@@ -129,6 +126,14 @@ impl Context {
         }
         for name in [whole, last_part] {
             for folder in [folder, &model_folder] {
+                // In a browser, merely looking for a file is a request.
+                if cfg!(target_family = "wasm")
+                    && let Err(outside) =
+                        self.check_reach(&folder.join(name), &model_folder, purpose)
+                {
+                    failure = outside;
+                    continue;
+                }
                 let Some(path) = self.find_in(folder, name) else { continue };
                 match self.check_reach(&path, &model_folder, purpose) {
                     Ok(()) => return Ok(path),
@@ -142,7 +147,7 @@ impl Context {
     fn find_in(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
         let path = folder.join(name);
         self.files.push(path.clone());
-        if path.is_file() {
+        if file_size(&path).is_ok() {
             return Some(path);
         }
         self.find_in_any_case(folder, name.as_ref()).inspect(|path| self.files.push(path.clone()))
@@ -155,11 +160,12 @@ impl Context {
         purpose: Purpose,
     ) -> Result<(), ModelWarning> {
         let missing = |_| ModelWarning::MissingFile(path.to_owned());
-        let real = fs::canonicalize(path).map_err(missing)?;
-        let mut near = fs::canonicalize(model_folder.join(".")).map_err(missing)?;
-        if matches!(purpose, Purpose::Appearance) {
-            near.pop();
-        }
+        let real = real_path(path).map_err(missing)?;
+        let near = real_path(&model_folder.join(match purpose {
+            Purpose::Geometry => ".",
+            Purpose::Appearance => "..",
+        }))
+        .map_err(missing)?;
         if self.root.iter().chain([&near]).any(|root| real.starts_with(root)) {
             return Ok(());
         }

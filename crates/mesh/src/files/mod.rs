@@ -74,8 +74,8 @@ impl Model {
     /// [`load`](Self::load), for a model that may also name any file within the folder `root`.
     pub fn load_within(path: impl AsRef<Path>, root: impl AsRef<Path>) -> Result<Self, ModelError> {
         let root = root.as_ref();
-        let real_root =
-            root.canonicalize().map_err(|error| ModelError::from(error).in_file(root))?;
+        let real_root = daybook_base::files::real_path(root)
+            .map_err(|error| ModelError::from(error).in_file(root))?;
         Self::open(path.as_ref(), Some(real_root))
     }
 

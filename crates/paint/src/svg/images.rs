@@ -56,9 +56,10 @@ impl Source<'_> {
             return Err(refused(&"no URL is fetched"));
         }
         let folder = self.folder.ok_or_else(|| refused(&"this SVG may open no file"))?;
-        let real = |path: &Path| path.join(".").canonicalize().map_err(|error| refused(&error));
-        let mut near = real(folder)?;
-        near.pop();
+        let real = |path: &Path| {
+            daybook_base::files::real_path(&path.join(".")).map_err(|error| refused(&error))
+        };
+        let near = real(&folder.join(".."))?;
         let roots = [Some(near), self.root.map(real).transpose()?];
 
         // Editors often write the path on the artist's disk, and the image then travels beside the file.
@@ -66,7 +67,7 @@ impl Source<'_> {
         let mut failure = refused(&"there is no such file");
         for path in [&*decoded, name, last_part].map(|name| folder.join(name)) {
             self.tally.mention(&path);
-            let Ok(found) = path.canonicalize() else { continue };
+            let Ok(found) = daybook_base::files::real_path(&path) else { continue };
             if roots.iter().flatten().any(|root| found.starts_with(root)) {
                 return Ok(path);
             }

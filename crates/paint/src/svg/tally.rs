@@ -4,6 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use daybook_base::files;
+
 use super::error::Result;
 use super::{Svg, SvgError, SvgErrorKind};
 
@@ -53,13 +55,8 @@ impl Tally {
     pub(super) fn read_file(&self, path: &Path) -> Result<Vec<u8>> {
         let unreadable = |error| SvgError::new(SvgErrorKind::Io, error);
         self.mention(path);
-        let metadata = path.metadata().map_err(unreadable)?;
-        // A pipe or a device might never end.
-        if !metadata.is_file() {
-            return Err(SvgError::new(SvgErrorKind::Io, "this is not a regular file"));
-        }
-        self.add_bytes(metadata.len())?;
-        std::fs::read(path).map_err(unreadable)
+        self.add_bytes(files::file_size(path).map_err(unreadable)?)?;
+        files::read_file(path).map_err(unreadable)
     }
 
     pub(super) fn unpack(&self, gzip: &[u8]) -> Result<Vec<u8>> {

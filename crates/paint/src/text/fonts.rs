@@ -26,7 +26,7 @@ const DEFAULT_CACHE_BYTES: usize = 16 << 20;
 /// use daybook_paint::{Fonts, TextStyle};
 ///
 /// let fonts = Fonts::new();
-/// let family = fonts.load(std::fs::read("Inter.ttf")?)?;
+/// let family = fonts.load(daybook_base::files::read_file("Inter.ttf")?)?;
 /// let heading = TextStyle::new(&fonts, 28.0).with_family(&family);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

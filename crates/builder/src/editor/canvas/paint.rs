@@ -242,14 +242,13 @@ impl Plane<'_> {
         if zoom >= DETAIL_ZOOM {
             self.details(card, rect, note);
         } else if zoom >= NAME_ZOOM {
-            self.text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                card.title(),
-                10.0 / zoom,
-                CARD_WIDTH,
-                TEXT,
-            );
+            // Of a kind's name, the end says the most.
+            let title = card
+                .title()
+                .split_once('_')
+                .filter(|_| card.is_in_place())
+                .map_or(card.title(), |parts| parts.1);
+            self.text(rect.center(), Align2::CENTER_CENTER, title, 10.0 / zoom, CARD_WIDTH, TEXT);
         }
         if zoom >= NAME_ZOOM {
             self.socket(output_position(rect), color, true);

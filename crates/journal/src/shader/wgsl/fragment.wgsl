@@ -72,7 +72,7 @@ fn db_fragment(
     color = vec4f(mix(color.rgb, db_unpack_color(db_draw.tint).rgb * color.a, 0.7), color.a);
 #end
 #if VARYING_OFFSET
-    let pixel = in.clip_position.xy - in.offset;
+    let pixel = in.clip_position.xy - in.offset_and_scale.xy;
 #else
     let pixel = in.clip_position.xy - db_draw.offset;
 #end

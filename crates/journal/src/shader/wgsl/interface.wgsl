@@ -110,7 +110,7 @@ struct DbInput {
 #end
 }
 
-// At most 15, which every device has.
+// At most 14. WebGL 2 has 15, and which way a face is turned takes one.
 struct DbVaryings {
     // Two programs then give one vertex the same depth.
     @builtin(position) @invariant clip_position: vec4f,
@@ -118,8 +118,9 @@ struct DbVaryings {
     @location($LOCATION) color: vec4f,
 #end
 #for layers
-#if TEXTURED
-    @location($LOCATION) uv_$N: vec2f,
+#if STARTS_PAIR
+    // The coordinates of this layer and the next.
+    @location($LOCATION) $PAIR: $PAIR_TYPE,
 #end
 #end
 #if ANY_FOLDED
@@ -139,8 +140,9 @@ struct DbVaryings {
     // has the pixels of its own clip there.
     @location($LOCATION) @interpolate(flat, either) links: vec4u,
 #end
-#if VARYING_OFFSET
-    @location($LOCATION) @interpolate(flat, either) offset: vec2f,
+#if VARYING_OFFSET || TRANSMISSION
+    // The record's offset, and the world's units in one of the mesh's.
+    @location($LOCATION) @interpolate(flat, either) offset_and_scale: vec3f,
 #end
 #if EFFECT
     // The place in each of the two pictures.
@@ -171,16 +173,12 @@ struct DbVaryings {
 #if SMOOTH
     @location($LOCATION) normal: vec3f,
 #end
-#if MAPS
+#if MAP_UVS
     // Both sets of coordinates.
     @location($LOCATION) map_uvs: vec4f,
 #end
 #if MESH_TANGENT
     @location($LOCATION) tangent: vec4f,
-#end
-#if TRANSMISSION
-    // The world's units in one of the mesh's.
-    @location($LOCATION) scale: f32,
 #end
 #if FRAGMENT_HOOK
     // With the hook's v in w.
@@ -188,6 +186,13 @@ struct DbVaryings {
     @location($LOCATION) custom: vec4f,
 #end
 }
+
+#if HOOK
+// A hook may have its own `min`, but no name like this.
+fn db_index(index: u32, last: u32) -> u32 {
+    return min(index, last);
+}
+#end
 
 fn db_unpack_color(word: u32) -> vec4f {
     return vec4f(vec4i((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u))) / 255.0;

@@ -116,10 +116,10 @@ fn db_sample_$N(uv: vec2f) -> vec4f {
 #if TEXTURED
 fn db_first_layer(in: DbVaryings) -> vec4f {
 #if RAMPS
-    let place = db_ramp(in.ramp, in.uv_0);
+    let place = db_ramp(in.ramp, in.uvs_0.xy);
     return db_sample_0(place.xy) * place.z;
 #else
-    return db_sample_0(in.uv_0);
+    return db_sample_0(in.uvs_0.xy);
 #end
 }
 #end
@@ -154,7 +154,7 @@ fn db_layers(in: DbVaryings) -> vec4f {
 #if FIRST
     color = db_combine_$N(db_first_layer(in), color, draw_color);
 #else
-    color = db_combine_$N(db_sample_$N(in.uv_$N), color, draw_color);
+    color = db_combine_$N(db_sample_$N(in.$PAIR.$U$V), color, draw_color);
 #end
 #else
     color = db_combine_$N(vec4f(1.0), color, draw_color);

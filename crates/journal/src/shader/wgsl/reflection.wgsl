@@ -127,7 +127,7 @@ fn db_reflect(in: DbVaryings, base: vec4f, facing: vec3f, is_front: bool) -> vec
     let body = it.color * (1.0 - it.metallic);
     var alpha = 1.0;
 #if TRANSMISSION
-    let depth = it.thickness * in.scale;
+    let depth = it.thickness * in.offset_and_scale.z;
     let behind = db_behind(position + refract(-eye, it.normal, 1.0 / db_physical.finish.w) * depth, it.roughness);
     let passed = exp(-db_physical.volume.rgb * depth) * entering;
     sum.matte = mix(sum.matte, behind.rgb * passed, it.transmission);

@@ -26,7 +26,12 @@ struct DbPhysical {
 fn db_map_uv(in: DbVaryings, kind: i32) -> vec2f {
     let axes = db_physical.maps[2 * kind];
     let rest = db_physical.maps[2 * kind + 1];
+#if MAP_UVS
     let uv = select(in.map_uvs.xy, in.map_uvs.zw, rest.z != 0.0);
+#else
+    // There is only one set, and the fragment hook has it already.
+    let uv = vec2f(in.world_position.w, in.local_position.w);
+#end
     return axes.xy * uv.x + axes.zw * uv.y + rest.xy;
 }
 #end

@@ -210,7 +210,7 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     let offset = db_draw.offset;
 #end
 #if VARYING_OFFSET
-    out.offset = offset;
+    out.offset_and_scale = vec3f(offset, 0.0);
 #end
     let from_corner = (pixel.xy + offset * pixel.w) * db_draw.pixel_size - pixel.w;
     out.clip_position = vec4f(from_corner.x, -from_corner.y, pixel.zw);
@@ -261,14 +261,16 @@ fn db_vertex(input: DbInput) -> DbVaryings {
 #for layers
 #if TEXTURED
 #if FIRST
-    out.uv_$N = entry.uv;
+    var uv_$N = entry.uv;
 #else
-    out.uv_$N = db_layer_entry(record, $Nu, source.at).uv;
+    var uv_$N = db_layer_entry(record, $Nu, source.at).uv;
 #end
 #if MATRIX
     let layer_$N = db_material.layers[$N];
-    out.uv_$N = layer_$N.axes.xy * out.uv_$N.x + layer_$N.axes.zw * out.uv_$N.y + layer_$N.translation.xy;
+    uv_$N = layer_$N.axes.xy * uv_$N.x + layer_$N.axes.zw * uv_$N.y + layer_$N.translation.xy;
 #end
+    out.$PAIR.$U = uv_$N.x;
+    out.$PAIR.$V = uv_$N.y;
 #end
 #end
 #if RAMPS
@@ -288,7 +290,7 @@ fn db_vertex(input: DbInput) -> DbVaryings {
 #if SMOOTH
     out.normal = db_transform_normal(placing, point.normal);
 #end
-#if MAPS
+#if MAP_UVS
 #if MESH_SECOND_UV
     out.map_uvs = vec4f(point.uv, input.second_uv);
 #else
@@ -300,7 +302,7 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     out.tangent = db_tangent;
 #end
 #if TRANSMISSION
-    out.scale = (length(placing[0].xyz) + length(placing[1].xyz) + length(placing[2].xyz)) / 3.0;
+    out.offset_and_scale.z = (length(placing[0].xyz) + length(placing[1].xyz) + length(placing[2].xyz)) / 3.0;
 #end
 #if FRAGMENT_HOOK
     out.local_position = vec4f(point.position, point.uv.y);

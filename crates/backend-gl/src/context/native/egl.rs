@@ -1,8 +1,8 @@
 //! A context on an EGL device, which needs no display server with Mesa or with NVIDIA's driver.
 
-use std::ffi::{CStr, c_void};
-
+use daybook_journal::ir::WantedGpu;
 use daybook_journal::{BackendOptions, DrawError};
+use glow::HasContext;
 use glutin::api::egl::context::PossiblyCurrentContext;
 use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display;
@@ -25,16 +25,28 @@ impl Headless {
     pub(super) fn new(api: GlApi, options: BackendOptions) -> Result<Self, Failure> {
         let devices =
             Device::query_devices().map_err(|error| format!("no EGL devices: {error}"))?;
+        let is_software =
+            |device: &Device| device.extensions().contains("EGL_MESA_device_software");
+        let wants_software = std::env::var("LIBGL_ALWAYS_SOFTWARE")
+            .is_ok_and(|it| !["", "0", "false", "no"].contains(&&*it.to_lowercase()));
         let mut devices: Vec<_> = devices.collect();
-        devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software"));
-        let mut failure = "no EGL devices".into();
+        devices.sort_by_key(|device| is_software(device) != wants_software);
+        let (wanted, mut others, mut failure) =
+            (WantedGpu::from_env(), Vec::new(), "no EGL devices".into());
         for device in &devices {
             match Self::on_device(device, api, options) {
-                Ok(context) => return Ok(context),
+                Ok(context) => {
+                    // SAFETY: the context is current.
+                    let name = unsafe { context.load().get_parameter_string(glow::RENDERER) };
+                    if wanted.is(&name) {
+                        return Ok(context);
+                    }
+                    others.push(name);
+                }
                 Err(error) => failure = error,
             }
         }
-        Err(failure)
+        Err(if others.is_empty() { failure } else { wanted.is_none_of(&others).into() })
     }
 
     fn on_device(device: &Device, api: GlApi, options: BackendOptions) -> Result<Self, Failure> {
@@ -56,8 +68,8 @@ impl Context for Headless {
         self.0.make_current_surfaceless().map_err(runtime_error)
     }
 
-    fn function(&self, name: &CStr) -> *const c_void {
-        self.0.display().get_proc_address(name)
+    fn load(&self) -> glow::Context {
+        super::load_from(&self.0.display())
     }
 }
 

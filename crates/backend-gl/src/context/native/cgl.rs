@@ -1,7 +1,6 @@
 //! A bare CGL context. glutin's goes through AppKit, which waits for the main thread's run loop,
 //! and a headless program has none.
 
-use std::ffi::{CStr, c_void};
 use std::ptr;
 
 use cgl::{CGLContextObj, CGLError};
@@ -54,8 +53,8 @@ impl Context for Headless {
         check(unsafe { cgl::CGLSetCurrentContext(self.context) }).map_err(DrawError::ContextLost)
     }
 
-    fn function(&self, name: &CStr) -> *const c_void {
-        self.functions.get_proc_address(name)
+    fn load(&self) -> glow::Context {
+        super::load_from(&self.functions)
     }
 }
 

@@ -2,41 +2,17 @@
 
 use std::sync::mpsc;
 
-use daybook_journal::{DrawError, Pixels, RenderTarget};
+use daybook_journal::{DrawError, Pixels};
 
 use crate::gpu::{Counted, Gpu, driver_error};
 use crate::image::{Image, extent, texel_at};
 use crate::staging::BAND_BYTES;
-use crate::textures::Textures;
 
 #[derive(Debug, Default)]
 pub(crate) struct Reader(Option<Counted<wgpu::Buffer>>);
 
 impl Reader {
-    pub(crate) fn read_target(
-        &mut self,
-        gpu: &mut Gpu,
-        textures: &mut Textures,
-        target: &RenderTarget,
-    ) -> Result<Pixels, DrawError> {
-        gpu.check_alive()?;
-        match textures.get(target.texture().storage()) {
-            Some(copy) => self.read(gpu, Some(&copy.image)),
-            None => Pixels::of_missing(Some(target)),
-        }
-    }
-
-    /// The pixels of an RGBA image after everything that has been submitted.
-    pub(crate) fn read(
-        &mut self,
-        gpu: &mut Gpu,
-        image: Option<&Image>,
-    ) -> Result<Pixels, DrawError> {
-        gpu.check_alive()?;
-        if cfg!(target_family = "wasm") {
-            return Err(DrawError::Unsupported("a browser cannot wait for pixels".into()));
-        }
-        let Some(image) = image else { return Pixels::of_missing(None) };
+    pub(super) fn download(&mut self, gpu: &mut Gpu, image: &Image) -> Result<Pixels, DrawError> {
         let size_px = image.shape.size_px;
         Pixels::byte_len(size_px)?;
         let row_bytes = size_px.x as usize * 4;

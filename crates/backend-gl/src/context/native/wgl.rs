@@ -1,6 +1,5 @@
 //! WGL makes no context without a window, so a headless one gets a window that is never shown.
 
-use std::ffi::{CStr, c_void};
 use std::num::NonZeroIsize;
 use std::sync::Arc;
 use std::{io, mem, ptr};
@@ -38,8 +37,8 @@ impl Context for Headless {
         self.0.make_current()
     }
 
-    fn function(&self, name: &CStr) -> *const c_void {
-        self.0.function(name)
+    fn load(&self) -> glow::Context {
+        self.0.load()
     }
 }
 

@@ -1,7 +1,6 @@
 //! A context with a window's surface, which only ever receives a copy of the screen.
 
 use std::any::Any;
-use std::ffi::{CStr, c_void};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -93,8 +92,8 @@ impl Context for WindowContext {
         self.context.make_current(self.surface()?).map_err(runtime_error)
     }
 
-    fn function(&self, name: &CStr) -> *const c_void {
-        self.context.display().get_proc_address(name)
+    fn load(&self) -> glow::Context {
+        super::load_from(&self.context.display())
     }
 
     fn resize(&mut self, size_px: UVec2) -> Result<(), DrawError> {
