@@ -1,6 +1,6 @@
 //! A dashboard of 1,200 servers: a chart of 100,000 live points, two scrolling panels, a filter to
-//! type or paste into, and a dialog for the server that is clicked. It is drawn widget by widget, back
-//! to front, and becomes a few draw calls.
+//! type or paste into, and a dialog for the server that is clicked. It is drawn widget by widget,
+//! back to front, and becomes a few draw calls.
 
 use std::error::Error;
 use std::f32::consts::TAU;

@@ -1,5 +1,6 @@
-//! A meadow from one sprite sheet. The map is recorded once in chunks, the ducks are sorted by y and
-//! flipped to face where they walk, and it all takes two draw calls. Drag to pan, and scroll to zoom.
+//! A meadow from one sprite sheet. The map is recorded once in chunks, the ducks are sorted by y
+//! and flipped to face where they walk, and it all takes two draw calls. Drag to pan, and scroll to
+//! zoom.
 
 use daybook::frame::{FrameError, Node, Window, draw};
 use daybook::glam::{UVec2, Vec2, vec2};

@@ -1,4 +1,5 @@
-//! Draw 2D and 3D in natural order; a journal turns the draws into a few batches for OpenGL or wgpu.
+//! Draw 2D and 3D in natural order; a journal turns the draws into a few batches for OpenGL or
+//! wgpu.
 //!
 //! ```no_run
 //! use daybook::frame::{FrameError, OrbitCamera, Window, draw, render};

@@ -10,8 +10,8 @@ pub(crate) const WALK: usize = 0;
 pub(crate) const WAVE: usize = 1;
 pub(crate) const LEFT_FOREARM: usize = 2;
 
-/// The body is joint 0. Each limb then has a joint where it starts, and one where it bends: the left
-/// arm, the right arm, the left leg and the right leg.
+/// The body is joint 0. Each limb then has a joint where it starts, and one where it bends: the
+/// left arm, the right arm, the left leg and the right leg.
 const LIMBS: [(Vec3, f32, f32); 4] = [
     (vec3(0.27, 1.36, 0.0), 0.27, 0.065),
     (vec3(-0.27, 1.36, 0.0), 0.27, 0.065),

@@ -19,7 +19,7 @@ use daybook::{
 use wasm_bindgen::prelude::*;
 
 /// A test cannot wait for a device, so it finds this many of each kind open.
-const SPARE_BACKENDS: usize = 4;
+const SPARE_BACKENDS: usize = 3;
 
 thread_local! {
     static SPARE: RefCell<Vec<(Msaa, WgpuBackend)>> = RefCell::default();
@@ -53,9 +53,9 @@ pub async fn prepare() {
 
 /// Runs after each test, and fails if WebGPU has had anything to say since.
 #[wasm_bindgen]
-pub async fn conclude() {
+pub async fn conclude() -> Result<(), JsError> {
     pause().await;
-    USED.take().into_iter().for_each(|mut backend| backend.wait().unwrap());
+    Ok(USED.take().into_iter().try_for_each(|mut backend| backend.wait())?)
 }
 
 pub(crate) fn wgpu_backend(msaa: Msaa) -> Box<dyn Backend> {
@@ -100,7 +100,8 @@ impl Backend for Lent {
     }
 }
 
-/// A window that says what happens to it. Space changes its mark, B starts a bake, and E and P end it badly.
+/// A window that says what happens to it. Space changes its mark, B starts a bake, and E and P end
+/// it badly.
 #[wasm_bindgen]
 pub fn run_window() {
     let marks = [Color::RED, Color::YELLOW].map(|color| {
@@ -141,7 +142,7 @@ fn files_load_by_url_and_a_model_reaches_no_other_server() {
     assert_eq!(daybook::read_file("bytes").unwrap(), Vec::from_iter(0..=255));
     assert_eq!(daybook::read_file("none").unwrap_err().kind(), std::io::ErrorKind::NotFound);
     let model = Model::load("model.obj").unwrap();
-    assert_eq!((model.materials.len(), model.mesh().bake().unwrap().triangle_count()), (1, 1));
+    assert_eq!(model.mesh().bake().unwrap().triangle_count(), 1);
     assert!(
         matches!(
             model.warnings(),

@@ -199,7 +199,7 @@ fn what_is_typed_within_one_slow_frame_goes_to_the_right_fields() {
     let mut app = Headless::new(
         [400, 200],
         gui(move |ui, _| {
-            edited.borrow_mut().iter_mut().for_each(|text| _ = ui.text_edit_singleline(text))
+            edited.borrow_mut().iter_mut().for_each(|text| _ = ui.text_edit_singleline(text));
         }),
     );
     app.advance(FRAME).unwrap();

@@ -17,8 +17,8 @@ use daybook::{Bounds, Color, Image, Instances, Material, Msaa};
 
 use crate::support::{Driver, Picture, Pictures};
 
-/// A cube on a node that is far off, skinned to the joint `1`. One clip lifts that by 4 in 2 seconds, and
-/// the other holds it 8 to the right.
+/// A cube on a node that is far off, skinned to the joint `1`. One clip lifts that by 4 in 2
+/// seconds, and the other holds it 8 to the right.
 fn lift() -> Model {
     let mut data = ModelData::of_mesh(mesh::cube().skin(|_| [(0, 1.0)]));
     (data.nodes[0].skin, data.nodes[0].transform.translation) = (Some(0), [100.0; 3].into());
@@ -127,7 +127,8 @@ fn panes_of_one_mesh_are_sorted_and_solid_texels_hide_what_is_behind_them() {
     let surface = Surface::default().with_texture(0).with_alpha_mode(AlphaMode::Blend);
     let blended =
         |mesh: mesh::Mesh| render(mesh.texture_faces([image.clone()], move |_| Some(surface)));
-    // The blue one leans, so that its middle is the nearer one though it is behind where they cross.
+    // The blue one leans, so that its middle is the nearer one though it is behind where they
+    // cross.
     let leaning = mesh::quad(
         vec3(-1.0, -1.0, -1.0),
         vec3(9.0, -1.0, 4.0),

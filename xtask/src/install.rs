@@ -133,8 +133,8 @@ pub(crate) fn python_package(name: &str, requirement: &str) -> Result {
     Ok(())
 }
 
-/// Has `cargo` use a compiler that has this target. conda-forge's comes before adding it with rustup, since it
-/// leaves the user's toolchain as it is.
+/// Has `cargo` use a compiler that has this target. conda-forge's comes before adding it with
+/// rustup, since it leaves the user's toolchain as it is.
 pub(crate) fn rust_for(target: &str, cargo: &mut Command) -> Result {
     /// A release for which conda-forge has the standard libraries.
     const CONDA_RUST: &str = "1.96";

@@ -25,7 +25,7 @@ pub(crate) fn run() -> Result {
             .env("CUSTOM_LIBFUZZER_PATH", "unused/libFuzzer.a")
             .run()?;
     }
-    cargo("test --workspace --all-features").run()?;
+    cargo("test --workspace --all-features --no-fail-fast").run()?;
     cargo("doc --workspace --all-features --no-deps --lib")
         .env("RUSTDOCFLAGS", "--deny warnings")
         .run()?;

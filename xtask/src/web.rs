@@ -1,4 +1,5 @@
-//! Builds the examples and the scene player for a browser. The `site` program then writes, serves or tests them.
+//! Builds the examples and the scene player for a browser. The `site` program then writes, serves
+//! or tests them.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

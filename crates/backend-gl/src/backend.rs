@@ -48,7 +48,8 @@ enum Checking {
 
 impl GlBackend {
     /// A backend that needs no display, on OpenGL 3.3 or else OpenGL ES 3.0. It takes a GPU if
-    /// there is one, and a software rasteriser otherwise. On Linux, `DAYBOOK_GPU` chooses one by a part of its name.
+    /// there is one, and a software rasteriser otherwise. On Linux, `DAYBOOK_GPU` chooses one by a
+    /// part of its name.
     ///
     /// # Errors
     /// [`DrawError::NoDriver`], with what was tried and what to install.

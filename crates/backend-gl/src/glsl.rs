@@ -110,6 +110,10 @@ fn write_stage(
     let names =
         glsl::Writer::new(&mut source, module, info, options, &entry, bounds_checks)?.write()?;
 
+    // naga puts `gen_` before a name of the hook's that is like one of its own, and WebGL refuses
+    // two underscores.
+    let source = source.replace("gen__", "gen_0_");
+
     let locate =
         |(name, global)| Some((name, module.global_variables.try_get(global).ok()?.binding?));
     let blocks = names.uniforms.into_iter().map(|(global, name)| (name, global));

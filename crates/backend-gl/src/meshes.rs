@@ -17,7 +17,8 @@ use crate::settings::Setting;
 
 pub(crate) struct Meshes {
     copies: Cache<Id, MeshCopy>,
-    /// By lineage, the copies of meshes that went before this flush, for their updates to take over.
+    /// By lineage, the copies of meshes that went before this flush, for their updates to take
+    /// over.
     spares: FxHashMap<Id, MeshCopy>,
     /// Has no attributes, only `quad_indices`.
     streamed: Object<objects::VertexArray>,

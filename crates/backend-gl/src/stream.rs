@@ -1,8 +1,8 @@
 //! The data that is new every flush, uploaded to where the GPU is not reading.
 //!
 //! The stream goes into the least recently used of three frames' worth of textures, straight from
-//! the journal's memory, so the only copy is the driver's. The uniform buffer is orphaned, which has
-//! the driver do the same rotation.
+//! the journal's memory, so the only copy is the driver's. The uniform buffer is orphaned, which
+//! has the driver do the same rotation.
 
 use std::rc::Rc;
 
@@ -127,7 +127,8 @@ impl StreamTexture {
             let ([x, y], [width, height]) =
                 (region.origin.as_ivec2().into(), region.size.as_ivec2().into());
             let texels = PixelUnpackData::Slice(Some(bytes));
-            // SAFETY: the context is current, rows are unpacked tightly, and the bytes fill the region.
+            // SAFETY: the context is current, rows are unpacked tightly, and the bytes fill the
+            // region.
             unsafe {
                 gl.tex_sub_image_2d(
                     TEXTURE_2D,

@@ -239,8 +239,8 @@ impl Target {
         );
     }
 
-    /// Fills `part` of `color` from a framebuffer whose rows count upwards. Returns whether that is all there
-    /// is to fill: a blit cannot reach the samples of a multisampled target.
+    /// Fills `part` of `color` from a framebuffer whose rows count upwards. Returns whether that is
+    /// all there is to fill: a blit cannot reach the samples of a multisampled target.
     #[cfg(feature = "host")]
     pub(crate) fn copy_in(
         &mut self,
@@ -293,7 +293,8 @@ pub(crate) fn draw_into(gl: &Device, framebuffer: Option<glow::Framebuffer>, siz
     gl.set(Setting::Viewport([0, 0, size_px.x as i32, size_px.y as i32]));
 }
 
-/// Where `part` of a picture is in a framebuffer whose rows count upwards from `top` less its height.
+/// Where `part` of a picture is in a framebuffer whose rows count upwards from `top` less its
+/// height.
 pub(crate) fn upside_down(part: PixelRect, top: u32) -> PixelRect {
     PixelRect { origin: part.origin.with_y(top - part.origin.y - part.size.y), ..part }
 }

@@ -48,8 +48,8 @@ pub struct WgpuBackend {
 
 #[cfg(not(target_family = "wasm"))]
 impl WgpuBackend {
-    /// A backend whose screen is offscreen. It needs no display. It takes a GPU before a software rasteriser, and
-    /// `DAYBOOK_GPU` chooses one by a part of its name.
+    /// A backend whose screen is offscreen. It needs no display. It takes a GPU before a software
+    /// rasteriser, and `DAYBOOK_GPU` chooses one by a part of its name.
     ///
     /// # Errors
     /// [`DrawError::NoDriver`] if wgpu finds no device.
@@ -84,8 +84,8 @@ impl WgpuBackend {
         Self::new(context::open(&adapter, options).await?, None, options)
     }
 
-    /// A backend that [presents](Backend::present) its screen in a canvas. If there is no device, the canvas is left
-    /// free for WebGL.
+    /// A backend that [presents](Backend::present) its screen in a canvas. If there is no device,
+    /// the canvas is left free for WebGL.
     pub async fn windowed(
         window: Arc<impl HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>,
         options: BackendOptions,
@@ -200,6 +200,14 @@ impl Backend for WgpuBackend {
 
     fn stats(&self) -> BackendStats {
         self.gpu.stats()
+    }
+}
+
+/// A browser would keep the device's memory until it collects garbage.
+#[cfg(target_family = "wasm")]
+impl Drop for WgpuBackend {
+    fn drop(&mut self) {
+        self.gpu.device.destroy();
     }
 }
 

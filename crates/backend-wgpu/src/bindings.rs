@@ -1,5 +1,6 @@
 //! The two bind groups of every program, as the [`ir`](daybook_journal::ir) module lays them out.
-//! A group of layers is made once for each set of images and samplers, and goes when one of them does.
+//! A group of layers is made once for each set of images and samplers, and goes when one of them
+//! does.
 
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};

@@ -23,7 +23,8 @@ pub(crate) fn create_instance(options: BackendOptions) -> Result<wgpu::Instance,
     Ok(wgpu::Instance::new(descriptor.with_env()))
 }
 
-/// The GPU that the user names. Otherwise it is the first of the kind that they prefer, and software comes last.
+/// The GPU that the user names. Otherwise it is the first of the kind that they prefer, and
+/// software comes last.
 #[cfg(not(target_family = "wasm"))]
 pub(crate) async fn choose_adapter(
     instance: &wgpu::Instance,

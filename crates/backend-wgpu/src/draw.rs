@@ -51,8 +51,8 @@ impl Resources {
         })
     }
 
-    /// Encodes `batches`, and hands each pass into the screen to `draw_screen`. Those go to `screen`,
-    /// unless they go straight into a host's pass.
+    /// Encodes `batches`, and hands each pass into the screen to `draw_screen`. Those go to
+    /// `screen`, unless they go straight into a host's pass.
     ///
     /// The inner error is the first reason why something was left out.
     pub(crate) fn encode(

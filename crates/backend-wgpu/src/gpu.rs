@@ -1,7 +1,8 @@
 //! The device, wrapped so that its failures are [`DrawError`]s and its objects are counted.
 //!
-//! Errors are caught by scopes and not by handlers, because a host's device has the host's. A browser answers a
-//! scope only later, so there none is used: a device of our own has handlers, and a host's errors reach the host.
+//! Errors are caught by scopes and not by handlers, because a host's device has the host's. A
+//! browser answers a scope only later, so there none is used: a device of our own has handlers, and
+//! a host's errors reach the host.
 
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -169,8 +170,8 @@ impl Gpu {
             .map_or(Ok(()), Err)
     }
 
-    /// Blocks until `submission`, or else everything submitted, is done and its callbacks have run. A
-    /// browser cannot wait, and paces the frames itself.
+    /// Blocks until `submission`, or else everything submitted, is done and its callbacks have run.
+    /// A browser cannot wait, and paces the frames itself.
     pub(crate) fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<(), DrawError> {
         if cfg!(target_family = "wasm") {
             return self.check_alive();

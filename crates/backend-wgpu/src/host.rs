@@ -21,7 +21,8 @@ use crate::read_back::Reader;
 use crate::route::{Route, route};
 use crate::targets::{Canvas, Formats, begin_overwrite};
 
-/// The attachments of the host's render pass: one for colour, and perhaps one for depth and stencil.
+/// The attachments of the host's render pass: one for colour, and perhaps one for depth and
+/// stencil.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PassFormat(Formats);
 
@@ -215,7 +216,8 @@ impl HostedWgpuBackend {
     fn free_slot(&mut self) -> usize {
         let is_free =
             |(slot, token): &(Slot, _)| Arc::strong_count(token) == 1 && !slot.staging.is_busy();
-        // The one that has rested longest comes first, so that each frees in turn what it has no use for.
+        // The one that has rested longest comes first, so that each frees in turn what it has no
+        // use for.
         let slot = self.slots.iter().position(is_free).map(|index| self.slots.remove(index));
         self.slots.push(slot.unwrap_or_default());
         self.slots.len() - 1

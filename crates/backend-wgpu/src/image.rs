@@ -89,7 +89,8 @@ impl Image {
             format: shape.format,
             usage: shape.usage(),
             view_formats: &[],
-            // On OpenGL, an array of one layer or of six would otherwise be taken for something else.
+            // On OpenGL, an array of one layer or of six would otherwise be taken for something
+            // else.
             texture_binding_view_dimension: Some(dimension),
         };
         let texture =

@@ -1,5 +1,5 @@
-//! Vertex and index buffers. A new one is filled at once. An updated mesh takes over the buffers of the
-//! one before it, and then its vertices are written in the order of the draws.
+//! Vertex and index buffers. A new one is filled at once. An updated mesh takes over the buffers of
+//! the one before it, and then its vertices are written in the order of the draws.
 
 use std::sync::Arc;
 

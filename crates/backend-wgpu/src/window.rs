@@ -99,12 +99,12 @@ impl WindowSurface {
     }
 }
 
-/// The format that shows the screen's bytes with the least conversion.
+/// The first format that shows the screen's bytes with the least conversion.
 fn closest_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
-    use TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
-    [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb]
-        .into_iter()
-        .find(|format| offered.contains(format))
+    let has_bytes = |format: &TextureFormat| {
+        matches!(format.remove_srgb_suffix(), TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm)
+    };
+    offered.iter().copied().filter(has_bytes).min_by_key(TextureFormat::has_srgb_suffix)
 }
 
 /// wgpu reports a window that is gone as an invalid use of its surface.

@@ -119,7 +119,8 @@ impl Color {
         [self.r, self.g, self.b, self.a]
     }
 
-    /// `[r, g, b, a]` with the colour multiplied by alpha, rounded: the form that is stored and blended.
+    /// `[r, g, b, a]` with the colour multiplied by alpha, rounded: the form that is stored and
+    /// blended.
     #[inline]
     pub const fn premultiplied(self) -> [u8; 4] {
         let Self { r, g, b, a } = self;

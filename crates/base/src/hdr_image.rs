@@ -28,7 +28,8 @@ impl HdrImage {
         // Some programs name themselves where the format wants the word RADIANCE.
         let decoder = HdrDecoder::new_nonstrict(bytes).map_err(refused)?;
         let size_px = decoder.dimensions().into();
-        // No run is longer than 128 pixels, so a header that promises more is refused before memory is taken.
+        // No run is longer than 128 pixels, so a header that promises more is refused before memory
+        // is taken.
         if Image::byte_len(size_px)? / 256 > bytes.len() {
             return Err(ImageError::Codec("the Radiance HDR file is cut short".into()));
         }

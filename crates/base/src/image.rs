@@ -109,7 +109,8 @@ impl Image {
         self.id
     }
 
-    /// A reference that dies with the last clone, which tells a cache when to drop what it made of this.
+    /// A reference that dies with the last clone, which tells a cache when to drop what it made of
+    /// this.
     pub fn liveness(&self) -> Weak<dyn Any + Send + Sync> {
         Arc::<Vec<u8>>::downgrade(&self.rgba)
     }

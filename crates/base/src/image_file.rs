@@ -24,15 +24,15 @@ impl Image {
         Self::from_stored(stored, icc_profile)
     }
 
-    /// [`decode`](Self::decode) for a model's texture, whose coordinates refer to the pixels as they
-    /// are stored, whichever way up that is.
+    /// [`decode`](Self::decode) for a model's texture, whose coordinates refer to the pixels as
+    /// they are stored, whichever way up that is.
     pub fn decode_unturned(bytes: &[u8]) -> Result<Self, ImageError> {
         let (stored, _, icc_profile) = read(bytes)?;
         Self::from_stored(stored, icc_profile)
     }
 
-    /// The same for pixels that are data, or that belong to a format which fixes their colour space,
-    /// as glTF does.
+    /// The same for pixels that are data, or that belong to a format which fixes their colour
+    /// space, as glTF does.
     pub fn decode_as_stored(bytes: &[u8]) -> Result<Self, ImageError> {
         Self::from_stored(read(bytes)?.0, None)
     }

@@ -34,8 +34,8 @@ pub struct Sampler {
     pub wrap_u: Wrap,
     /// Vertical wrapping.
     pub wrap_v: Wrap,
-    /// Whether it stays sharp when seen at a slant, where the device can do that. It counts only with
-    /// mipmaps and with linear filters throughout.
+    /// Whether it stays sharp when seen at a slant, where the device can do that. It counts only
+    /// with mipmaps and with linear filters throughout.
     pub is_anisotropic: bool,
 }
 

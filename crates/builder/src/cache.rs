@@ -31,8 +31,8 @@ struct Entry {
 }
 
 impl Cache {
-    /// Files with different arguments share each node that those do not reach, unless it is a target, into
-    /// which each draws something else.
+    /// Files with different arguments share each node that those do not reach, unless it is a
+    /// target, into which each draws something else.
     fn key(&self, node: &GraphNode, inputs: &[&Built], is_target: bool) -> u64 {
         let inputs = Vec::from_iter(inputs.iter().map(|input| input.id));
         self.hasher.hash_one((

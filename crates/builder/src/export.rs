@@ -19,12 +19,13 @@ pub struct Export {
 }
 
 impl Scene {
-    /// The output as a .glb, .obj, .stl or .ply. With a `unit`, or else the scene's own, a .glb is in metres and a .stl
-    /// in millimetres.
+    /// The output as a .glb, .obj, .stl or .ply. With a `unit`, or else the scene's own, a .glb is
+    /// in metres and a .stl in millimetres.
     ///
     /// # Errors
     ///
-    /// The name has another ending, the mesh is empty, or one of the files is an input of the scene.
+    /// The name has another ending, the mesh is empty, or one of the files is an input of the
+    /// scene.
     pub fn export(&self, path: &Path, unit: Option<Unit>) -> Result<Export, SceneError> {
         let fail = |problem: &dyn std::fmt::Display| {
             Place::file(path).error(SceneErrorKind::Output, problem.to_string())
@@ -40,7 +41,10 @@ impl Scene {
         {
             model = model.scaled(scale).map_err(|error| fail(&error))?;
         }
-        let is_specks = |source: &MeshSource| matches!(source, MeshSource::Baked(it) if it.elements() != Elements::Triangles);
+        let is_specks = |source: &MeshSource| match source {
+            MeshSource::Baked(array) => array.elements() != Elements::Triangles,
+            _ => false,
+        };
         if format != ModelFormat::Glb && model.shown().any(|(_, part)| is_specks(&part.geometry)) {
             warnings.push("lines and points are left out; only a .glb keeps them".to_owned());
         }
@@ -54,8 +58,8 @@ impl Scene {
         Ok(Export { files, warnings })
     }
 
-    /// Fails if the scene was made from one of `outputs`. A slip of the hand must not replace a model or a texture
-    /// with what was made from it.
+    /// Fails if the scene was made from one of `outputs`. A slip of the hand must not replace a
+    /// model or a texture with what was made from it.
     pub fn refuse_inputs(
         &self,
         outputs: impl IntoIterator<Item = impl AsRef<Path>>,

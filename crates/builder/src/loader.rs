@@ -78,8 +78,8 @@ impl Loader {
         Self { output: Some(node.to_owned()), ..self }
     }
 
-    /// Gives one of the scene's `[params]` this value in every later load, which builds again only what
-    /// depends on it. That load fails if the scene has no such parameter.
+    /// Gives one of the scene's `[params]` this value in every later load, which builds again only
+    /// what depends on it. That load fails if the scene has no such parameter.
     pub fn set_param(&mut self, name: &str, value: impl Into<Setting>) {
         self.settings.insert(name.to_owned(), value.into());
     }
@@ -129,7 +129,8 @@ impl Loader {
         )
     }
 
-    /// Adds a node to those that are `made`, which its inputs must be. Returns whether it had to be built.
+    /// Adds a node to those that are `made`, which its inputs must be. Returns whether it had to be
+    /// built.
     pub(crate) fn make(
         &mut self,
         graph: &Graph,

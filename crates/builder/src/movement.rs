@@ -1,4 +1,5 @@
-//! A movement is a list of steps, so that a fixed one costs no redraws and a timed one asks for its own.
+//! A movement is a list of steps, so that a fixed one costs no redraws and a timed one asks for its
+//! own.
 
 use std::fmt;
 use std::sync::Arc;

@@ -42,7 +42,8 @@ impl Studio {
             .or(first);
         let contents = Blueprint::actor(drawn.clone(), "", move |actor| performance(actor, clip));
 
-        // The built-in environment lights from every side, so the sun only has to give shape and shade.
+        // The built-in environment lights from every side, so the sun only has to give shape and
+        // shade.
         let has_lamps = model.nodes.iter().any(|node| node.light.is_some());
         let sun =
             Light::directional(Vec3::new(0.45, -0.75, -0.55), Color::WHITE).with_intensity(1.7);

@@ -31,7 +31,8 @@ impl Unit {
         }
     }
 
-    /// What lengths are multiplied by for a file of this format. It is 1 for a format that has no usual unit.
+    /// What lengths are multiplied by for a file of this format. It is 1 for a format that has no
+    /// usual unit.
     pub fn scale_for(self, format: ModelFormat) -> f64 {
         let wanted = match format {
             ModelFormat::Glb | ModelFormat::Gltf => Self::Meter,

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use daybook::Color;
 use daybook::glam::DVec3;
 
-/// Changes to a scene's [view](crate::Scene::view), for [`Loader::with_view`](crate::Loader::with_view).
-/// The default changes nothing.
+/// Changes to a scene's [view](crate::Scene::view), for
+/// [`Loader::with_view`](crate::Loader::with_view). The default changes nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ViewOptions {

@@ -11,11 +11,12 @@ use crate::input::{Input, paste};
 use crate::output::Requests;
 use crate::{Host, Painter};
 
-/// The font atlas is as wide as egui is told that a texture can be, and past this it would not batch.
+/// The font atlas is as wide as egui is told that a texture can be, and past this it would not
+/// batch.
 const MAX_TEXTURE_SIDE_PX: u32 = 8192;
 
-/// A node that calls `show` with all of the window in each frame. It consumes the events that egui uses,
-/// so put it over a scene with [`Node::overlay`].
+/// A node that calls `show` with all of the window in each frame. It consumes the events that egui
+/// uses, so put it over a scene with [`Node::overlay`].
 pub fn gui(show: impl FnMut(&mut Ui, &mut Host<'_>) + 'static) -> Node {
     Node::new(GuiNode(Gui::new(), show))
 }

@@ -28,8 +28,8 @@ impl Host<'_> {
         SizedTexture::new(self.painter.lend(texture), [size.x, size.y])
     }
 
-    /// Fills what is left of `ui` with a tree of nodes. It gets the presses and the scrolling that start on
-    /// it, and the keys while the pointer is over it. If it fails, the frame does.
+    /// Fills what is left of `ui` with a tree of nodes. It gets the presses and the scrolling that
+    /// start on it, and the keys while the pointer is over it. If it fails, the frame does.
     pub fn pane(&mut self, ui: &mut Ui, pane: &mut Pane) -> Response {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         let rect = rect.round_to_pixels(ui.pixels_per_point());

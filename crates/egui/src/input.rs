@@ -15,8 +15,9 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    /// The events up to the second thing that the user did. egui takes a frame's events as simultaneous, so in a slow
-    /// frame the text after a Tab, or the drag after a press, would go to the wrong widget.
+    /// The events up to the second thing that the user did. egui takes a frame's events as
+    /// simultaneous, so in a slow frame the text after a Tab, or the drag after a press, would go
+    /// to the wrong widget.
     pub(crate) fn take_step(&mut self, is_typing: bool) -> Vec<egui::Event> {
         use egui::Event::{Copy, Cut, Key, Paste, PointerButton, PointerMoved, Text};
         let events = &self.events;
@@ -152,7 +153,8 @@ impl Input {
             egui::Key::C if modifiers.command => Some(egui::Event::Copy),
             egui::Key::X if modifiers.command => Some(egui::Event::Cut),
             egui::Key::V if modifiers.command => paste(env),
-            // A release names only the place, so on another layout egui would hold this key for ever.
+            // A release names only the place, so on another layout egui would hold this key for
+            // ever.
             _ if Some(key) != physical_key => {
                 self.events.push(event(true));
                 Some(event(false))

@@ -26,8 +26,8 @@ impl Painter {
         TextureId::User(self.lent.len() as u64 - 1)
     }
 
-    /// Takes the changes out of `delta`, and draws `primitives` with the current material. Callbacks for
-    /// other painters are left out.
+    /// Takes the changes out of `delta`, and draws `primitives` with the current material.
+    /// Callbacks for other painters are left out.
     pub fn paint(
         &mut self,
         journal: &mut Journal,

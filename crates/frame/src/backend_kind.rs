@@ -62,8 +62,8 @@ impl BackendKind {
         }
     }
 
-    /// The kind that `DAYBOOK_BACKEND` names, or the default if that is unset or empty. In a browser it is
-    /// the `?backend=` of the page's URL.
+    /// The kind that `DAYBOOK_BACKEND` names, or the default if that is unset or empty. In a
+    /// browser it is the `?backend=` of the page's URL.
     pub fn from_env() -> Result<Self, FrameError> {
         #[cfg(target_family = "wasm")]
         let name = crate::page::query("backend");

@@ -10,7 +10,8 @@ use crate::{FrameError, Node};
 const DROP_DEPTH: u32 = 64;
 
 thread_local! {
-    // Neither a user's item nor `drop` can pass these on as arguments. Between calls they are empty.
+    // Neither a user's item nor `drop` can pass these on as arguments. Between calls they are
+    // empty.
     static CALLS: Cell<u32> = const { Cell::new(0) };
     static DROPS: Cell<u32> = const { Cell::new(0) };
     static LEFT_FOR_LATER: RefCell<Vec<Item>> = const { RefCell::new(Vec::new()) };

@@ -206,7 +206,8 @@ impl Env {
         self.request_redraw();
     }
 
-    /// The text on the clipboard, if it holds any. [`Headless`](crate::Headless) has one of its own.
+    /// The text on the clipboard, if it holds any. [`Headless`](crate::Headless) has one of its
+    /// own.
     pub fn clipboard_text(&mut self) -> Result<Option<String>, FrameError> {
         self.clipboard.text()
     }

@@ -53,8 +53,8 @@ impl FrameError {
     }
 }
 
-/// Shows an error to the user: on standard error, or in a browser on the page and in the console. There, what `main`
-/// returns is not shown.
+/// Shows an error to the user: on standard error, or in a browser on the page and in the console.
+/// There, what `main` returns is not shown.
 pub fn show_error(error: impl std::fmt::Display) {
     #[cfg(target_family = "wasm")]
     crate::page::show_error(&error.to_string());

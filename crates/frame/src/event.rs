@@ -105,9 +105,11 @@ pub enum Event {
     ScaleChanged(f32),
     /// Broadcast: the window gained or lost the keyboard focus.
     Focused(bool),
-    /// Broadcast: [`Env::waker`](crate::Env::waker) was woken, once or more, since the last of these.
+    /// Broadcast: [`Env::waker`](crate::Env::waker) was woken, once or more, since the last of
+    /// these.
     Wake,
-    /// Broadcast: the picture that [`Env::request_screenshot`](crate::Env::request_screenshot) asked for.
+    /// Broadcast: the picture that [`Env::request_screenshot`](crate::Env::request_screenshot)
+    /// asked for.
     Screenshot(Image),
     /// Broadcast: the system took the window's surface away. No frames are drawn until `Resumed`.
     Suspended,

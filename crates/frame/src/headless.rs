@@ -74,7 +74,8 @@ impl Headless {
         self.driver.send(&event)
     }
 
-    /// Moves the clock on by `delta`, sends the events and wake-ups that are due, and draws a frame.
+    /// Moves the clock on by `delta`, sends the events and wake-ups that are due, and draws a
+    /// frame.
     ///
     /// # Errors
     ///

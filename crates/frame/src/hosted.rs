@@ -11,8 +11,9 @@ use crate::{Env, Event, FrameError, Node, Response};
 
 /// Runs a tree for a host that has its own window, events and renderer, on any graphics API.
 ///
-/// The host sends it events, among them [`Event::Resized`] and [`Event::ScaleChanged`]. In each frame it gets a
-/// journal to flush, and finds in [`Hosted::env`] what the nodes want of the window.
+/// The host sends it events, among them [`Event::Resized`] and [`Event::ScaleChanged`]. In each
+/// frame it gets a journal to flush, and finds in [`Hosted::env`] what the nodes want of the
+/// window.
 ///
 /// ```
 /// use std::time::Duration;
@@ -32,7 +33,8 @@ use crate::{Env, Event, FrameError, Node, Response};
 pub struct Hosted(Driver);
 
 impl Hosted {
-    /// A screen of this size, at a scale factor of 1, whose frames are drawn over the host's picture.
+    /// A screen of this size, at a scale factor of 1, whose frames are drawn over the host's
+    /// picture.
     ///
     /// `wake` is called, on any thread, when [`Env::waker`] asks for a frame.
     pub fn new(

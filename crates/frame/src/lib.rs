@@ -2,8 +2,8 @@
 //!
 //! Leaves come from [`render`], [`draw`] and [`on_event`], or from your own [`MainLoopItem`].
 //! The methods of [`Node`] wrap them, and [`group`], [`sequence`] and [`switch`] combine them.
-//! `Window` runs the tree on screen; [`Headless`] runs it on a clock and events that you supply; and
-//! [`Hosted`] runs it inside a renderer of your own.
+//! `Window` runs the tree on screen; [`Headless`] runs it on a clock and events that you supply;
+//! and [`Hosted`] runs it inside a renderer of your own.
 //!
 //! ```
 //! use std::time::Duration;

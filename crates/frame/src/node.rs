@@ -92,7 +92,8 @@ impl Node {
     /// [`FrameError::TooDeep`]. Groups within groups, and a chain of overlays, count as one level.
     pub const MAX_DEPTH: u32 = 1024;
 
-    /// Boxes an item. The matrix, material, projection, lights and ambience that it sets end with it.
+    /// Boxes an item. The matrix, material, projection, lights and ambience that it sets end with
+    /// it.
     pub fn new(item: impl MainLoopItem + 'static) -> Self {
         Self {
             item: Item::Other(Box::new(item)),

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::input::Input;
 use crate::{Env, Event, FrameError, Node, Response};
 
-/// A tree of nodes that draws into a texture, and takes that for its window: it sees the texture's size,
-/// and only the events that it is sent. An interface shows a picture in a panel with it.
+/// A tree of nodes that draws into a texture, and takes that for its window: it sees the texture's
+/// size, and only the events that it is sent. An interface shows a picture in a panel with it.
 #[derive(Debug)]
 pub struct Pane {
     node: Node,
@@ -60,8 +60,8 @@ impl Pane {
         self.msaa = msaa;
     }
 
-    /// Holds its clock at `time`, or lets it follow the window's. While it is held, the picture is drawn again
-    /// only after an event or a change.
+    /// Holds its clock at `time`, or lets it follow the window's. While it is held, the picture is
+    /// drawn again only after an event or a change.
     pub fn hold_time(&mut self, time: Option<Duration>) {
         self.is_current &= self.held_time == time;
         self.held_time = time;

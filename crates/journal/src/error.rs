@@ -69,7 +69,8 @@ pub enum DrawError {
     #[error("start_mask was called outside a layer")]
     MaskOutsideLayer,
 
-    /// The call has no meaning in a recording, which takes its target and view from where it is drawn.
+    /// The call has no meaning in a recording, which takes its target and view from where it is
+    /// drawn.
     #[error("{0} cannot be part of a recording")]
     NotRecordable(&'static str),
     /// A mesh that had given up its CPU copy could not be baked again.

@@ -38,7 +38,8 @@ pub struct Gradient {
 pub(crate) struct Stops {
     pub(crate) id: Id,
     colors: Texture,
-    /// The offsets at the start and the end of each stretch between two stops. They run from 0 to 1.
+    /// The offsets at the start and the end of each stretch between two stops. They run from 0 to
+    /// 1.
     pub(crate) stretches: Vec<Texel>,
     are_evenly_spaced: bool,
 }
@@ -129,7 +130,8 @@ impl Gradient {
         self.shaped(RADIAL, [start_radius, growth], Affine2::from_translation(-start))
     }
 
-    /// Paint that runs once around `center`, from this angle and from the x axis towards the y axis.
+    /// Paint that runs once around `center`, from this angle and from the x axis towards the y
+    /// axis.
     pub fn conic(&self, center: Vec2, start_radians: f32) -> Paint<'_> {
         self.shaped(CONIC, [0.0, TAU], along(center, Vec2::from_angle(start_radians)))
     }

@@ -1,6 +1,6 @@
-//! Many places for a mesh, kept on the device. They are sorted into at most about a hundred *clusters*
-//! of neighbours, which are the leaves of a tree of boxes. A frame culls that tree and logs one record for
-//! each cluster, so its cost does not depend on the number of instances.
+//! Many places for a mesh, kept on the device. They are sorted into at most about a hundred
+//! *clusters* of neighbours, which are the leaves of a tree of boxes. A frame culls that tree and
+//! logs one record for each cluster, so its cost does not depend on the number of instances.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -79,7 +79,8 @@ pub(crate) struct Branch {
     instances: Range<u32>,
     /// The place in the tree after those within it.
     end: usize,
-    /// The box around the instances' origins, and the most that any of them stretches each axis onto each.
+    /// The box around the instances' origins, and the most that any of them stretches each axis
+    /// onto each.
     center: Vec3A,
     half: Vec3A,
     stretch: Mat3A,
@@ -139,7 +140,8 @@ impl Copies {
         self.tree[0].bounds(reach)
     }
 
-    /// The largest branches that together hold each cluster of which something may be within `frustum`.
+    /// The largest branches that together hold each cluster of which something may be within
+    /// `frustum`.
     #[inline]
     pub(crate) fn within<'a>(
         &'a self,

@@ -60,9 +60,9 @@ pub struct JournalOptions {
     pub atlas: bool,
     /// Whether `Merged` moves draws past others. On by default.
     pub reorder: bool,
-    /// Whether all opaque, depth-writing draws that overlap keep their order, which shows only where
-    /// their depths are exactly equal. Flat draws in one plane, and one mesh under one matrix,
-    /// keep it in any case. Off by default.
+    /// Whether all opaque, depth-writing draws that overlap keep their order, which shows only
+    /// where their depths are exactly equal. Flat draws in one plane, and one mesh under one
+    /// matrix, keep it in any case. Off by default.
     pub exact_depth_ties: bool,
     /// Whether each draw call is tinted in a colour of its own. Off by default.
     pub tint_batches: bool,

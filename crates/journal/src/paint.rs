@@ -60,8 +60,8 @@ impl<'a> Paint<'a> {
         Self { coordinates: Coordinates::Mapped(uv_from_position), ..self }
     }
 
-    /// Moves, turns or stretches a gradient or a [mapping](Paint::with_mapping), as drawing it under
-    /// `matrix` would.
+    /// Moves, turns or stretches a gradient or a [mapping](Paint::with_mapping), as drawing it
+    /// under `matrix` would.
     #[must_use]
     pub fn with_transform(mut self, matrix: Affine2) -> Self {
         if let Coordinates::Mapped(mapping) | Coordinates::Ramp(mapping, ..) = &mut self.coordinates
@@ -242,6 +242,7 @@ pub struct PremultipliedVertex {
     pub position: Vec2,
     /// Its texture coordinate.
     pub uv: Vec2,
-    /// Red, green and blue that are multiplied by alpha already, and alpha. What exceeds alpha adds light.
+    /// Red, green and blue that are multiplied by alpha already, and alpha. What exceeds alpha adds
+    /// light.
     pub color: [u8; 4],
 }

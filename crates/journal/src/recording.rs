@@ -1,8 +1,8 @@
 //! Drawing that is logged and batched once, and drawn many times.
 //!
-//! A recording is a list of items. Ordinary draws and upright clips are in blocks, which stay on the
-//! device. Paths, layers and other clips depend on the pixels that they land on, so they are kept as they
-//! were given, and the journal that replays them makes them as sharp as its own.
+//! A recording is a list of items. Ordinary draws and upright clips are in blocks, which stay on
+//! the device. Paths, layers and other clips depend on the pixels that they land on, so they are
+//! kept as they were given, and the journal that replays them makes them as sharp as its own.
 
 use std::sync::Arc;
 
@@ -20,8 +20,9 @@ use crate::resource::KeptStorage;
 use crate::texture::KeptTexture;
 use crate::{Coverage, DrawError, Effects, JournalOptions, MaskMode, Material, Rect, Sdf, Shader};
 
-/// Draws that were logged and batched once, for [`Journal::draw_recording`](crate::Journal::draw_recording) to draw again under any
-/// matrix at almost no cost.
+/// Draws that were logged and batched once, for
+/// [`Journal::draw_recording`](crate::Journal::draw_recording) to draw again under any matrix at
+/// almost no cost.
 ///
 /// It is cheap to clone, can be made on any thread, and works with every journal and backend. It
 /// keeps the pixels that its textures had, except that a render target is sampled at each replay.

@@ -33,8 +33,8 @@ impl Sdf {
         Self { corner_radius: radius, ..Self::of(ROUNDED_RECT, rect) }
     }
 
-    /// A rectangle with a radius for each corner, clockwise from the top left one. If two do not fit
-    /// along a side, all shrink in proportion, as in CSS.
+    /// A rectangle with a radius for each corner, clockwise from the top left one. If two do not
+    /// fit along a side, all shrink in proportion, as in CSS.
     pub fn rounded_corners(rect: Rect, radii: [f32; 4]) -> Self {
         let radii = Self::fitted_radii(rect, radii);
         match radii == [radii[0]; 4] {

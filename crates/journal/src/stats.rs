@@ -84,7 +84,8 @@ break_reasons! {
     Pass => "pass",
     /// A layer reads what was drawn so far, to blur it or to blend with it.
     Backdrop => "backdrop",
-    /// One of the two draws a layer or an effect, or they are in layers that cannot share a draw call.
+    /// One of the two draws a layer or an effect, or they are in layers that cannot share a draw
+    /// call.
     Layer => "layer",
     /// A texture's pixels change before the next.
     TextureUpdate => "texture update",

@@ -1,7 +1,7 @@
 //! Lazy, composable meshes with fast baking and model files. Nothing here needs a GPU.
 //!
-//! A generator such as [`sphere`] starts a [`Mesh`], and its methods make new meshes from it without
-//! computing anything. [`Mesh::bake`] does the work and gives an indexed [`VertexArray`].
+//! A generator such as [`sphere`] starts a [`Mesh`], and its methods make new meshes from it
+//! without computing anything. [`Mesh::bake`] does the work and gives an indexed [`VertexArray`].
 //!
 //! ```
 //! use daybook_mesh::{Color, cone, cylinder, glam::Vec3};

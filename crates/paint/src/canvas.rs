@@ -44,16 +44,16 @@ pub trait Canvas: sealed::Sealed {
         pattern: &Pattern,
     );
 
-    /// Fills a shape, blurred with this standard deviation. For a rounded rectangle or an ellipse that is
-    /// one quad, which comes close to the blur, and for a path it is a layer.
+    /// Fills a shape, blurred with this standard deviation. For a rounded rectangle or an ellipse
+    /// that is one quad, which comes close to the blur, and for a path it is a layer.
     fn draw_shadow<'a>(&mut self, shape: impl Into<Shape<'a>>, deviation: f32, color: Color);
 
-    /// Draws a straight line with flat ends. A level or upright one lands on whole pixels, and has the
-    /// same number of them across wherever it is.
+    /// Draws a straight line with flat ends. A level or upright one lands on whole pixels, and has
+    /// the same number of them across wherever it is.
     fn draw_rule<'a>(&mut self, start: Vec2, end: Vec2, width: f32, paint: impl Into<Paint<'a>>);
 
-    /// Keeps later draws inside a shape, until [`Journal::pop_clip`]. Its edge is as smooth as a fill's,
-    /// and it ends no batch.
+    /// Keeps later draws inside a shape, until [`Journal::pop_clip`]. Its edge is as smooth as a
+    /// fill's, and it ends no batch.
     fn push_clip_shape<'a>(&mut self, shape: impl Into<Shape<'a>>);
 
     /// Stretches an image over `rect`, multiplied by `tint`.

@@ -10,8 +10,8 @@ use crate::{FillRule, Path};
 const MAX_LINES: f32 = 256.0;
 
 impl Path {
-    /// The region that it fills, with lines that are within `tolerance` of its curves. In an outline y is
-    /// up, so y changes its sign, and the region looks as the path does.
+    /// The region that it fills, with lines that are within `tolerance` of its curves. In an
+    /// outline y is up, so y changes its sign, and the region looks as the path does.
     pub fn to_outline(&self, tolerance: f32) -> Outline {
         let mut rings: Vec<Vec<Vec2>> = Vec::new();
         for segment in self.segments() {

@@ -13,7 +13,8 @@ use crate::{Shape, Stroke};
 /// An outline of lines and curves, to fill, stroke or clip with.
 ///
 /// A path keeps its pixels, so one that is kept and drawn again, in place or moved, is not
-/// rasterised again. Its clones share them. One with a NaN or infinite coordinate is skipped as a whole.
+/// rasterised again. Its clones share them. One with a NaN or infinite coordinate is skipped as a
+/// whole.
 ///
 /// ```
 /// use daybook_paint::Path;

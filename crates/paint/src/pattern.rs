@@ -8,7 +8,8 @@ use crate::canvas::lifted;
 /// A tile of any drawing, to fill or stroke shapes with. Its paths are sharp under any matrix, and
 /// the time does not depend on how many copies show.
 ///
-/// An image needs none: draw it with a repeating sampler and [`Paint::with_mapping`](daybook_journal::Paint::with_mapping).
+/// An image needs none: draw it with a repeating sampler and
+/// [`Paint::with_mapping`](daybook_journal::Paint::with_mapping).
 ///
 /// ```
 /// # use daybook_base::Color;

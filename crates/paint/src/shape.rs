@@ -42,8 +42,8 @@ impl<'a> Shape<'a> {
         Self(Form::Rect { rect, radius })
     }
 
-    /// A rectangle with a radius for each corner, clockwise from the top left one. If two do not fit
-    /// along a side, all shrink in proportion, as in CSS.
+    /// A rectangle with a radius for each corner, clockwise from the top left one. If two do not
+    /// fit along a side, all shrink in proportion, as in CSS.
     pub fn rounded_corners(rect: Rect, radii: [f32; 4]) -> Self {
         match radii == [radii[0]; 4] {
             true => Self::rounded_rect(rect, radii[0]),

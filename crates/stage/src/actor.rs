@@ -14,7 +14,8 @@ use glam::Mat4;
 use crate::Prop;
 
 /// A [`Model`] that is ready for a [`Stage`](crate::Stage), in any number of poses. It is cheap to
-/// clone. All its coordinates are relative to the model's [origin](daybook_mesh::ModelData::origin).
+/// clone. All its coordinates are relative to the model's
+/// [origin](daybook_mesh::ModelData::origin).
 ///
 /// Whatever takes an actor and a pose panics if the pose is of a model with fewer nodes.
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! 3D over the journal: posed models, the order of translucent things, and picking.
 //!
-//! An [`Actor`] is a model that is ready to draw, and a [`Prop`] is a mesh that is. A [`Stage`] logs
-//! what is solid at once, and keeps glass and translucent parts until [`Stage::finish`]. A [`Player`]
-//! poses a model by its clips, and a [`Picker`] finds what a ray meets.
+//! An [`Actor`] is a model that is ready to draw, and a [`Prop`] is a mesh that is. A [`Stage`]
+//! logs what is solid at once, and keeps glass and translucent parts until [`Stage::finish`]. A
+//! [`Player`] poses a model by its clips, and a [`Picker`] finds what a ray meets.
 //!
 //! ```
 //! use daybook_journal::Journal;

@@ -2,8 +2,8 @@
 
 use daybook_mesh::{Model, Pose};
 
-/// Poses a model by one clip at a time, and cross-fades when that changes. Its methods panic if given
-/// the place of a clip that the model lacks.
+/// Poses a model by one clip at a time, and cross-fades when that changes. Its methods panic if
+/// given the place of a clip that the model lacks.
 #[derive(Clone, Debug)]
 pub struct Player {
     model: Model,
@@ -41,8 +41,8 @@ impl Player {
         }
     }
 
-    /// Fades to a clip that then loops, or with `None` to the default pose. Asking for what is playing
-    /// already changes nothing, so a game can call this in every frame.
+    /// Fades to a clip that then loops, or with `None` to the default pose. Asking for what is
+    /// playing already changes nothing, so a game can call this in every frame.
     pub fn play(&mut self, clip: impl Into<Option<usize>>, fade_seconds: f32) {
         let clip = clip.into();
         if clip != self.clip() {

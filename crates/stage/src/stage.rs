@@ -1,5 +1,6 @@
-//! The journal keeps the order that it is given, so whatever shows what is behind it waits here until
-//! the solid things are logged. Glass goes next, and then the translucent parts from far to near.
+//! The journal keeps the order that it is given, so whatever shows what is behind it waits here
+//! until the solid things are logged. Glass goes next, and then the translucent parts from far to
+//! near.
 
 use std::ops::Range;
 
@@ -95,13 +96,14 @@ impl Stage {
 
     /// Draws a mesh with its own colours, textures and alpha modes, over the current material.
     ///
-    /// A part is translucent if its surface, its colours or the tint say so, or if the material blends.
+    /// A part is translucent if its surface, its colours or the tint say so, or if the material
+    /// blends.
     pub fn draw_prop<'a>(&mut self, journal: &mut Journal, prop: &Prop, look: impl Into<Look<'a>>) {
         self.draw(journal, prop, Deformation::default(), look.into());
     }
 
-    /// Draws a model in its own materials, which take the fog and the hooks of the current one. Its own
-    /// lights count only if they are [set](Actor::with_lights).
+    /// Draws a model in its own materials, which take the fog and the hooks of the current one. Its
+    /// own lights count only if they are [set](Actor::with_lights).
     pub fn draw_actor<'a>(
         &mut self,
         journal: &mut Journal,
@@ -137,7 +139,8 @@ impl Stage {
         Mark { waiting: self.waiting.len(), joints: self.joints.len(), weights: self.weights.len() }
     }
 
-    /// Draws what has come to wait since `mark`, as is due before a clip, a layer or a target is popped.
+    /// Draws what has come to wait since `mark`, as is due before a clip, a layer or a target is
+    /// popped.
     pub fn finish_since(&mut self, journal: &mut Journal, mark: Mark) {
         let Some(due @ [_, ..]) = self.waiting.get_mut(mark.waiting..) else { return };
         // An unstable sort allocates nothing.
@@ -238,8 +241,8 @@ impl Stage {
     }
 }
 
-/// Whether the spots of full alpha may hide what is behind them. A material that was told to blend and
-/// to write no depth is taken at its word, but for a physical one, whose alpha mode told it so.
+/// Whether the spots of full alpha may hide what is behind them. A material that was told to blend
+/// and to write no depth is taken at its word, but for a physical one, whose alpha mode told it so.
 fn may_split(material: &Material) -> bool {
     let is_for_solids = match material.pbr() {
         Some(pbr) => {

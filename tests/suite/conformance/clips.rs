@@ -116,6 +116,9 @@ fn turned_clips_nest_with_upright_ones_and_pop_back() {
     });
 }
 
+// Chromium's software rasteriser snaps corners to sixteenths of a pixel, which is too coarse for
+// this.
+#[cfg(not(target_family = "wasm"))]
 #[test]
 fn white_under_a_shaped_clip_equals_a_white_fill_of_that_shape() {
     let star: Path =

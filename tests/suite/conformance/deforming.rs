@@ -91,6 +91,8 @@ fn kept_instances_look_like_separate_draws_and_upload_nothing_again() {
     });
 }
 
+// A browser hands buffers back only between its own frames.
+#[cfg(not(target_family = "wasm"))]
 #[test]
 fn updated_vertices_take_over_the_buffers_and_leave_earlier_draws_alone() {
     Rig::new().each([4, 1], |canvas| {

@@ -47,6 +47,8 @@ fn each_draw_keeps_the_uniforms_it_was_logged_with() {
     pictures.assert_pixels(&[0x400000ff, 0xbf0000ff, 0x000000ff, 0xbf0000ff].repeat(4));
 }
 
+// A browser hands buffers back only between its own frames.
+#[cfg(not(target_family = "wasm"))]
 #[test]
 fn a_uniform_lasts_across_flushes_and_animates_without_new_objects() {
     let source = "struct Uniforms { tint: vec4f } fn fragment(f: Fragment) -> vec4f { return uniforms.tint; }";

@@ -56,6 +56,9 @@ fn normals_are_right_for_each_instance_under_any_scale() {
     pictures.assert_each(|x, _| in_sunlight(instances[x as usize].1));
 }
 
+// Chromium's software rasteriser snaps corners to sixteenths of a pixel, which is too coarse for
+// this.
+#[cfg(not(target_family = "wasm"))]
 #[test]
 fn a_squashed_sphere_has_the_normals_of_an_ellipsoid() {
     let (radii, sphere) = (Vec3::new(30.0, 12.0, 20.0), mesh::sphere(192, 96).bake().unwrap());

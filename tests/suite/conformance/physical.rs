@@ -3,10 +3,10 @@
 use std::f32::consts::PI;
 
 use daybook::glam::{Vec3, vec3};
-use daybook::mesh::{self, MapKind, Model, ModelData, ModelFormat, Pbr};
+use daybook::mesh::{self, Map, MapKind, Model, ModelData, ModelFormat, Pbr};
 use daybook::stage::{Actor, Look, Stage};
 use daybook::{
-    Ambience, Color, Environment, Image, Journal, Light, Lights, Material, Mesh, Shader,
+    Ambience, Color, Environment, Image, Journal, Light, Lights, Material, Mesh, Sampler, Shader,
     ToneMapping,
 };
 
@@ -168,6 +168,28 @@ fn a_hook_changes_the_base_colour_before_it_is_lit() {
         wall(journal, &Material::physical(&chalk()).with_shader(&hook), 0.0);
     });
     pictures.assert_pixels(&[0xbc00ffff]);
+}
+
+#[test]
+fn under_a_hook_each_map_follows_its_own_coordinates() {
+    let hook = Shader::new("fn fragment(f: Fragment) -> vec4f { return f.color; }").unwrap();
+    let halves = |left| {
+        let pixel = |x, _| if x == 0 { left } else { Color::BLACK };
+        Map::from(&Image::from_fn([2, 1].into(), pixel).unwrap()).with_sampler(Sampler::NEAREST)
+    };
+    let pbr = chalk()
+        .with_emissive(Color::WHITE, 1.0)
+        .with_map(MapKind::BaseColor, halves(Color::RED))
+        .with_map(MapKind::Emissive, halves(Color::BLUE).with_second_uv());
+    let mut buffers = panel_buffers(area(0, 0, 2, 1));
+    buffers.vertices.second_uvs = buffers.vertices.uvs.iter().map(|uv| 1.0 - *uv).collect();
+    let strip = Mesh::from_buffers(buffers).unwrap().bake().unwrap();
+    let pictures = Rig::new().render([2, 1], |journal| {
+        set_up(journal, headlight(), None);
+        journal.set_material(&Material::physical(&pbr).with_shader(&hook));
+        journal.draw_mesh(&strip, Color::WHITE);
+    });
+    pictures.assert_pixels(&[0xbc0000ff, 0x0000ffff]);
 }
 
 #[test]

@@ -14,7 +14,8 @@ use self::props::{MATERIALS, Props};
 use self::scene::{Placement, SIZE_PX, Scene};
 use crate::support::{Canvas, Driver, Pictures};
 
-/// The scenes for each driver. `DAYBOOK_SCENES` asks for another number, and `DAYBOOK_SEED` for others.
+/// The scenes for each driver. `DAYBOOK_SCENES` asks for another number, and `DAYBOOK_SEED` for
+/// others.
 const SCENES: u64 = 24;
 
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +58,8 @@ fn check_scenes(driver: Driver) {
             _ = picture.assert_match_off_edges(reference, 2);
         }),
     ];
-    // A round keeps to a few materials, or a software driver would forget and recompile their programs.
+    // A round keeps to a few materials, or a software driver would forget and recompile their
+    // programs.
     let others = MATERIALS - 1;
     let palettes = (0..others).map(|first| [first, (first + 3) % others].map(|other| other + 1));
     let rounds = Vec::from_iter(
@@ -86,7 +88,8 @@ fn check_scenes(driver: Driver) {
                 let in_order = batched(Batching::Merged, false);
                 match placement {
                     Placement::OnPixels => merged.assert_match(&in_order, 0),
-                    // Other groups get other programs, which can round a slanted hard edge the other way.
+                    // Other groups get other programs, which can round a slanted hard edge the
+                    // other way.
                     Placement::Anywhere => merged.assert_match_off_edges(&in_order, 0),
                 };
                 assert_close(&merged, &reference);

@@ -1,5 +1,5 @@
-//! A wall faces the camera, and the sun shines at it from the left at 45 degrees. So whatever is 40 in
-//! front of the wall, and out of view to the left, throws its shadow 40 to the right.
+//! A wall faces the camera, and the sun shines at it from the left at 45 degrees. So whatever is 40
+//! in front of the wall, and out of view to the left, throws its shadow 40 to the right.
 
 use std::f32::consts::{PI, SQRT_2};
 

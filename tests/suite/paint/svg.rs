@@ -1,4 +1,5 @@
-//! What SVGs look like. Each is 4 by 1 units, and drawn a pixel to the unit unless it says otherwise.
+//! What SVGs look like. Each is 4 by 1 units, and drawn a pixel to the unit unless it says
+//! otherwise.
 
 use daybook::paint::{Canvas, Svg, SvgReader};
 use daybook::{Color, Image, Rect};

@@ -1,5 +1,5 @@
-//! Booleans of solids, and of their results, are closed, and their volumes add up. The solids lie on a coarse
-//! grid, so that faces, edges and corners often meet exactly.
+//! Booleans of solids, and of their results, are closed, and their volumes add up. The solids lie
+//! on a coarse grid, so that faces, edges and corners often meet exactly.
 
 use std::f32::consts::FRAC_PI_4;
 

@@ -1,7 +1,8 @@
-//! A virtual X server, and a window on it in a process of its own, since a process can run only one.
+//! A virtual X server, and a window on it in a process of its own, since a process can run only
+//! one.
 //!
-//! For Wayland, Weston runs on that server and gives the window all of its output. Its own headless backend has no
-//! keyboard or pointer.
+//! For Wayland, Weston runs on that server and gives the window all of its output. Its own headless
+//! backend has no keyboard or pointer.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -28,8 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 pub(super) const SCREEN_PX: UVec2 = UVec2::new(400, 300);
 
-/// Runs `test` for each window system and backend, while another process runs `program` with those. Weston rounds
-/// the scale factor up.
+/// Runs `test` for each window system and backend, while another process runs `program` with those.
+/// Weston rounds the scale factor up.
 ///
 /// That process is the calling test once more, so call this first.
 pub(super) fn drive(scale_factor: f32, program: impl FnOnce(), test: impl Fn(&mut Desktop)) {

@@ -1,4 +1,5 @@
-//! The scene of `forest`. The eye is in the middle of a round wood, and sees a third of the way round.
+//! The scene of `forest`. The eye is in the middle of a round wood, and sees a third of the way
+//! round.
 
 use std::f32::consts::TAU;
 

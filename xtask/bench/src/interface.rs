@@ -1,5 +1,5 @@
-//! One frame of egui's demo windows. Their library is a release behind egui, so a program of its own runs them and
-//! prints the triangles, which every painter then draws.
+//! One frame of egui's demo windows. Their library is a release behind egui, so a program of its
+//! own runs them and prints the triangles, which every painter then draws.
 
 use std::process::Command;
 

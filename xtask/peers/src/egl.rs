@@ -46,7 +46,8 @@ impl Headless {
         let attributes = ContextAttributesBuilder::new()
             .with_context_api(ContextApi::OpenGl(Some(version)))
             .with_profile(profile);
-        // SAFETY: no native handle is involved, and the functions are loaded from a current context.
+        // SAFETY: no native handle is involved, and the functions are loaded from a current
+        // context.
         unsafe {
             let display = Display::with_device(device, None)?;
             let config = display.find_configs(template.build())?.next().context("no config")?;

@@ -79,7 +79,8 @@ impl Context for Canvas {
     }
 }
 
-/// A page may have only a few contexts, and the browser would otherwise take back one that is in use.
+/// A page may have only a few contexts, and the browser would otherwise take back one that is in
+/// use.
 impl Drop for Canvas {
     fn drop(&mut self) {
         if let Some(extension) = self

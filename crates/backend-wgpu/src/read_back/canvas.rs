@@ -1,5 +1,6 @@
-//! A browser maps a buffer only later, but it gives the pixels of a canvas at once. A canvas would change colours
-//! that are not opaque, so the colours and the alphas each go through it as an opaque picture.
+//! A browser maps a buffer only later, but it gives the pixels of a canvas at once. A canvas would
+//! change colours that are not opaque, so the colours and the alphas each go through it as an
+//! opaque picture.
 
 use daybook_journal::{DrawError, Pixels};
 use wasm_bindgen::{JsCast, JsValue};

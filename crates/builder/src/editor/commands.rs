@@ -121,7 +121,7 @@ impl Command {
                     session,
                     context.pointer_latest_pos(),
                     Joint::None,
-                )))
+                )));
             }
             Duplicate => {
                 let corner =
@@ -131,16 +131,16 @@ impl Command {
             }
             Delete => _ = session.rewire(|edit| edit.delete(&selection)),
             Rename => {
-                session.renaming = session.document.sketch.card(&active).map(Renaming::focused)
+                session.renaming = session.document.sketch.card(&active).map(Renaming::focused);
             }
             Pin => {
                 session.pinned =
-                    session.active.clone().filter(|name| session.pinned.as_ref() != Some(name))
+                    session.active.clone().filter(|name| session.pinned.as_ref() != Some(name));
             }
             MakeOutput => _ = session.edit(None, |edit| edit.set_output(&active)),
             FrameAll => session.canvas.frame_all(),
             FrameSelection => {
-                session.canvas.frame(session.canvas.bounds(&session.document.sketch, &selection))
+                session.canvas.frame(session.canvas.bounds(&session.document.sketch, &selection));
             }
             Arrange => session
                 .edit(None, |edit| edit.arrange())
@@ -167,8 +167,8 @@ pub(crate) fn menu(ui: &mut Ui, commands: &[Command], session: &mut Session) {
     }
 }
 
-/// Runs the commands whose keys were pressed. While the user types, those are only the ones about the file; and
-/// over the preview, a key by itself is the scene's.
+/// Runs the commands whose keys were pressed. While the user types, those are only the ones about
+/// the file; and over the preview, a key by itself is the scene's.
 pub(crate) fn follow_keys(context: &Context, session: &mut Session) {
     let is_typing = context.egui_wants_keyboard_input();
     for event in context.input(|input| input.events.clone()) {
@@ -204,9 +204,10 @@ pub(crate) fn follow_keys(context: &Context, session: &mut Session) {
         };
         if let Some(command) = command {
             command.run(context, session);
-            // The key has typed its letter too, which must not land in a field that the command opened.
+            // The key has typed its letter too, which must not land in a field that the command
+            // opened.
             context.input_mut(|input| {
-                input.events.retain(|event| !matches!(event, egui::Event::Text(_)))
+                input.events.retain(|event| !matches!(event, egui::Event::Text(_)));
             });
         }
     }

@@ -15,12 +15,15 @@ use super::panels::Preview;
 use crate::cameras::{Cameras, Poses};
 use crate::{BuildError, Scene};
 
+/// What to tell the user, either way.
+type Outcome = Result<String, String>;
+
 #[derive(Default)]
 pub(crate) struct Exports {
     pub(crate) backend: Option<BackendKind>,
     /// Files to write, each once the one before is done and the node is built.
     pub(crate) waiting: Vec<PathBuf>,
-    running: Option<(JoinHandle<()>, Receiver<Result<String, String>>)>,
+    running: Option<(JoinHandle<()>, Receiver<Outcome>)>,
 }
 
 impl Exports {
@@ -31,7 +34,7 @@ impl Exports {
         order: &Order,
         preview: &Preview,
         waker: Waker,
-    ) -> Option<Result<String, String>> {
+    ) -> Option<Outcome> {
         if let Some((_, news)) = &self.running {
             let news = news.try_recv().ok()?;
             self.running = None;

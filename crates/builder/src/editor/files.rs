@@ -1,5 +1,5 @@
-//! Opening, saving and leaving a document, in such a way that no work is lost: the user's, or that of another
-//! program on the same file.
+//! Opening, saving and leaving a document, in such a way that no work is lost: the user's, or that
+//! of another program on the same file.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -81,9 +81,9 @@ impl Session {
     /// Goes on to `next`, but first asks about unsaved changes.
     pub(crate) fn leave_for(&mut self, next: Next) {
         if self.is_changed() {
-            self.dialog = Some(Dialog::Unsaved(next))
+            self.dialog = Some(Dialog::Unsaved(next));
         } else {
-            self.go_on(Some(next))
+            self.go_on(Some(next));
         }
     }
 
@@ -106,7 +106,7 @@ impl Session {
             _ if !self.is_changed() && self.file.path.exists() => self.go_on(next),
             Ok(None) => self.save_as(self.file.path.clone(), next),
             Ok(Some(theirs)) => {
-                self.dialog = Some(Dialog::ChangedOutside { theirs, is_saving: true, next })
+                self.dialog = Some(Dialog::ChangedOutside { theirs, is_saving: true, next });
             }
             Err(error) => self.fail_to_save(&self.file.path.clone(), &error),
         }
@@ -166,7 +166,8 @@ impl Session {
         }
     }
 
-    /// If the file has changed since the work was left, that is noticed as any change from outside is.
+    /// If the file has changed since the work was left, that is noticed as any change from outside
+    /// is.
     pub(crate) fn recover(&mut self, work: Unsaved) {
         self.start(work.file.clone());
         self.replace_text(&work.text, None);

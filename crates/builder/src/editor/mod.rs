@@ -36,7 +36,8 @@ use self::session::Session;
 use crate::error::Place;
 use crate::{Loader, SceneError, SceneErrorKind};
 
-/// The editor of `daybook edit`, as a frame node. It has the kinds of the [`Loader`] that it is given.
+/// The editor of `daybook edit`, as a frame node. It has the kinds of the [`Loader`] that it is
+/// given.
 ///
 /// ```no_run
 /// use daybook::frame::{Redraw, Window};
@@ -59,8 +60,8 @@ impl Editor {
         Self { gui, session: Session::new(loader) }
     }
 
-    /// An editor of a scene file, which may have mistakes and need not exist yet. A model, an image or an SVG
-    /// opens as a new scene of one node.
+    /// An editor of a scene file, which may have mistakes and need not exist yet. A model, an image
+    /// or an SVG opens as a new scene of one node.
     ///
     /// # Errors
     ///
@@ -73,8 +74,8 @@ impl Editor {
         Ok(editor)
     }
 
-    /// Sets where unsaved work is kept, to be offered again after a crash. By default that is `daybook/unsaved` in
-    /// the user's folder for local data.
+    /// Sets where unsaved work is kept, to be offered again after a crash. By default that is
+    /// `daybook/unsaved` in the user's folder for local data.
     #[must_use]
     pub fn with_recovery_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.session.recovery = Some(Recovery::new(folder.into()));

@@ -95,7 +95,8 @@ impl Term {
             Self::Chain(first, rest) => {
                 rest.iter().try_fold(first.evaluate(value_of)?, |left, (operator, right)| {
                     match operator {
-                        // What is not needed is not worked out, so that a test can guard a division.
+                        // What is not needed is not worked out, so that a test can guard a
+                        // division.
                         Operator::Or if left != 0.0 => Ok(1.0),
                         Operator::And if left == 0.0 => Ok(0.0),
                         _ => operator.apply(left, right.evaluate(value_of)?),

@@ -101,8 +101,8 @@ pub struct GraphNode {
 }
 
 impl GraphNode {
-    /// Its name, which is unique within its file. One that is written in place is named for where that is:
-    /// `lid.meshes[1]`.
+    /// Its name, which is unique within its file. One that is written in place is named for where
+    /// that is: `lid.meshes[1]`.
     pub fn name(&self) -> &str {
         &self.name
     }

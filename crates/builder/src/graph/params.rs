@@ -25,12 +25,13 @@ pub struct SceneParam {
     pub help: String,
 }
 
-/// A value for one of a scene's `[params]`. It converts from a number, a bool, or a string, which is an
-/// expression unless the parameter is text.
+/// A value for one of a scene's `[params]`. It converts from a number, a bool, or a string, which
+/// is an expression unless the parameter is text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
     pub(super) text: String,
-    /// What the text came to where it was written. Without this, it is worked out in the file that gets it.
+    /// What the text came to where it was written. Without this, it is worked out in the file that
+    /// gets it.
     pub(super) number: Option<Result<f64, Problem>>,
 }
 
@@ -63,7 +64,8 @@ impl From<&str> for Setting {
 
 pub(crate) type Settings = BTreeMap<String, Setting>;
 
-/// The values that a file's strings can use. A parameter with a mistake, or that is not worked out yet, has none.
+/// The values that a file's strings can use. A parameter with a mistake, or that is not worked out
+/// yet, has none.
 #[derive(Default)]
 pub(super) struct Params(pub(super) BTreeMap<String, Option<Value>>);
 

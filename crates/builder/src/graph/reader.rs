@@ -1,4 +1,5 @@
-//! Joins files into one graph. Each is read once for each set of arguments, and its links' types are checked.
+//! Joins files into one graph. Each is read once for each set of arguments, and its links' types
+//! are checked.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

@@ -41,7 +41,8 @@ pub enum Value {
     Settings(BTreeMap<String, Setting>),
 }
 
-/// Why the TOML at a byte offset has no value of the right type. It reads as "must be ..." or "is ...".
+/// Why the TOML at a byte offset has no value of the right type. It reads as "must be ..." or "is
+/// ...".
 pub(super) struct Mismatch {
     pub(super) offset: usize,
     pub(super) problem: Problem,

@@ -17,8 +17,8 @@ const MAX_SHADER_BYTES: u64 = 1 << 24;
 
 pub(super) fn kinds() -> Vec<Kind> {
     let readers = kinds! {
-        /// A model file, as one mesh with its colours and textures. An `actor` shows all of it, and so does
-        /// a scene whose output it is.
+        /// A model file, as one mesh with its colours and textures. An `actor` shows all of it, and
+        /// so does a scene whose output it is.
         model[inputs](
             /// An OBJ, STL, PLY, glTF or GLB file.
             #[endings("obj", "stl", "ply", "gltf", "glb")]
@@ -38,9 +38,11 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// An SVG or SVGZ file.
             #[endings("svg", "svgz")]
             file: PathBuf,
-            /// Left, top, width and height of what it is fitted into. By default, the whole picture.
+            /// Left, top, width and height of what it is fitted into. By default, the whole
+            /// picture.
             rect: Option<Rect>,
-            /// The colour of an icon: of `currentColor`, and of shapes that have no fill of their own.
+            /// The colour of an icon: of `currentColor`, and of shapes that have no fill of their
+            /// own.
             color: Option<Color>,
         ) -> Blueprint {
             let reader = inputs.model_root.into_iter().fold(SvgReader::new(), SvgReader::with_root);
@@ -66,11 +68,17 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// The length of its longer side. By default, that which it has in the file, in pixels.
             size: Option<f32>,
         ) -> Outline {
-            let svg = inputs.model_root.into_iter().fold(SvgReader::new(), SvgReader::with_root).load_outline(file)?;
+            let svg = inputs
+                .model_root
+                .into_iter()
+                .fold(SvgReader::new(), SvgReader::with_root)
+                .load_outline(file)?;
             svg.files.iter().for_each(|file| inputs.watch(file));
             svg.warnings.iter().for_each(|warning| inputs.warn(warning));
             let [min, max] = svg.outline.bounds()?.ok_or("the drawing fills nothing")?;
-            let scale = Affine2::from_scale(Vec2::splat(size.map_or(1.0, |size| size / (max - min).max_element())));
+            let scale = Affine2::from_scale(Vec2::splat(
+                size.map_or(1.0, |size| size / (max - min).max_element()),
+            ));
             checked(svg.outline.transform(scale * Affine2::from_translation(-min.midpoint(max))))?
         }
 
@@ -91,7 +99,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// How far at most the vertex hook moves a vertex. Without it, nothing is culled.
             margin: Option<f32>,
         ) -> Shader {
-            let in_file = |problem: &dyn std::fmt::Display| format!("{}: {problem}", file.display());
+            let in_file =
+                |problem: &dyn std::fmt::Display| format!("{}: {problem}", file.display());
             if crate::stamps::file_size(&file)? > MAX_SHADER_BYTES {
                 return Err(in_file(&"this is too long for a shader").into());
             }

@@ -39,7 +39,10 @@ pub(super) fn kinds() -> Vec<Kind> {
                 let texture = texture.clone();
                 frame::draw(move |_, journal| {
                     let paint = texture.as_ref().map_or(color.into(), Paint::from);
-                    journal.fill(Shape::rounded_corners(rect, radii.unwrap_or([radius; 4])), paint.with_color(color));
+                    journal.fill(
+                        Shape::rounded_corners(rect, radii.unwrap_or([radius; 4])),
+                        paint.with_color(color),
+                    );
                 })
             })
         }
@@ -72,7 +75,10 @@ pub(super) fn kinds() -> Vec<Kind> {
                 .with_max_lines(lines.map_or(usize::MAX, |lines| lines as usize))
                 .with_weight(if bold { 700 } else { 400 })
                 .with_family(if monospace { Fonts::MONO } else { Fonts::SANS });
-            let text = width.into_iter().fold(style, |style, width| style.with_max_width(width)).layout(&text);
+            let text = width
+                .into_iter()
+                .fold(style, |style, width| style.with_max_width(width))
+                .layout(&text);
             Blueprint::new(move || {
                 let text = text.clone();
                 frame::draw(move |_, journal| {

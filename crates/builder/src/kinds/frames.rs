@@ -35,8 +35,8 @@ fn drawing() -> Vec<Kind> {
             movement.into_iter().fold(material.into_iter().fold(node, bound), placed)
         }
 
-        /// Draws a model in its own materials and lights, and plays one of its clips. A model that lies
-        /// far from zero is drawn relative to its own origin.
+        /// Draws a model in its own materials and lights, and plays one of its clips. A model that
+        /// lies far from zero is drawn relative to its own origin.
         actor[inputs](
             /// A `model` node.
             mesh: Drawn,
@@ -48,7 +48,9 @@ fn drawing() -> Vec<Kind> {
             let model = mesh.to_model()?;
             let clip = animation.map(|name| find_clip(&model, &name)).transpose()?;
             warn_of_lights(&model).inspect(|warning| inputs.warn(warning));
-            let act = move |actor: &_| clip.map_or_else(|| frame::actor(actor), |clip| frame::play(actor, clip));
+            let act = move |actor: &_| {
+                clip.map_or_else(|| frame::actor(actor), |clip| frame::play(actor, clip))
+            };
             movement.into_iter().fold(Blueprint::actor(mesh, inputs.name(), act), placed)
         }
 
@@ -148,7 +150,9 @@ fn drawing() -> Vec<Kind> {
         ) -> Blueprint {
             let uniform = Arc::new(Uniform { shader, name, value, per_second });
             uniform.set(&mut Journal::new([1, 1]), Duration::ZERO)?;
-            node.wrap(move |node| Node::new(WithUniform(node.back_to_front(), Arc::clone(&uniform))))
+            node.wrap(move |node| {
+                Node::new(WithUniform(node.back_to_front(), Arc::clone(&uniform)))
+            })
         }
 
         /// Draws the translucent meshes in a node last, the farthest first. A camera does this too.
@@ -174,9 +178,12 @@ fn choosing() -> Vec<Kind> {
         ) -> Blueprint {
             if seconds.len() != 1 && seconds.len() != nodes.len() {
                 let (nodes, times) = (nodes.len(), seconds.len());
-                return Err(format!("there are {nodes} nodes, but {times} times in `seconds`").into());
+                return Err(
+                    format!("there are {nodes} nodes, but {times} times in `seconds`").into()
+                );
             }
-            let make = move |nodes| frame::sequence(seconds.iter().copied().cycle().zip(nodes), repeat);
+            let make =
+                move |nodes| frame::sequence(seconds.iter().copied().cycle().zip(nodes), repeat);
             Plan::of(nodes, make).in_role(Role::First).into()
         }
 

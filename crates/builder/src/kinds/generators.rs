@@ -184,9 +184,12 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// Faces across a bevel: one makes a chamfer, and more make it round.
             bevel_segments: u32 = 1,
         ) -> Mesh {
-            let polygon = |points: Vec<DVec2>| Outline::polygon(points.iter().map(|point| point.as_vec2()));
+            let polygon =
+                |points: Vec<DVec2>| Outline::polygon(points.iter().map(|point| point.as_vec2()));
             let solid = |outline: Outline, holes: Vec<_>| {
-                outline.difference(holes.into_iter().map(polygon)).extrude_beveled(depth, Bevel::new(bevel, bevel_segments))
+                outline
+                    .difference(holes.into_iter().map(polygon))
+                    .extrude_beveled(depth, Bevel::new(bevel, bevel_segments))
             };
             match outline {
                 Flat::Points(points) if bevel == 0.0 => mesh::extrude(points, holes, depth),
@@ -197,7 +200,8 @@ pub(super) fn kinds() -> Vec<Kind> {
 
         /// A profile turned about the y axis. Bends of over 40 degrees stay sharp.
         lathe(
-            /// Points as distance from the axis, and height; or an outline, whose right half makes a solid.
+            /// Points as distance from the axis, and height; or an outline, whose right half makes
+            /// a solid.
             profile: Flat<Vec2>,
             /// Faces around.
             segments: u32 = 48,

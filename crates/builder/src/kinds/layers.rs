@@ -39,7 +39,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             shadow_blur: f32 = 4,
             /// 0 is grey, and more than 1 is more vivid.
             saturation: f32 = 1,
-            /// A row each for red, green, blue and alpha: the weights of those four, and a constant.
+            /// A row each for red, green, blue and alpha: the weights of those four, and a
+            /// constant.
             color_matrix: Option<[[f32; 5]; 4]>,
         ) -> Blueprint {
             let saturated = (saturation != 1.0).then(|| ColorMatrix::saturation(saturation));

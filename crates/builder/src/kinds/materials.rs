@@ -164,7 +164,11 @@ fn materials() -> Vec<Kind> {
             /// Whether the exponent is squared, which keeps near things clearer.
             squared: bool = false,
         ) -> Material {
-            material.with_fog(if squared { Fog::exp2(color, density) } else { Fog::exp(color, density) })
+            material.with_fog(if squared {
+                Fog::exp2(color, density)
+            } else {
+                Fog::exp(color, density)
+            })
         }
 
         /// A material that drops fragments by their alpha.
@@ -279,7 +283,8 @@ fn parts() -> Vec<Kind> {
             if !(0.0 <= angles[0] && angles[0] <= angles[1] && angles[1] <= 90.0) {
                 return Err("`angles` must rise, from 0 to at most 90 degrees".into());
             }
-            Light::spot(position, direction, angles.map(f32::to_radians), range, color).with_intensity(intensity)
+            Light::spot(position, direction, angles.map(f32::to_radians), range, color)
+                .with_intensity(intensity)
         }
     })
 }

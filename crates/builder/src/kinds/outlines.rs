@@ -10,7 +10,8 @@ use daybook::paint::{Fonts, TextStyle};
 use crate::registry::{Copies, choices};
 use crate::{Kind, kinds};
 
-/// Text is laid out at this size and then scaled, so that a size in millimetres or metres makes no difference.
+/// Text is laid out at this size and then scaled, so that a size in millimetres or metres makes no
+/// difference.
 const LAYOUT_SIZE: f32 = 100.0;
 
 choices!(Corners: "round" => Corners::Round, "sharp" => Corners::Sharp);
@@ -63,7 +64,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             text: String = "Text",
             /// The size of the font.
             size: f32 = 1,
-            /// The point of the text that lies on the origin: `[0, 0]` is the top left, and `[1, 1]` the bottom right.
+            /// The point of the text that lies on the origin: `[0, 0]` is the top left, and
+            /// `[1, 1]` the bottom right.
             anchor: Vec2 = [0.5, 0.5],
             /// Whether it is bold.
             bold: bool = false,
@@ -150,7 +152,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             #[unit("°")]
             rotate: f32 = 0,
         ) -> Outline {
-            let step = |copy: u32| placing(translate * copy as f32, rotate * copy as f32, Vec2::ONE);
+            let step =
+                |copy: u32| placing(translate * copy as f32, rotate * copy as f32, Vec2::ONE);
             checked(Outline::union_of((0..count.0).map(|copy| outline.transform(step(copy)))))?
         }
 

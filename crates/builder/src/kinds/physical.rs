@@ -33,7 +33,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             specular: f32 = 1,
             /// Whether it shows its base colour exactly, with no light.
             unlit: bool = false,
-            /// What alpha means; a mask cuts at one half. By default it blends if the colour is translucent.
+            /// What alpha means; a mask cuts at one half. By default it blends if the colour is
+            /// translucent.
             alpha: Option<AlphaMode>,
             /// Whether the backs of faces are drawn.
             double_sided: bool = false,
@@ -69,7 +70,8 @@ pub(super) fn kinds() -> Vec<Kind> {
                 (MapKind::Emissive, emissive_map),
             ];
             let tiled = |image: Image| Map::from(&image).with_transform(Affine2::from_scale(tiles));
-            pbr.maps.extend(maps.into_iter().filter_map(|(kind, image)| Some((kind, tiled(image?)))));
+            pbr.maps
+                .extend(maps.into_iter().filter_map(|(kind, image)| Some((kind, tiled(image?)))));
             Material::physical(&pbr).with_shader(shader.as_ref())
         }
 
@@ -114,7 +116,9 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// That distance.
             distance: f32 = 1,
         ) -> Material {
-            edited(&material, |pbr| pbr.with_transmission(transmission).with_volume(thickness, color, distance))?
+            edited(&material, |pbr| {
+                pbr.with_transmission(transmission).with_volume(thickness, color, distance)
+            })?
         }
     })
 }

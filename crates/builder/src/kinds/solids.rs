@@ -133,7 +133,12 @@ pub(super) fn kinds() -> Vec<Kind> {
             /// Another seed gives other places.
             seed: u32 = 0,
         ) -> Mesh {
-            mesh.scatter(&surface, Scatter::new(count.0, seed.into()).with_scales(scales[0], scales[1]).with_upright(upright))
+            mesh.scatter(
+                &surface,
+                Scatter::new(count.0, seed.into())
+                    .with_scales(scales[0], scales[1])
+                    .with_upright(upright),
+            )
         }
 
         /// The solid in which a distance function is negative.
@@ -148,7 +153,11 @@ pub(super) fn kinds() -> Vec<Kind> {
             cell: Option<f32>,
         ) -> Mesh {
             let bounds = Bounds::new(min, max);
-            mesh::implicit(bounds, cell.unwrap_or(bounds.size().max_element() / 48.0), move |point| distance.at(point))
+            mesh::implicit(
+                bounds,
+                cell.unwrap_or(bounds.size().max_element() / 48.0),
+                move |point| distance.at(point),
+            )
         }
     })
 }

@@ -27,7 +27,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             ambient: Color = "#404040",
             /// At most eight more.
             lights: Vec<Light> = [],
-            /// Whether meshes shade each other from the first directional light, and from spot lights.
+            /// Whether meshes shade each other from the first directional light, and from spot
+            /// lights.
             shadows: bool = false,
         ) -> Blueprint {
             if lights.len() > Lights::MAX {
@@ -35,7 +36,11 @@ pub(super) fn kinds() -> Vec<Kind> {
                 return Err(format!("there are {count} lights, and the limit is {limit}").into());
             }
             let lights = lights.into_iter().fold(Lights::ambient(ambient), Lights::with_light);
-            node.wrap(move |node| if shadows { node.lights(lights).shadows() } else { node.lights(lights) })
+            node.wrap(
+                move |node| {
+                    if shadows { node.lights(lights).shadows() } else { node.lights(lights) }
+                },
+            )
         }
 
         /// Lights a node from all around, and says how the light of physical materials is shown.
@@ -58,7 +63,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             tone_mapping: ToneMapping = "neutral",
         ) -> Blueprint {
             let environment = file.map_or_else(|| Ok(Environment::studio()), Environment::load)?;
-            let environment = environment.with_intensity(intensity).with_rotation(rotate.to_radians());
+            let environment =
+                environment.with_intensity(intensity).with_rotation(rotate.to_radians());
             node.wrap(move |node| {
                 let lit = if sky { node.sky(&environment) } else { node.environment(&environment) };
                 lit.exposure(exposure).tone_mapping(tone_mapping)
@@ -96,7 +102,9 @@ pub(super) fn kinds() -> Vec<Kind> {
             };
             if let Some([near, far]) = depth_range.map(|range| range.to_array()) {
                 if near >= far || (near <= 0.0 && orthographic.is_none()) {
-                    return Err("`depth_range` must rise, and under perspective start above 0".into());
+                    return Err(
+                        "`depth_range` must rise, and under perspective start above 0".into()
+                    );
                 }
                 lens = lens.with_depth_range(near, far);
             }
@@ -121,7 +129,10 @@ pub(super) fn kinds() -> Vec<Kind> {
         ) -> Blueprint {
             let needs_camera = node.needs_camera();
             let make = |mut nodes: Vec<Node>| nodes.remove(0).overlay(group(nodes));
-            Plan::of(vec![node, overlay], make).in_role(Role::First).needing_camera(needs_camera).into()
+            Plan::of(vec![node, overlay], make)
+                .in_role(Role::First)
+                .needing_camera(needs_camera)
+                .into()
         }
 
         /// Shows only what is within a rectangle.

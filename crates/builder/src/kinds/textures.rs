@@ -67,7 +67,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             size: Resolution = [256, 256],
         ) -> Image {
             if !(1..=MAX_OCTAVES).contains(&octaves) || cells.min_element() == 0 {
-                let problem = format!("`octaves` must be from 1 to {MAX_OCTAVES}, and `cells` not 0");
+                let problem =
+                    format!("`octaves` must be from 1 to {MAX_OCTAVES}, and `cells` not 0");
                 return Err(problem.into());
             }
             picture(size, |uv| {

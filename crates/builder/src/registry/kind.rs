@@ -207,8 +207,8 @@ impl Param {
         self.unit
     }
 
-    /// The endings of the files that it reads. A file that is dropped on the editor becomes a node of the first kind
-    /// that requires one like it.
+    /// The endings of the files that it reads. A file that is dropped on the editor becomes a node
+    /// of the first kind that requires one like it.
     pub fn endings(&self) -> &'static [&'static str] {
         self.endings
     }

@@ -10,8 +10,8 @@ use crate::blueprint::Drawn;
 use crate::scene::WindowSettings;
 use crate::{Blueprint, BuildError, Inputs, Movement, Value};
 
-/// What a [kind](crate::kinds) can make: a [`Mesh`], [`Model`], [`Outline`], [`Image`], [`RenderTarget`], [`Material`],
-/// [`Layer`], [`Shader`], [`Light`], [`Movement`] or [`Blueprint`].
+/// What a [kind](crate::kinds) can make: a [`Mesh`], [`Model`], [`Outline`], [`Image`],
+/// [`RenderTarget`], [`Material`], [`Layer`], [`Shader`], [`Light`], [`Movement`] or [`Blueprint`].
 pub trait Output {
     /// The type that it has in a scene.
     const TYPE: Type;

@@ -9,8 +9,8 @@ use daybook_stage::Actor;
 use crate::error::Result;
 use crate::{Env, MainLoopItem, Node};
 
-/// Draws a model in its default pose. Its own lights are added to the current ones while it is drawn,
-/// as far as there is [room](daybook_journal::Lights::MAX).
+/// Draws a model in its default pose. Its own lights are added to the current ones while it is
+/// drawn, as far as there is [room](daybook_journal::Lights::MAX).
 pub fn actor(actor: &Actor) -> Node {
     actor_with(actor, |_, _| ())
 }

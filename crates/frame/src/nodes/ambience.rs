@@ -22,7 +22,8 @@ impl Node {
         before_sky.environment(environment)
     }
 
-    /// Has the meshes inside shade each other from the first directional light, and from spot lights.
+    /// Has the meshes inside shade each other from the first directional light, and from spot
+    /// lights.
     pub fn shadows(self) -> Self {
         self.in_ambience(|ambience| ambience.has_shadows = true)
     }

@@ -5,7 +5,8 @@ use daybook_journal::Journal;
 use crate::error::Result;
 use crate::{Env, Event, Key, MainLoopItem, Node, Response};
 
-/// Calls `draw` in every frame. The matrix, material, projection and lights that it sets end with it.
+/// Calls `draw` in every frame. The matrix, material, projection and lights that it sets end with
+/// it.
 pub fn draw(draw: impl FnMut(&mut Env, &mut Journal) + 'static) -> Node {
     Node::new(Draw(draw))
 }

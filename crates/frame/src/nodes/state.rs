@@ -98,8 +98,9 @@ impl Node {
 
     /// Draws this once for each instance. The journal merges the copies of a mesh into one draw.
     ///
-    /// Directly around a [`render`](crate::render) node, with nothing between but materials and tints,
-    /// the instances stay on the device, and a frame takes the same time however many they are.
+    /// Directly around a [`render`](crate::render) node, with nothing between but materials and
+    /// tints, the instances stay on the device, and a frame takes the same time however many they
+    /// are.
     ///
     /// Time passes for the first copy alone: the others see an [`Env::delta`] of zero.
     pub fn instances(self, instances: impl IntoIterator<Item = impl Into<Instance>>) -> Self {

@@ -1,5 +1,6 @@
 //! Nodes that change where their child lands: within a clip, in a texture, or flat over the rest.
-//! Translucent meshes that wait for their turn cannot outlive such a change, so each settles its own.
+//! Translucent meshes that wait for their turn cannot outlive such a change, so each settles its
+//! own.
 
 use daybook_base::{Color, Id};
 use daybook_journal::{Journal, Projection, Rect, RenderTarget};

@@ -1,4 +1,5 @@
-//! Translucent meshes wait on the stage until the opaque ones are logged. This node ends their wait.
+//! Translucent meshes wait on the stage until the opaque ones are logged. This node ends their
+//! wait.
 
 use daybook_journal::Journal;
 

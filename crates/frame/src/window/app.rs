@@ -20,7 +20,8 @@ use crate::env::Controls;
 use crate::error::Result;
 use crate::{Event, FrameError, Node};
 
-/// If the system holds a frame back for this long, the window was hidden. Wayland has no other way to say so.
+/// If the system holds a frame back for this long, the window was hidden. Wayland has no other way
+/// to say so.
 const HIDDEN_TIME: Duration = Duration::from_millis(500);
 
 pub(super) struct App<F> {
@@ -184,7 +185,8 @@ impl<F: FnMut(Arc<NativeWindow>, BackendOptions) -> Opened> ApplicationHandler f
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.attempt(|app| {
             match event {
-                // While the user holds the title bar, Windows sends only this, so it has to ask for the next.
+                // While the user holds the title bar, Windows sends only this, so it has to ask for
+                // the next.
                 WindowEvent::RedrawRequested => return app.frame().map(|()| _ = app.schedule()),
                 // Wayland has forgotten the caret when the focus comes back.
                 WindowEvent::Ime(Ime::Enabled) => {

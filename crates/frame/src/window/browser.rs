@@ -1,5 +1,5 @@
-//! What is particular to a canvas. Nothing may block there: the browser runs the loop, and a backend is opened by a
-//! task that wakes the loop when it is done.
+//! What is particular to a canvas. Nothing may block there: the browser runs the loop, and a
+//! backend is opened by a task that wakes the loop when it is done.
 
 use std::cell::Cell;
 use std::rc::Rc;

@@ -10,7 +10,8 @@ pub(super) fn fullscreen(on: bool) -> Option<Fullscreen> {
     on.then_some(Fullscreen::Borderless(None))
 }
 
-/// `applied` is how the window is, before and after. The pointer is free while the focus is elsewhere.
+/// `applied` is how the window is, before and after. The pointer is free while the focus is
+/// elsewhere.
 pub(super) fn apply(window: &Window, applied: &mut Controls, wanted: &Controls, focused: bool) {
     if applied.title != wanted.title {
         window.set_title(&title(&wanted.title));

@@ -45,7 +45,8 @@ fn event_loop() -> Result<EventLoop<()>> {
     winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
-    // The Quit in winit's menu ends the process without asking. Without the menu, Cmd+Q reaches us as a key.
+    // The Quit in winit's menu ends the process without asking. Without the menu, Cmd+Q reaches us
+    // as a key.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     builder.build().map_err(|error| match error {

@@ -1,4 +1,5 @@
-//! A window on the desktop, or a canvas in a browser. winit stays behind this module: none of its types get out.
+//! A window on the desktop, or a canvas in a browser. winit stays behind this module: none of its
+//! types get out.
 
 mod app;
 mod controls;
@@ -66,7 +67,8 @@ impl Window {
         }
     }
 
-    /// Sets the size to start with, in logical pixels. In a browser it counts only for a canvas that the page gives none.
+    /// Sets the size to start with, in logical pixels. In a browser it counts only for a canvas
+    /// that the page gives none.
     pub fn with_size(self, size: impl Into<UVec2>) -> Self {
         Self { size: size.into(), ..self }
     }
@@ -105,8 +107,9 @@ impl Window {
 
     /// Opens the window and runs `root` until a node quits or the user closes it.
     ///
-    /// A process can do this once. On macOS it must do so on the main thread. In a browser the call returns at
-    /// once, the tree goes on running, and errors are [shown](crate::show_error) on the page.
+    /// A process can do this once. On macOS it must do so on the main thread. In a browser the call
+    /// returns at once, the tree goes on running, and errors are [shown](crate::show_error) on the
+    /// page.
     ///
     /// # Errors
     ///

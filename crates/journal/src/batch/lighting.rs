@@ -44,7 +44,8 @@ impl Derived {
         storage.clone()
     }
 
-    /// One texel for each vertex of each target: its displacement, and its normal's in 10 bits an axis.
+    /// One texel for each vertex of each target: its displacement, and its normal's in 10 bits an
+    /// axis.
     fn morph_targets(&mut self, array: &VertexArray) -> Storage {
         let texel = |position: &Vec3, normal: Option<&Vec3>| -> Texel {
             let turn =
@@ -112,8 +113,8 @@ impl Resolving<'_> {
         Ok(extras)
     }
 
-    /// A mesh's own texture takes the place of the base colour's map. Maps that read one image in one
-    /// way share a binding.
+    /// A mesh's own texture takes the place of the base colour's map. Maps that read one image in
+    /// one way share a binding.
     fn maps(
         &mut self,
         physical: &Physical,
@@ -139,7 +140,8 @@ impl Resolving<'_> {
         PhysicalProgram { finishes: physical.finishes, maps }
     }
 
-    /// The offsets of the blocks of ambience and of the physical material. Any does for one not in use.
+    /// The offsets of the blocks of ambience and of the physical material. Any does for one not in
+    /// use.
     pub(super) fn lighting_blocks(&mut self, state: &State, extras: &Extras) -> [u32; 2] {
         let log = self.flush.log;
         let mut offsets = [0; 2];

@@ -1,5 +1,5 @@
-//! Lets the draws of several layers share a draw call. Each layer has another offset to its place on
-//! the page, so such a call has a list in the table, with two offsets in a texel.
+//! Lets the draws of several layers share a draw call. Each layer has another offset to its place
+//! on the page, so such a call has a list in the table, with two offsets in a texel.
 
 use glam::Vec2;
 

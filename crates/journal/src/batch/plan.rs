@@ -69,7 +69,8 @@ struct Span {
 struct Families {
     /// For each state, whether any of its runs needs a costly shader.
     is_costly: Vec<bool>,
-    /// The numbers of the other families, by state, set, place and whether they are of many sprites.
+    /// The numbers of the other families, by state, set, place and whether they are of many
+    /// sprites.
     others: FxHashMap<(StateKey, u32, u32, bool), u32>,
 }
 

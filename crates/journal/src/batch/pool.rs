@@ -1,5 +1,5 @@
-//! Lends render targets to a flush's pages. A target is free again after the last pass that reads its
-//! page, so the memory follows the layers that are needed at one time, and not their number.
+//! Lends render targets to a flush's pages. A target is free again after the last pass that reads
+//! its page, so the memory follows the layers that are needed at one time, and not their number.
 
 use glam::UVec2;
 
@@ -17,7 +17,8 @@ const MAX_WASTE: u64 = 4;
 /// The most pixels in the targets that are in use at one time: 1 GiB, without samples or depths.
 const MAX_BUSY_PX: u64 = 1 << 28;
 
-/// An idle target is dropped after this many flushes, and sooner if the idle ones have this many pixels.
+/// An idle target is dropped after this many flushes, and sooner if the idle ones have this many
+/// pixels.
 const FLUSHES_KEPT: u64 = 120;
 const MAX_IDLE_PX: u64 = 1 << 26;
 

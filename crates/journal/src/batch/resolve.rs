@@ -1,5 +1,5 @@
-//! Turns what a group asks for, once a pass, into what a backend binds, and holds it to the device's
-//! limits. It also adds the uploads that have to come before the pass.
+//! Turns what a group asks for, once a pass, into what a backend binds, and holds it to the
+//! device's limits. It also adds the uploads that have to come before the pass.
 
 use bytemuck::{Pod, Zeroable};
 use daybook_base::{Id, Sampler};
@@ -69,6 +69,7 @@ pub(super) struct Resolver {
     /// Stands in for a picture without a page, and for a texture beyond the limits, whose batch may
     /// hold other draws too.
     transparent: Option<Texture>,
+    transparent_array: Option<Texture>,
     derived: Derived,
     /// Kept for its memory.
     extra_textures: Vec<(Storage, Option<Sampler>)>,
@@ -338,7 +339,17 @@ impl Resolving<'_> {
             .accept(check_storage(revision.storage(), &self.flush.destination.limits))
             .is_none()
         {
-            revision = self.transparent();
+            // The program has been told whether to expect an array.
+            let create = || {
+                Texture::array([1, 1], 1, PixelFormat::Rgba8, &[0; 4])
+                    .expect("one pixel is a texture")
+            };
+            revision = match revision.storage().array_layers() {
+                Some(_) => {
+                    self.memory.transparent_array.get_or_insert_with(create).storage().revision()
+                }
+                None => self.transparent(),
+            };
         }
         let storage = revision.storage().clone();
         if storage.origin() == Origin::Pixels && self.memory.uploaded.insert(storage.id()) {

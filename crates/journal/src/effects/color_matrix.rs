@@ -5,8 +5,8 @@ use glam::{Mat3, Mat4, Vec3, Vec4};
 /// The shares of red, green and blue in the brightness of a colour.
 const LUMINANCE: Vec3 = Vec3::new(0.2125, 0.7154, 0.0721);
 
-/// A change of colour: each channel becomes a weighted sum of all four, and a constant. Channels run
-/// from 0 to 1, and are not premultiplied.
+/// A change of colour: each channel becomes a weighted sum of all four, and a constant. Channels
+/// run from 0 to 1, and are not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct ColorMatrix {

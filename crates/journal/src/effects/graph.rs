@@ -6,8 +6,8 @@ use glam::Vec2;
 use super::{BLUR_REACH, BlendMode, ColorMatrix, length};
 use crate::Rect;
 
-/// Steps that each make a picture from the layer, or from the steps before. The last one's takes the
-/// place of the layer, and without any steps nothing shows.
+/// Steps that each make a picture from the layer, or from the steps before. The last one's takes
+/// the place of the layer, and without any steps nothing shows.
 ///
 /// ```
 /// use daybook_journal::glam::Vec2;

@@ -14,8 +14,8 @@ pub use graph::{ColorSpace, Composite, Effect, EffectGraph, EffectInput};
 /// How a layer is changed, for [`Journal::push_layer`](crate::Journal::push_layer).
 ///
 /// Lengths are in local units, under the matrix of the push. Whatever order they are set in, the
-/// effects apply as in CSS: the graph, the colour matrix, the blur, the shadow, and then the opacity
-/// and the blend mode.
+/// effects apply as in CSS: the graph, the colour matrix, the blur, the shadow, and then the
+/// opacity and the blend mode.
 ///
 /// ```
 /// use daybook_base::Color;

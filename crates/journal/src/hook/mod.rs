@@ -1,13 +1,14 @@
 //! Custom shader hooks, checked without a device so that what passes runs on every backend.
 //!
-//! The user's text comes first in the program that is checked, so naga's positions are the user's own.
+//! The user's text comes first in the program that is checked, so naga's positions are the user's
+//! own.
 
 mod attributes;
 mod error;
-mod indices;
 mod names;
 mod nesting;
 mod parse;
+mod portable;
 mod stages;
 #[cfg(test)]
 mod tests;
@@ -174,7 +175,7 @@ impl Checked {
         let info = parse::validate(&module, source)?;
         Ok(Self {
             id: Id::next(),
-            source: indices::clamped(source, &tokens, &module, &info).into(),
+            source: portable::rewrite(source, &tokens, &module, &info).into(),
             hooks,
             uniforms,
             attributes,

@@ -99,8 +99,8 @@ struct Channel {
     bytes: fn(&VertexData) -> &[u8],
 }
 
-/// In the order of the inputs that [`MESH_INPUTS`] names. A hook's attributes follow. The inputs that a
-/// program has get the locations from 0 up.
+/// In the order of the inputs that [`MESH_INPUTS`] names. A hook's attributes follow. The inputs
+/// that a program has get the locations from 0 up.
 const CHANNELS: [Channel; MESH_INPUTS.len()] = {
     use AttributeFormat::{Float32, Float32x2, Float32x3, Float32x4, Uint16x4, Unorm8x4};
     use bytemuck::cast_slice;

@@ -17,8 +17,8 @@ pub struct Pass {
     pub size_px: UVec2,
     /// The samples in each of its pixels.
     pub samples: u32,
-    /// Its colour, premultiplied. The resolved pixels are always kept. If it is not used, there is none:
-    /// the target holds the depths, and fragment shaders have no output.
+    /// Its colour, premultiplied. The resolved pixels are always kept. If it is not used, there is
+    /// none: the target holds the depths, and fragment shaders have no output.
     pub color: Attachment,
     /// Its depths.
     pub depth: Attachment,

@@ -1,6 +1,7 @@
 //! The user's choice of a GPU, which every backend reads in the same way.
 
-/// A part of a GPU's name, in any case, from the environment variable `DAYBOOK_GPU`. Without one, any GPU will do.
+/// A part of a GPU's name, in any case, from the environment variable `DAYBOOK_GPU`. Without one,
+/// any GPU will do.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WantedGpu(String);
 

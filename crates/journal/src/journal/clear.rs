@@ -1,5 +1,5 @@
-//! Clearing. A whole target is cleared by its pass, and a part of one by a quad on the far plane. The
-//! sky is such a quad too.
+//! Clearing. A whole target is cleared by its pass, and a part of one by a quad on the far plane.
+//! The sky is such a quad too.
 
 use daybook_base::Color;
 use glam::{Mat4, Vec3, Vec4};
@@ -34,7 +34,8 @@ impl Journal {
         self.erase(None);
     }
 
-    /// Shows the environment wherever the view has nothing yet that writes depth. It needs a camera.
+    /// Shows the environment wherever the view has nothing yet that writes depth. It needs a
+    /// camera.
     pub fn draw_sky(&mut self) {
         if self.refuse_in_recording("the sky") {
             return;

@@ -45,7 +45,8 @@ impl Journal {
         match self.upright_pixels(rect) {
             Some(rect_px) => self.narrow_clip(rect_px),
             None => {
-                // The shader measures from the middle, so sides far out of view would cost it digits.
+                // The shader measures from the middle, so sides far out of view would cost it
+                // digits.
                 let seen = MaskGrid::visible_part(&self.state).unwrap_or(rect);
                 let rect = rect.intersection(seen.expanded(seen.size().max_element()));
                 if rect.is_empty() {

@@ -60,8 +60,8 @@ impl Journal {
         self.recorder.list(&self.state, ListOf::Triangles, triangles, &paint.into());
     }
 
-    /// Draws the triangles of an interface library, such as egui. One whose texture coordinates are all
-    /// zero has no texture.
+    /// Draws the triangles of an interface library, such as egui. One whose texture coordinates are
+    /// all zero has no texture.
     pub fn draw_premultiplied(
         &mut self,
         vertices: &[PremultipliedVertex],

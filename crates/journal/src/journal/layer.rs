@@ -26,8 +26,8 @@ impl Journal {
         }
     }
 
-    /// Ends the content of the current layer. What is drawn from here to [`Journal::pop_layer`] does
-    /// not show, but says how much of each pixel of that content does. Several masks multiply.
+    /// Ends the content of the current layer. What is drawn from here to [`Journal::pop_layer`]
+    /// does not show, but says how much of each pixel of that content does. Several masks multiply.
     ///
     /// ```
     /// # use daybook_base::Color;

@@ -81,8 +81,8 @@ impl Journal {
 
     /// Draws a mesh at each of `instances`, under the current matrix.
     ///
-    /// If they are many and opaque, this uploads nothing for them after the first time, and takes the same
-    /// time however many they are. Otherwise it draws them one by one, in their order.
+    /// If they are many and opaque, this uploads nothing for them after the first time, and takes
+    /// the same time however many they are. Otherwise it draws them one by one, in their order.
     pub fn draw_instances<'a, 'b>(
         &mut self,
         mesh: impl Into<Posed<'b>>,

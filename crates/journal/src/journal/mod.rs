@@ -113,8 +113,9 @@ impl Journal {
         self.state.materials.current()
     }
 
-    /// Sets a field of the shader's `struct Uniforms`, for the draws that follow. All start at zero,
-    /// and last from one flush to the next. Draws with different values still share a draw call.
+    /// Sets a field of the shader's `struct Uniforms`, for the draws that follow. All start at
+    /// zero, and last from one flush to the next. Draws with different values still share a draw
+    /// call.
     pub fn set_uniform(
         &mut self,
         shader: &Shader,

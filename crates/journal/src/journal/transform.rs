@@ -61,8 +61,8 @@ impl Journal {
         self.state.pixels_from_local()
     }
 
-    /// Whether all four sides of `rect` land on borders between pixels, so that it has no soft edge.
-    /// In a recording that is never known.
+    /// Whether all four sides of `rect` land on borders between pixels, so that it has no soft
+    /// edge. In a recording that is never known.
     #[inline]
     pub fn is_on_pixels(&self, rect: Rect) -> bool {
         let (view, matrices) = (&self.state.view, &self.state.matrices);
@@ -77,9 +77,9 @@ impl Journal {
         is_whole && matrices.is_upright() && !view.is_recording
     }
 
-    /// The rectangle nearest to `rect` that lies on whole pixels, and is at least one wide and high.
-    /// Its size does not depend on where it is, so rules of one width all look alike, also at a scale
-    /// factor of 1.5. It is `rect` itself if the matrix leaves that at a slant.
+    /// The rectangle nearest to `rect` that lies on whole pixels, and is at least one wide and
+    /// high. Its size does not depend on where it is, so rules of one width all look alike, also at
+    /// a scale factor of 1.5. It is `rect` itself if the matrix leaves that at a slant.
     pub fn snap_to_pixels(&self, rect: Rect) -> Rect {
         let is_upright = |matrix: &Affine2| {
             let slant = matrix.x_axis.abs().min_element() + matrix.y_axis.abs().min_element();

@@ -59,8 +59,8 @@ impl Journal {
 
     /// Sets the environment, the shadows and the tone mapping.
     ///
-    /// With shadows, each mesh that writes depth shades all lit draws of the same flush and projection,
-    /// whether they come before it or after, and whether or not it is in view itself.
+    /// With shadows, each mesh that writes depth shades all lit draws of the same flush and
+    /// projection, whether they come before it or after, and whether or not it is in view itself.
     pub fn set_ambience(&mut self, ambience: &Ambience) {
         if *ambience != self.state.ambience && !self.refuse_in_recording("a change of ambience") {
             self.state.set_ambience(ambience.clone());

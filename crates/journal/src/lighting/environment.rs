@@ -11,8 +11,8 @@ use super::response;
 use crate::DrawError;
 use crate::resource::{Storage, StorageFormat};
 
-/// The most columns of each picture. Level `n` is for a roughness of `(n / 8)^1.5`, and the first two
-/// are as good as sharp. With its border the first fits the smallest device.
+/// The most columns of each picture. Level `n` is for a roughness of `(n / 8)^1.5`, and the first
+/// two are as good as sharp. With its border the first fits the smallest device.
 const WIDTHS: [usize; LEVELS] = [2046, 512, 256, 128, 64, 64, 32, 32, 32];
 pub(crate) const LEVELS: usize = 9;
 

@@ -6,8 +6,8 @@ use glam::{Mat4, Vec3, Vec4};
 
 /// One light, in world space.
 ///
-/// Physical materials take its intensity in lux if it is directional, and otherwise in candela, which
-/// fall off with the square of the distance. So a white one needs pi lux to look white, where
+/// Physical materials take its intensity in lux if it is directional, and otherwise in candela,
+/// which fall off with the square of the distance. So a white one needs pi lux to look white, where
 /// [`Lighting::MATTE`](crate::Lighting::MATTE) needs an intensity of 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Light {
@@ -72,8 +72,8 @@ impl Light {
         Self { linear_color: self.linear_color * intensity, ..self }
     }
 
-    /// The place, the colour with the reciprocal of the range, and a plane whose value at the direction
-    /// of a ray is how far within the beam that is.
+    /// The place, the colour with the reciprocal of the range, and a plane whose value at the
+    /// direction of a ray is how far within the beam that is.
     pub(crate) fn to_vectors(self) -> [Vec4; 3] {
         let beam = self.beam.map_or(Vec4::W, |(direction, [inner, outer])| {
             direction.extend(-outer.cos()) / (inner.cos() - outer.cos()).max(1e-3)
@@ -137,7 +137,8 @@ impl Lights {
         self
     }
 
-    /// Those that cast shadows, with their places: the first directional light, and the spot lights.
+    /// Those that cast shadows, with their places: the first directional light, and the spot
+    /// lights.
     pub(crate) fn casting(&self) -> impl Iterator<Item = (usize, Light)> {
         let sun = self.as_slice().iter().position(|light| light.place.w == 0.0);
         let all = self.as_slice().iter().copied().enumerate();

@@ -56,8 +56,8 @@ impl Panorama {
         Self::resampled(self.size_px(), |index| self.pixels[index], width.min(self.width))
     }
 
-    /// What a surface of this roughness reflects to an eye that looks straight at it. At a roughness
-    /// of 1 that is also the light that falls on the surface, over pi.
+    /// What a surface of this roughness reflects to an eye that looks straight at it. At a
+    /// roughness of 1 that is also the light that falls on the surface, over pi.
     pub(super) fn blurred(&self, roughness: f32) -> Self {
         let (width, size_px, alpha_squared) = (self.width, self.size_px(), roughness.powi(4));
         let all =

@@ -52,7 +52,8 @@ pub(crate) struct Log {
     pub(crate) overflow: Option<DrawError>,
     outlines: Vec<Outline>,
     passes: Passes,
-    /// The run that quads are being added to, unless the ticket is 0. Its records end with the log's.
+    /// The run that quads are being added to, unless the ticket is 0. Its records end with the
+    /// log's.
     open: Run,
     ticket: u64,
     /// Whether the run that was open before had the same state.
@@ -68,7 +69,8 @@ pub(crate) struct Replay {
     pub(crate) table_start: u32,
     pub(crate) count: u32,
     pub(crate) clip: u32,
-    /// The heap's address of a texel for each of the recording's textures, which says where that is now.
+    /// The heap's address of a texel for each of the recording's textures, which says where that is
+    /// now.
     pub(crate) textures: u32,
 }
 

@@ -295,8 +295,8 @@ impl Passes {
         pass
     }
 
-    /// Copies `area_px` of what is being drawn into to `target`, and goes on in a pass that has that
-    /// for its backdrop.
+    /// Copies `area_px` of what is being drawn into to `target`, and goes on in a pass that has
+    /// that for its backdrop.
     pub(crate) fn copy_backdrop(&mut self, area_px: Rect, target: &Storage) {
         self.close_wave();
         let shows_it =

@@ -117,8 +117,10 @@ impl State {
         let is_solid = self.style.depth.write
             && self.style.polygon_mode == PolygonMode::Fill
             && !self.style.is_glass();
-        is_solid
-            && matches!(&self.primitive, Primitive::Mesh(mesh) if mesh.array.elements() == Elements::Triangles)
+        match &self.primitive {
+            Primitive::Mesh(mesh) => is_solid && mesh.array.elements() == Elements::Triangles,
+            _ => false,
+        }
     }
 }
 

@@ -1,12 +1,12 @@
 //! Lets layers share passes.
 //!
 //! Nobody knows how large a layer is until it is popped. So it is logged in its own pixels, in one
-//! pass that all layers share, and at the pop its runs move to a rectangle of a page, with an offset
-//! that takes them there. The pages that wait for more pictures are a *wave*. It ends as soon as any
-//! other pass has to be closed, because that one may read it.
+//! pass that all layers share, and at the pop its runs move to a rectangle of a page, with an
+//! offset that takes them there. The pages that wait for more pictures are a *wave*. It ends as
+//! soon as any other pass has to be closed, because that one may read it.
 //!
-//! A layer that is still open then gets a page to itself, of all the area that it could draw on, and
-//! goes on like a render target.
+//! A layer that is still open then gets a page to itself, of all the area that it could draw on,
+//! and goes on like a render target.
 
 use glam::{UVec2, Vec2};
 
@@ -15,13 +15,15 @@ use super::{Output, PageId, PageKind, Pages, Passes, Run};
 use crate::resource::Storage;
 use crate::{BreakReason, Msaa, PixelRect, Rect};
 
-/// Once pictures of this many pixels wait to be read, they are, so that their pages can be used again.
+/// Once pictures of this many pixels wait to be read, they are, so that their pages can be used
+/// again.
 const MAX_UNREAD_PX: u64 = 1 << 24;
 
 pub(super) struct OpenLayer {
     /// All that it can draw on.
     area_px: Rect,
-    /// While it has no place, where its runs start in the wave's pass, and the level that they need.
+    /// While it has no place, where its runs start in the wave's pass, and the level that they
+    /// need.
     first_run: usize,
     level: u32,
 }
@@ -116,8 +118,8 @@ impl Passes {
         }
     }
 
-    /// Copies `rect_px` of what is being drawn into. Unless `is_drawn_on`, no run of the current pass
-    /// touches that, and the pass can stay open.
+    /// Copies `rect_px` of what is being drawn into. Unless `is_drawn_on`, no run of the current
+    /// pass touches that, and the pass can stay open.
     pub(crate) fn copy(&mut self, rect_px: Rect, is_drawn_on: bool) -> Room {
         if self.is_unplaced() {
             self.close_wave();

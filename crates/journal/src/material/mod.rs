@@ -79,9 +79,9 @@ impl Material {
         Self::opaque().with_physical(pbr)
     }
 
-    /// Makes it of `pbr`, in place of any other lighting, with the alpha mode and the sides that that
-    /// asks for. The colours of the draw and of the mesh, and any layers, multiply the base colour. A
-    /// mesh's own texture takes the place of its map.
+    /// Makes it of `pbr`, in place of any other lighting, with the alpha mode and the sides that
+    /// that asks for. The colours of the draw and of the mesh, and any layers, multiply the base
+    /// colour. A mesh's own texture takes the place of its map.
     #[must_use]
     pub fn with_physical(&self, pbr: &Pbr) -> Self {
         let surface =
@@ -142,8 +142,8 @@ impl Material {
         self.edited(|parts| parts.style.cull = cull)
     }
 
-    /// Draws both sides. Unlike with [`Cull::None`] alone, of two lit faces that are stored back to back
-    /// the one that is turned to the eye shows.
+    /// Draws both sides. Unlike with [`Cull::None`] alone, of two lit faces that are stored back to
+    /// back the one that is turned to the eye shows.
     #[must_use]
     pub fn two_sided(&self) -> Self {
         self.edited(|parts| (parts.style.cull, parts.style.backs_yield) = (Cull::None, true))

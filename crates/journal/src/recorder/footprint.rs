@@ -1,4 +1,5 @@
-//! Where a draw lands: whether it can be dropped, what it may overlap, and whether the clip cuts it.
+//! Where a draw lands: whether it can be dropped, what it may overlap, and whether the clip cuts
+//! it.
 
 use daybook_mesh::Bounds;
 use glam::{BVec4A, Mat4, Vec3, Vec4, Vec4Swizzles};

@@ -53,8 +53,8 @@ impl Recorder {
         }
     }
 
-    /// Copies what has been drawn, for glass to show, unless nothing but glass has been since the last
-    /// copy. This can start a new pass.
+    /// Copies what has been drawn, for glass to show, unless nothing but glass has been since the
+    /// last copy. This can start a new pass.
     #[cold]
     pub(super) fn prepare_backdrop(&mut self, state: &DrawState) {
         let area_px = state.view.area_px;

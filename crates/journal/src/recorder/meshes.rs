@@ -72,7 +72,8 @@ impl Recorder {
         }
     }
 
-    /// Draws a mesh at each of `copies`, with one record for each of their clusters that is in view.
+    /// Draws a mesh at each of `copies`, with one record for each of their clusters that is in
+    /// view.
     pub(crate) fn mesh_copies(
         &mut self,
         state: &DrawState,

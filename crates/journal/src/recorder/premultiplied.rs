@@ -1,5 +1,5 @@
-//! The meshes of interface libraries. They are mostly glyphs, whose two triangles become one record, and the
-//! thin, untextured triangles of soft edges.
+//! The meshes of interface libraries. They are mostly glyphs, whose two triangles become one
+//! record, and the thin, untextured triangles of soft edges.
 
 use daybook_mesh::Bounds;
 use glam::{Affine2, Mat4, Vec2, Vec4, Vec4Swizzles};
@@ -49,7 +49,9 @@ impl Recorder {
         let mut rest = indices.as_chunks::<3>().0;
         while let Some(&triangle) = rest.split_off_first() {
             let [a, b, c] = Record::wind(triangle).map(|index| &vertices[index as usize]);
-            let is_quad = matches!(rest.first(), Some(&[third, second, fourth]) if [second, third] == triangle[1..] && completes([a, b, c], &vertices[fourth as usize]));
+            let is_quad = rest.first().is_some_and(|&[third, second, fourth]| {
+                [second, third] == triangle[1..] && completes([a, b, c], &vertices[fourth as usize])
+            });
             rest = &rest[usize::from(is_quad)..];
 
             let is_plain = a.color[3] == u8::MAX && a.color == b.color && a.color == c.color;
@@ -76,7 +78,8 @@ impl Recorder {
     }
 }
 
-/// Whether `d` is the fourth corner of an upright rectangle of one colour, in which `b` is below `a`.
+/// Whether `d` is the fourth corner of an upright rectangle of one colour, in which `b` is below
+/// `a`.
 #[inline]
 fn completes([a, b, c]: [&PremultipliedVertex; 3], d: &PremultipliedVertex) -> bool {
     let [a_all, b_all, c_all, d_all] = [a, b, c, d].map(|it| Vec4::from((it.position, it.uv)));

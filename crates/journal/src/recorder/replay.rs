@@ -56,7 +56,8 @@ pub(crate) struct Piece {
 
 #[derive(Default)]
 pub(super) struct ReplayCache {
-    /// For each block, the heap's address of the list of its textures, and where they start in `places`.
+    /// For each block, the heap's address of the list of its textures, and where they start in
+    /// `places`.
     lists: FxHashMap<(Id, Scope), (u32, usize)>,
     /// `None` for a texture that cannot be sampled.
     places: Vec<Option<SlotPlace>>,
@@ -245,7 +246,8 @@ impl Recorder {
         Some((key, list))
     }
 
-    /// Gives all of a block's textures slots in one pass, and writes down each one's origin and slot.
+    /// Gives all of a block's textures slots in one pass, and writes down each one's origin and
+    /// slot.
     fn texture_list(&mut self, state: &DrawState, block: &Block) -> (u32, usize) {
         if let Some(&list) = self.replays.lists.get(&(block.id, self.scope(state))) {
             return list;

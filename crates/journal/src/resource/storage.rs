@@ -70,8 +70,8 @@ pub enum StorageFormat {
     R8,
     /// Four words of data. They are fetched, never sampled.
     Rgba32Uint,
-    /// A depth of at least 24 bits. Its sampler compares: a sample is 1 where the shader's depth is less or
-    /// equal.
+    /// A depth of at least 24 bits. Its sampler compares: a sample is 1 where the shader's depth is
+    /// less or equal.
     Depth24,
 }
 
@@ -198,7 +198,8 @@ impl Storage {
             *history = History::default();
         }
         history.push(patch);
-        // Flattening costs a texture's worth of bytes, so it waits until patches have added as much.
+        // Flattening costs a texture's worth of bytes, so it waits until patches have added as
+        // much.
         let whole_bytes = self.layer_bytes() * layers as usize;
         if history.total_bytes() > 2 * whole_bytes + 4096 {
             *history = self.flattened(&history, layers);

@@ -1,5 +1,6 @@
-//! What a program has besides its layers: a physical material, light from its surroundings, and ways
-//! to deform or repeat a mesh. Their textures follow those of the layers, in the order of the fields.
+//! What a program has besides its layers: a physical material, light from its surroundings, and
+//! ways to deform or repeat a mesh. Their textures follow those of the layers, in the order of the
+//! fields.
 
 use daybook_mesh::MapKind;
 
@@ -60,8 +61,8 @@ impl Extras {
         }
     }
 
-    /// Tells the templates of all this. Its textures are numbered from `first`, and this returns the
-    /// number after theirs.
+    /// Tells the templates of all this. Its textures are numbered from `first`, and this returns
+    /// the number after theirs.
     pub(super) fn describe(&self, first: usize, scope: &mut Scope) -> usize {
         let PhysicalProgram { finishes, maps } = self.physical.unwrap_or_default();
         let bindings = |texture: usize| {

@@ -116,6 +116,9 @@ impl Program {
         let clips = needs.has_any(Needs::RECT_CLIP | Needs::SHAPED_CLIP);
         let has_shapes = needs.has_any(Needs::ROUNDED_RECTS | Needs::SEGMENTS);
         let has_normal = flags.contains(&("MESH_NORMAL", true));
+        // Varyings are scarce, and a fragment hook's already hold the first set of coordinates.
+        let hook_has_uvs = self.extras.has_maps() && hook.is_some_and(Shader::has_fragment);
+        let spare_uvs = hook_has_uvs && flags.contains(&("MESH_SECOND_UV", true));
         let formula = self.effect.map(|(formula, _)| formula);
         flags.extend([
             ("MESH", is_mesh),
@@ -145,11 +148,8 @@ impl Program {
             ("ROUNDED_RECTS", needs.has(Needs::ROUNDED_RECTS)),
             ("ALL_SHAPES", needs.has(Needs::ALL_SHAPES)),
             ("SEGMENTS", needs.has(Needs::SEGMENTS)),
-            ("RAMPS", needs.has(Needs::RAMPS) && first.is_some() && !is_mesh),
-            (
-                "MAP_UVS",
-                self.extras.has_maps() && (is_mesh || !hook.is_some_and(Shader::has_fragment)),
-            ),
+            ("RAMPS", needs.has(Needs::RAMPS) && first.is_some()),
+            ("MAP_UVS", self.extras.has_maps() && !hook_has_uvs),
             // A mesh has neither, and a recording has no masks, though their clips may.
             ("OWN_SHAPES", has_shapes && !is_mesh),
             ("OWN_MASKS", needs.has(Needs::MASKS) && !is_mesh && !self.is_replay),
@@ -170,6 +170,7 @@ impl Program {
                     && (samplings().any(Sampling::is_array)
                         || self.surface_alpha == SurfaceAlpha::Masked),
             ),
+            ("SPARE_UVS", spare_uvs),
             ("ALPHA_TEST", self.alpha_test.is_some()),
             ("OPAQUE_SURFACE", self.surface_alpha == SurfaceAlpha::Opaque),
             ("MASKED_SURFACE", self.surface_alpha == SurfaceAlpha::Masked),

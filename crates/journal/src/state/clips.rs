@@ -1,4 +1,5 @@
-//! The clip stack. A clip is a rectangle of whole pixels, times the coverage of any number of shapes.
+//! The clip stack. A clip is a rectangle of whole pixels, times the coverage of any number of
+//! shapes.
 
 use daybook_base::Id;
 use glam::{Mat3, Vec4};

@@ -9,7 +9,8 @@ use crate::{Effects, PixelRect, Projection, Rect};
 pub(crate) struct View {
     /// A recording has no pixels yet, so everything called pixels is then in its own units.
     pub(crate) is_recording: bool,
-    /// Where the device cuts by itself. A layer has neighbours on its page, so for one it is everything.
+    /// Where the device cuts by itself. A layer has neighbours on its page, so for one it is
+    /// everything.
     pub(crate) target_px: Rect,
     /// The pixels of the target or the layer, and the furthest that a layer within it may reach.
     pub(crate) area_px: Rect,

@@ -17,7 +17,8 @@ use crate::{DrawError, PixelRect};
 /// A picture to draw with, or a view of part of one, together with its sampler.
 ///
 /// It is cheap to clone. Small textures share atlas pages by themselves and large ones share a draw
-/// call, so drawing many different ones does not end a batch. The pixels stay in memory, so the texture outlives any backend.
+/// call, so drawing many different ones does not end a batch. The pixels stay in memory, so the
+/// texture outlives any backend.
 ///
 /// ```
 /// use daybook_journal::{PixelFormat, PixelRect, Texture};

@@ -78,24 +78,32 @@ impl Shape {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 40,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn overlapping_draws_keep_their_order(frames in [shapes(), shapes()]) {
-        let looks = [Blend::OVER, Blend::ADD, Blend::SCREEN].map(|blend| Material::new().with_blend(blend));
+        let looks =
+            [Blend::OVER, Blend::ADD, Blend::SCREEN].map(|blend| Material::new().with_blend(blend));
         let looks = [&looks[..], &[Material::opaque(), Material::lit()]].concat();
         let (picture, cube) = (texture(2), cube());
         // The second frame meets what the first left in the journal.
         let mut journal = Journal::new([SIDE_PX as u32; 2]);
         for shapes in frames {
             for (index, shape) in shapes.iter().enumerate() {
-                let (color, rect) = (Color::rgb(index as u8, 0, 0), Rect::from_min_size(Vec2::ZERO, shape.size));
+                let (color, rect) =
+                    (Color::rgb(index as u8, 0, 0), Rect::from_min_size(Vec2::ZERO, shape.size));
                 journal.reset();
                 journal.set_material(&looks[shape.material]);
                 shape.clip.inspect(|&clip| journal.push_clip(clip));
                 journal.translate(shape.place);
                 journal.rotate(shape.radians);
-                let corners = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|corner| Vertex::from(corner * shape.size));
+                let corners =
+                    [Vec2::ZERO, Vec2::X, Vec2::Y].map(|corner| Vertex::from(corner * shape.size));
                 match shape.kind {
                     0 => journal.draw_rect(rect, color),
                     1 => journal.draw_rect(rect, daybook_journal::Paint::from(&picture).with_color(color)),
@@ -110,16 +118,24 @@ proptest! {
                 }
             }
             let drawn = colors_in_order(journal.batch(&Limits::default()).unwrap());
-            let turns = Vec::from_iter((0..shapes.len()).map(|index| drawn.iter().position(|color| usize::from(color.r) == index)));
+            let turns = Vec::from_iter(
+                (0..shapes.len())
+                    .map(|index| drawn.iter().position(|color| usize::from(color.r) == index)),
+            );
 
             for pixel in 0..SIDE_PX * SIDE_PX {
                 let center = Vec2::new((pixel % SIDE_PX) as f32, (pixel / SIDE_PX) as f32) + 0.5;
-                let here = Vec::from_iter((0..shapes.len()).filter(|&index| shapes[index].covers(center)));
+                let here =
+                    Vec::from_iter((0..shapes.len()).filter(|&index| shapes[index].covers(center)));
                 for (at, &later) in here.iter().enumerate() {
                     prop_assert!(turns[later].is_some(), "draw {later} was dropped");
                     for &earlier in &here[..at] {
-                        let depth_decides = shapes[earlier].material >= 3 && shapes[later].material >= 3;
-                        prop_assert!(depth_decides || turns[earlier] < turns[later], "{later} passed {earlier} at {center}");
+                        let depth_decides =
+                            shapes[earlier].material >= 3 && shapes[later].material >= 3;
+                        prop_assert!(
+                            depth_decides || turns[earlier] < turns[later],
+                            "{later} passed {earlier} at {center}"
+                        );
                     }
                 }
             }

@@ -15,8 +15,9 @@ const SLICE: Duration = Duration::from_millis(8);
 
 /// A bake that runs on a thread of its own. Dropping it cancels the bake.
 ///
-/// Where no thread can be started, as in a browser, each call of [`is_finished`](Self::is_finished) does a few
-/// milliseconds of the work. A boolean, or another node that needs all of its input at once, is one such slice.
+/// Where no thread can be started, as in a browser, each call of [`is_finished`](Self::is_finished)
+/// does a few milliseconds of the work. A boolean, or another node that needs all of its input at
+/// once, is one such slice.
 #[must_use = "dropping the job cancels the bake"]
 pub struct BakeJob {
     worker: Worker,

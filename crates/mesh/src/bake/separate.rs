@@ -8,8 +8,9 @@ use crate::data::weld::weld_places;
 use crate::{MeshError, Part, VertexArray, VertexData};
 
 impl VertexArray {
-    /// The same mesh, in which each part that `is_wanted` has become one part for each body in it, up
-    /// to `most`. Triangles that meet at a corner are one body. Beyond `most`, bodies share parts.
+    /// The same mesh, in which each part that `is_wanted` has become one part for each body in it,
+    /// up to `most`. Triangles that meet at a corner are one body. Beyond `most`, bodies share
+    /// parts.
     pub fn separated(
         &self,
         most: usize,

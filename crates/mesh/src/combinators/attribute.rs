@@ -46,8 +46,8 @@ impl Mesh {
         )
     }
 
-    /// Has each corner follow the joints that `joints(corner)` lists, each with its weight. The four
-    /// strongest count, in proportion.
+    /// Has each corner follow the joints that `joints(corner)` lists, each with its weight. The
+    /// four strongest count, in proportion.
     pub fn skin<const N: usize>(
         &self,
         joints: impl Fn(&Corner) -> [(u16, f32); N] + Send + Sync + 'static,

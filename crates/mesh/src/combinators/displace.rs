@@ -1,5 +1,5 @@
-//! Moving a surface along its normals. All the corners in one place move as one, by the mean of what
-//! each would, so that a solid stays closed at its creases and seams.
+//! Moving a surface along its normals. All the corners in one place move as one, by the mean of
+//! what each would, so that a solid stays closed at its creases and seams.
 
 use glam::{DVec3, Vec2, Vec3};
 
@@ -56,8 +56,8 @@ fn value_noise(point: DVec3, key: u64) -> f64 {
 }
 
 impl Mesh {
-    /// Moves each corner along its normal by `height(position, uv)`, and works out new normals. It adds no
-    /// corners, so [`subdivide`](Self::subdivide) a coarse mesh first.
+    /// Moves each corner along its normal by `height(position, uv)`, and works out new normals. It
+    /// adds no corners, so [`subdivide`](Self::subdivide) a coarse mesh first.
     ///
     /// This needs the whole mesh at once, and keeps it as [`cache`](Self::cache) does.
     pub fn displace(&self, height: impl Fn(Vec3, Vec2) -> f32 + Send + 'static) -> Self {
@@ -101,8 +101,8 @@ impl Mesh {
         self.displace(move |position, _| amount * noise.at(position)).provided(checked)
     }
 
-    /// [`displace`](Self::displace), by an image under its texture coordinates, which repeats. Black stays
-    /// where it is, and white moves outward by `amount`.
+    /// [`displace`](Self::displace), by an image under its texture coordinates, which repeats.
+    /// Black stays where it is, and white moves outward by `amount`.
     pub fn displace_by_image(&self, image: &Image, amount: f32) -> Self {
         let image = image.clone();
         self.displace(move |_, uv| {

@@ -1,4 +1,5 @@
-//! A morph reads the same faces of two meshes, and takes its end positions and normals from the second.
+//! A morph reads the same faces of two meshes, and takes its end positions and normals from the
+//! second.
 
 use std::borrow::Borrow;
 use std::ops::Range;

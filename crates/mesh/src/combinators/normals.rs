@@ -89,7 +89,8 @@ fn smooth_sets(block: &Block, place_of: &[u32], crease_radians: f32) -> Sets {
     }
     sides.sort_unstable_by_key(|side| (side.places, side.corners[0]));
 
-    // The two sides of a sheet are never neighbours, and an angle that equals the limit is within it.
+    // The two sides of a sheet are never neighbours, and an angle that equals the limit is within
+    // it.
     let least_cos = (crease_radians.min(PI).cos() - 1e-6).max(-0.9999);
     let normals: Vec<Vec3> = face_normals(block).collect();
     for edge in sides.chunk_by(|a, b| a.places == b.places) {

@@ -26,7 +26,8 @@ impl Scatter {
     /// The most copies.
     pub const MAX_COUNT: u32 = 1 << 24;
 
-    /// Copies at their own size, which follow the normal. A larger count keeps the places of a smaller one.
+    /// Copies at their own size, which follow the normal. A larger count keeps the places of a
+    /// smaller one.
     pub fn new(count: u32, seed: u64) -> Self {
         Self { count, seed, scales: [1.0; 2], is_upright: false }
     }

@@ -1,5 +1,5 @@
-//! Catmull and Clark's subdivision. Positions are averaged over the surface, in which vertices in one
-//! place are one. The other channels are only halved, so that their seams stay where they are.
+//! Catmull and Clark's subdivision. Positions are averaged over the surface, in which vertices in
+//! one place are one. The other channels are only halved, so that their seams stay where they are.
 
 use std::f32::consts::PI;
 
@@ -15,8 +15,9 @@ use crate::error::Arguments;
 use crate::graph::limits::check_triangles;
 
 impl Mesh {
-    /// Rounds a mesh off: each of `levels` (at most 12) cuts every face into a quad for each corner, and
-    /// moves the corners towards a smooth surface. Open borders become smooth curves, and keep their tips.
+    /// Rounds a mesh off: each of `levels` (at most 12) cuts every face into a quad for each
+    /// corner, and moves the corners towards a smooth surface. Open borders become smooth curves,
+    /// and keep their tips.
     ///
     /// This needs the whole mesh at once. Morphs, skins and integer attributes are lost.
     pub fn smooth_subdivide(&self, levels: u32) -> Self {

@@ -1,5 +1,5 @@
-//! Deformations along the y axis, from the bottom of a mesh to its top. They move only the corners that
-//! there are, so a long face needs subdividing first.
+//! Deformations along the y axis, from the bottom of a mesh to its top. They move only the corners
+//! that there are, so a long face needs subdividing first.
 
 use glam::{DMat3, DQuat, DVec3};
 
@@ -33,7 +33,8 @@ impl Mesh {
         tapered.provided(checked)
     }
 
-    /// `map` is given a point, the amount, and the mesh's bottom and height. Normals follow its slopes.
+    /// `map` is given a point, the amount, and the mesh's bottom and height. Normals follow its
+    /// slopes.
     fn warp(
         &self,
         name: &'static str,

@@ -11,7 +11,8 @@ use crate::{Channels, Color, Corner, Face, Image, Mesh, MeshError, Surface};
 ///
 /// Each method is given what the inner mesh says, and by default passes that on. An override is
 /// always honoured, in single queries and in baking, and it adds its channel if the inner mesh
-/// lacks it. One that only passes on another wrapper's default adds nothing. Answers must depend only on the arguments.
+/// lacks it. One that only passes on another wrapper's default adds nothing. Answers must depend
+/// only on the arguments.
 ///
 /// ```
 /// use daybook_mesh::{Color, Corner, FaceCollection, Forward, sphere};

@@ -73,7 +73,8 @@ impl Block {
         self.ends.push(self.vertices.indices.len() as u32);
     }
 
-    /// Leaves out a triangle with two corners in one place. Its other two edges cancel, so a solid stays closed.
+    /// Leaves out a triangle with two corners in one place. Its other two edges cancel, so a solid
+    /// stays closed.
     pub(crate) fn push_solid_triangle(&mut self, triangle: [u32; 3]) {
         let [a, b, c] = triangle.map(|vertex| self.vertices.positions[vertex as usize]);
         if a != b && b != c && c != a {

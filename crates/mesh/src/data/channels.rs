@@ -44,8 +44,8 @@ macro_rules! channel_list {
     };
 }
 
-// A row has the channel's name in `Channels`, `Corner` and `Forward`, its array in `VertexData`, its
-// query in `FaceCollection`, its type, and the value that a mesh without it counts as having.
+// A row has the channel's name in `Channels`, `Corner` and `Forward`, its array in `VertexData`,
+// its query in `FaceCollection`, its type, and the value that a mesh without it counts as having.
 // `Block::conform` works out better values for the first three.
 channel_list! { $
     /// Where each vertex is at the end of a morph.

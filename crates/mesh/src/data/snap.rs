@@ -1,5 +1,5 @@
-//! Faces that were meant to lie in one plane miss it by a rounding error, and would leave a film between
-//! them. So on each axis, coordinates that are as good as equal are made exactly equal.
+//! Faces that were meant to lie in one plane miss it by a rounding error, and would leave a film
+//! between them. So on each axis, coordinates that are as good as equal are made exactly equal.
 
 use std::ops::IndexMut;
 
@@ -15,8 +15,8 @@ pub(crate) trait Point: Copy + IndexMut<usize, Output = f32> {
 impl Point for glam::Vec2 {}
 impl Point for glam::Vec3 {}
 
-/// Where lists disagree, the earliest one's coordinate is kept. Each list has a tolerance for its own size,
-/// and the smaller counts, so that a huge cutter does not blur a small part.
+/// Where lists disagree, the earliest one's coordinate is kept. Each list has a tolerance for its
+/// own size, and the smaller counts, so that a huge cutter does not blur a small part.
 pub(crate) fn snap_together<P: Point>(lists: &mut [&mut Vec<P>]) {
     let size = |list: &Vec<P>| {
         list.iter().flat_map(|it| (0..P::AXES).map(|axis| it[axis].abs())).fold(0.0, f32::max)

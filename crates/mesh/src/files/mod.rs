@@ -50,7 +50,8 @@ impl Model {
     /// The most bytes in a model and the files that it names, together: 16 GiB.
     pub const MAX_BYTES: u64 = 1 << 34;
 
-    /// The most triangles in a model, counting every instance, line and point: as many as can be baked.
+    /// The most triangles in a model, counting every instance, line and point: as many as can be
+    /// baked.
     pub const MAX_TRIANGLES: u64 = Mesh::MAX_BAKED_TRIANGLES;
 
     /// The most instances that a model's nodes list.

@@ -1,7 +1,8 @@
 //! STL is a list of triangles. Its stored normals are often zero or wrong, so winding alone counts.
 //!
-//! Many binary files begin with the word "solid" too, so the size tells the two forms apart. `stl_io`
-//! only writes: it trusts that word and the header's count, and stops after the first solid of a text.
+//! Many binary files begin with the word "solid" too, so the size tells the two forms apart.
+//! `stl_io` only writes: it trusts that word and the header's count, and stops after the first
+//! solid of a text.
 
 use std::io::Write;
 

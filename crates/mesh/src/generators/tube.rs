@@ -1,4 +1,5 @@
-//! A circle is carried along a path, turning no more than the path does, so the tube does not twist.
+//! A circle is carried along a path, turning no more than the path does, so the tube does not
+//! twist.
 
 use std::sync::Arc;
 

@@ -4,7 +4,8 @@ use crate::Mesh;
 use crate::error::{Result, check_limit};
 
 impl Mesh {
-    /// The most triangles in one [`VertexArray`](crate::VertexArray): about 4 GB with normals and texture coordinates.
+    /// The most triangles in one [`VertexArray`](crate::VertexArray): about 4 GB with normals and
+    /// texture coordinates.
     pub const MAX_BAKED_TRIANGLES: u64 = 1 << 27;
 
     /// The most triangles for a node or query that has to visit them all, such as

@@ -31,8 +31,8 @@ impl Mesh {
         Ok(sixfold? / 6.0)
     }
 
-    /// Whether it is the surface of solids: every edge has a face on its other side, and that face is
-    /// wound to match. Corners meet if they agree to about a millionth of their size.
+    /// Whether it is the surface of solids: every edge has a face on its other side, and that face
+    /// is wound to match. Corners meet if they agree to about a millionth of their size.
     ///
     /// This needs the whole mesh in memory.
     pub fn is_closed(&self) -> Result<bool, MeshError> {

@@ -91,13 +91,14 @@ impl Mesh {
         })
     }
 
-    /// Does what [`prepare`](crate::FaceCollection::prepare) does, unless another thread cancels `progress`.
+    /// Does what [`prepare`](crate::FaceCollection::prepare) does, unless another thread cancels
+    /// `progress`.
     pub fn prepare_with(&self, progress: &BakeProgress) -> Result<(), MeshError> {
         self.prepare_watching(progress).map(drop)
     }
 
-    /// How many triangles its faces make, known without a look at them. A face of a collection of your own counts as
-    /// one, and a bake may drop some that have no area.
+    /// How many triangles its faces make, known without a look at them. A face of a collection of
+    /// your own counts as one, and a bake may drop some that have no area.
     pub fn triangle_estimate(&self) -> Result<u64, MeshError> {
         Ok(self.prepared()?.summary.topology.triangles)
     }

@@ -36,7 +36,8 @@ fn runs(block: &Block) -> impl Iterator<Item = Run> {
 #[derive(Default)]
 struct Sharing {
     used: usize,
-    /// At `n`, the copies of vertices that are needed until pieces have doubled more than `n` times.
+    /// At `n`, the copies of vertices that are needed until pieces have doubled more than `n`
+    /// times.
     copies: [usize; u32::BITS as usize],
 }
 

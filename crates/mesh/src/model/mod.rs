@@ -24,8 +24,8 @@ use crate::error::Arguments;
 use crate::graph::carried::Carried;
 use crate::{Mesh, MeshError};
 
-/// Nodes with their meshes, materials, skins and clips, which it lends as [`ModelData`]. It is cheap
-/// to clone. With the feature of a file format, `Model::load` reads one.
+/// Nodes with their meshes, materials, skins and clips, which it lends as [`ModelData`]. It is
+/// cheap to clone. With the feature of a file format, `Model::load` reads one.
 #[derive(Clone, Debug)]
 pub struct Model {
     data: Arc<ModelData>,

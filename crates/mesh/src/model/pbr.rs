@@ -184,7 +184,8 @@ impl Default for Pbr {
 
 impl Pbr {
     /// The most different images in one material, which leaves every device room for its lights.
-    /// An image counts again for each further sampler, and if it is read both as colour and as numbers.
+    /// An image counts again for each further sampler, and if it is read both as colour and as
+    /// numbers.
     pub const MAX_IMAGES: usize = 10;
 
     /// Half rough, and not a metal. A translucent colour makes it blend.

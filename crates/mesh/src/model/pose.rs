@@ -1,5 +1,5 @@
-//! Where a model's nodes are at one moment. Matrices are multiplied in 64 bits, and are rounded only
-//! once they are relative to the model's origin.
+//! Where a model's nodes are at one moment. Matrices are multiplied in 64 bits, and are rounded
+//! only once they are relative to the model's origin.
 
 use std::sync::Arc;
 
@@ -9,8 +9,8 @@ use crate::{Deformation, ModelData, Primitive, Property, Transform};
 
 /// Where each node of a [`Model`](crate::Model) is, and how far each of its meshes is morphed.
 ///
-/// Keep one and change it: that allocates nothing. Its methods panic if given the place of a node or
-/// a clip that the model lacks.
+/// Keep one and change it: that allocates nothing. Its methods panic if given the place of a node
+/// or a clip that the model lacks.
 #[derive(Clone, Debug)]
 pub struct Pose {
     data: Arc<ModelData>,
@@ -40,7 +40,8 @@ impl Pose {
         &self.data
     }
 
-    /// Becomes the pose of a clip at this time within it. Without a clip it becomes the default pose.
+    /// Becomes the pose of a clip at this time within it. Without a clip it becomes the default
+    /// pose.
     pub fn set_clip(&mut self, clip: impl Into<Option<usize>>, seconds: f32) {
         for (index, node) in self.data.nodes.iter().enumerate() {
             self.transforms[index] = node.transform;

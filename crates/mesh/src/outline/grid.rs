@@ -1,5 +1,5 @@
-//! Outlines are cut and filled in integers, where every decision is exact. The grid is so fine that it
-//! holds 32-bit coordinates as they are.
+//! Outlines are cut and filled in integers, where every decision is exact. The grid is so fine that
+//! it holds 32-bit coordinates as they are.
 
 use glam::{DVec2, Vec2};
 use i_triangle::i_overlay::core::fill_rule::FillRule;
@@ -12,7 +12,8 @@ use super::Ring;
 
 /// The bits of the largest coordinate.
 const BITS: i32 = 48;
-/// How far corners that touch are drawn apart, in steps of the grid. 32 bits can still tell that much.
+/// How far corners that touch are drawn apart, in steps of the grid. 32 bits can still tell that
+/// much.
 const GAP: f64 = (1_u64 << (BITS - 18)) as f64;
 
 pub(super) type Point = IntPoint<i64>;
@@ -56,8 +57,8 @@ impl Grid {
         points
     }
 
-    /// The pieces of a region, in which no two corners touch. Where they did, four walls would meet at one
-    /// edge, which other programs do not take for a solid.
+    /// The pieces of a region, in which no two corners touch. Where they did, four walls would meet
+    /// at one edge, which other programs do not take for a solid.
     pub(super) fn apart(self, mut rings: Vec<Vec<Point>>) -> Vec<Piece> {
         const ATTEMPTS: usize = 4;
         let cleaned = |rings: &[Vec<Point>]| {

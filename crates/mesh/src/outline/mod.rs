@@ -22,7 +22,8 @@ use crate::{Mesh, MeshError};
 /// A closed line. It runs counter-clockwise around what is inside, and clockwise around a hole.
 type Ring = Vec<Vec2>;
 
-/// A region of the xy plane with y up, which may have holes and several pieces. It is cheap to clone.
+/// A region of the xy plane with y up, which may have holes and several pieces. It is cheap to
+/// clone.
 ///
 /// As with a mesh, a bad argument is reported only when the result is used.
 ///
@@ -97,8 +98,8 @@ impl Outline {
         Self(checked().map(ring).map(|ring| [ring].into()))
     }
 
-    /// A rectangle about the origin, whose corners are arcs of `segments` sides. The radius may be zero, and
-    /// is at most half of the shorter side.
+    /// A rectangle about the origin, whose corners are arcs of `segments` sides. The radius may be
+    /// zero, and is at most half of the shorter side.
     pub fn rounded_rect(size: Vec2, radius: f32, segments: u32) -> Self {
         let checked = || {
             let arguments =
@@ -188,8 +189,8 @@ impl Outline {
         })
     }
 
-    /// Its edge as closed lines that do not cross. Each runs counter-clockwise around what is inside, and
-    /// clockwise around a hole.
+    /// Its edge as closed lines that do not cross. Each runs counter-clockwise around what is
+    /// inside, and clockwise around a hole.
     pub fn rings(&self) -> Result<&[Vec<Vec2>], MeshError> {
         self.0.as_deref().map_err(Clone::clone)
     }

@@ -27,8 +27,8 @@ const CREASE_RADIANS: f32 = 0.698;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bevel {
-    /// How far it reaches inward and along z: at most half of the depth. Where the outline is too narrow
-    /// for it, the end stays lower.
+    /// How far it reaches inward and along z: at most half of the depth. Where the outline is too
+    /// narrow for it, the end stays lower.
     pub size: f32,
     /// 1 is a chamfer, and more make it round. The most is 64.
     pub segments: u32,
@@ -41,8 +41,8 @@ impl Bevel {
     }
 }
 
-/// The triangles inside `outline` and outside `holes`. Rings may run either way, and may touch, overlap or
-/// cross. Points are [`Vec2`] or [`DVec2`].
+/// The triangles inside `outline` and outside `holes`. Rings may run either way, and may touch,
+/// overlap or cross. Points are [`Vec2`] or [`DVec2`].
 pub fn polygon_with_holes<P: Into<DVec2>>(
     outline: impl IntoIterator<Item = P>,
     holes: impl IntoIterator<Item = Vec<P>>,
@@ -122,7 +122,8 @@ impl Outline {
         })
     }
 
-    /// A closed solid, made by turning it about the y axis. What lies left of that axis is left out.
+    /// A closed solid, made by turning it about the y axis. What lies left of that axis is left
+    /// out.
     pub fn lathe(&self, segments: u32) -> Mesh {
         let outline = self.clone();
         Mesh::deferred(move || {
@@ -159,7 +160,8 @@ fn extrusion(rings: &[Ring], depth: f32, Bevel { size, segments }: Bevel) -> Res
         .filter(|_| z > 0.0)
         .for_each(|ring| push_wall(&mut walls, grid.points(ring), z));
 
-    // A step that is too fine for 32 bits would not clear the ring before it, and so joins the next one.
+    // A step that is too fine for 32 bits would not clear the ring before it, and so joins the next
+    // one.
     let finest =
         1e-4 * rings.iter().flatten().fold(0.0_f32, |most, it| most.max(it.abs().max_element()));
     let mut inset = 0.0;

@@ -36,7 +36,8 @@ pub(crate) fn tree_of_triangles(data: &VertexData) -> BoundsTree {
 pub(crate) fn cast(data: &VertexData, tree: &BoundsTree, ray: Ray) -> Option<TriangleHit> {
     let hit = tree.nearest(ray, |triangle| {
         let [a, b, c] = corners(data, triangle).map(|it| it.as_dvec3() - ray.origin().as_dvec3());
-        // Neighbours work out the same volume for the edge that they share, so no ray slips between.
+        // Neighbours work out the same volume for the edge that they share, so no ray slips
+        // between.
         let direction = ray.direction().as_dvec3();
         let volumes =
             glam::DVec3::from([(b, c), (c, a), (a, b)].map(|(p, q)| direction.dot(p.cross(q))));

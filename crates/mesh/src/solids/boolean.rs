@@ -1,5 +1,5 @@
-//! Union, difference and intersection. Manifold works them out; this makes sure that it is given what it
-//! needs, which is closed bodies that do not overlap within one operand.
+//! Union, difference and intersection. Manifold works them out; this makes sure that it is given
+//! what it needs, which is closed bodies that do not overlap within one operand.
 
 use glam::Vec3;
 use manifold_rust::csg_tree::CsgNode;
@@ -17,9 +17,9 @@ use crate::{BakeProgress, Mesh, MeshError, join};
 
 /// The solid that fills all of `meshes`, with no faces inside it.
 ///
-/// Each must be [closed](Mesh::is_closed). It may have several bodies, which may overlap, but one body should
-/// not pass through itself. Faces keep their normals, colours, textures and texture coordinates, and lose
-/// morphs, skins and integer attributes.
+/// Each must be [closed](Mesh::is_closed). It may have several bodies, which may overlap, but one
+/// body should not pass through itself. Faces keep their normals, colours, textures and texture
+/// coordinates, and lose morphs, skins and integer attributes.
 ///
 /// ```
 /// use daybook_mesh::{cube, glam::Vec3, union};

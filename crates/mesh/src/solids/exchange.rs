@@ -1,5 +1,5 @@
-//! To Manifold's meshes and back. A vertex's channels travel as its properties, and a face's surface as the
-//! number of its run.
+//! To Manifold's meshes and back. A vertex's channels travel as its properties, and a face's
+//! surface as the number of its run.
 
 use glam::{DVec3, Vec3};
 use manifold_rust::manifold::Manifold;
@@ -118,7 +118,10 @@ impl Exchange {
         let whole = Manifold::from_mesh_glp_robust(&self.mesh(operand, &runs, &all, false));
         // One body with cavities is sound as it is. Anything else takes the slow, exact way.
         let mut solids = bodies.iter().filter(|body| body.volume > 0.0).map(|body| body.bounds);
-        let is_sound = matches!((solids.next(), solids.next()), (Some(outer), None) if bodies.iter().all(|it| it.bounds.union(outer) == outer));
+        let is_sound = match (solids.next(), solids.next()) {
+            (Some(outer), None) => bodies.iter().all(|it| it.bounds.union(outer) == outer),
+            _ => false,
+        };
         match is_sound && !operand.has_branches {
             true => vec![whole],
             false => {

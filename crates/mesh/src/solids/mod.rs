@@ -1,5 +1,5 @@
-//! The nodes that need a library for solid geometry. Each works on whole meshes when it is prepared, and
-//! keeps its result.
+//! The nodes that need a library for solid geometry. Each works on whole meshes when it is
+//! prepared, and keeps its result.
 
 mod boolean;
 mod exchange;

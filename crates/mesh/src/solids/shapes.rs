@@ -18,7 +18,8 @@ impl Mesh {
     /// The most cells in which [`implicit`] looks for a surface.
     pub const MAX_IMPLICIT_CELLS: u64 = 1 << 25;
 
-    /// The smallest convex solid around it, with the colours of its corners. A flat mesh gives an error.
+    /// The smallest convex solid around it, with the colours of its corners. A flat mesh gives an
+    /// error.
     #[doc(alias = "hull")]
     pub fn convex_hull(&self) -> Self {
         let hull = self.derive(|input, progress| {
@@ -50,8 +51,9 @@ impl Mesh {
     }
 }
 
-/// The closed surface of where `distance` is negative, cut off at `bounds`. It finds details down to about
-/// the size of `cell`. The function need not be a true distance, and NaN counts as outside.
+/// The closed surface of where `distance` is negative, cut off at `bounds`. It finds details down
+/// to about the size of `cell`. The function need not be a true distance, and NaN counts as
+/// outside.
 ///
 /// ```
 /// use daybook_mesh::{Bounds, glam::Vec3, implicit};

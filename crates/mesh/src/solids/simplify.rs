@@ -1,5 +1,5 @@
-//! Fewer triangles, by meshoptimizer's edge collapses. Vertices then move to where they fit the old surface
-//! best, so that a solid does not shrink.
+//! Fewer triangles, by meshoptimizer's edge collapses. Vertices then move to where they fit the old
+//! surface best, so that a solid does not shrink.
 
 use optimesh::simplifier::{
     AttributesMut, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_PERMISSIVE, SIMPLIFY_VERTEX_PROTECT,
@@ -23,8 +23,9 @@ const CHANNEL_WEIGHT: f32 = 0.01;
 const MAX_ROW_WIDTH: usize = 32;
 
 impl Mesh {
-    /// About this share of its triangles, from 0 to 1. It stays closed if it was, and keeps the seams of
-    /// its texture coordinates and surfaces, so more may remain. Its normals are worked out anew.
+    /// About this share of its triangles, from 0 to 1. It stays closed if it was, and keeps the
+    /// seams of its texture coordinates and surfaces, so more may remain. Its normals are worked
+    /// out anew.
     #[doc(alias = "decimate")]
     pub fn simplify(&self, share: f32) -> Self {
         self.simplified(share, f32::MAX)

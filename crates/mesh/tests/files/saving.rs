@@ -46,7 +46,10 @@ proptest! {
             let mut written = written.clone();
             if format == Glb {
                 // Solid triangles come before translucent ones, which have another material.
-                written.as_chunks_mut::<3>().0.sort_by_key(|triangle| triangle.iter().any(|c| c.color.a < 255));
+                written
+                    .as_chunks_mut::<3>()
+                    .0
+                    .sort_by_key(|triangle| triangle.iter().any(|c| c.color.a < 255));
             }
             prop_assert_eq!(found.len(), written.len());
             for (found, written) in found.iter().zip(&written) {

@@ -5,7 +5,8 @@ use glam::DVec2;
 use super::flatten::{Flattener, MAX_HALVINGS, bend, halves};
 use super::pen::Step;
 
-/// A finer pattern is stretched to this period, which leaves the share of each pixel that it covers.
+/// A finer pattern is stretched to this period, which leaves the share of each pixel that it
+/// covers.
 const MIN_PERIOD_PX: f64 = 0.25;
 
 /// The most dashes and gaps in view. A pattern that has more is stretched too.
@@ -92,7 +93,8 @@ fn measure(
 fn measure_line([from, to]: [DVec2; 2], flattener: &Flattener, visit: &mut impl FnMut(Stretch)) {
     let length = from.distance(to);
     let [low, high] = flattener.seen.map(|side| (side - from) / (to - from));
-    // Along an axis that the line does not move on, these are infinite, or NaN if it is on the side.
+    // Along an axis that the line does not move on, these are infinite, or NaN if it is on the
+    // side.
     let enters = low.x.min(high.x).max(low.y.min(high.y)).max(0.0);
     let leaves = low.x.max(high.x).min(low.y.max(high.y)).min(1.0);
     if enters >= leaves {
@@ -237,7 +239,8 @@ impl<F: FnMut(Step)> Cutter<F> {
     }
 }
 
-/// With three equal shares this is a point of the curve. Mixing two gives the control points between.
+/// With three equal shares this is a point of the curve. Mixing two gives the control points
+/// between.
 fn blossom([a, b, c, d]: [DVec2; 4], [first, second, third]: [f64; 3]) -> DVec2 {
     let [a, b, c] = [a.lerp(b, first), b.lerp(c, first), c.lerp(d, first)];
     a.lerp(b, second).lerp(b.lerp(c, second), third)

@@ -1,9 +1,9 @@
 //! From a path to the exact share of each pixel that it covers.
 //!
 //! Curves become lines (`flatten`), a stroke is cut into `dashes` and becomes the edges of its ink
-//! (`pen`), and the edges are added up pixel by pixel (`raster`). No step looks for crossings, so the
-//! time is linear in the points and in the pixels that the edges pass through. The result is kept with
-//! the path (`kept`).
+//! (`pen`), and the edges are added up pixel by pixel (`raster`). No step looks for crossings, so
+//! the time is linear in the points and in the pixels that the edges pass through. The result is
+//! kept with the path (`kept`).
 
 mod dashes;
 mod edges;

@@ -2,7 +2,8 @@
 //!
 //! The ink is a sum of simple pieces that all wind the same way: a strip along each line, and a
 //! wedge at each join. Where pieces overlap the winding is above one, which still counts as one, so
-//! a stroke is even however it crosses itself. Sides that two pieces share cancel, and are left out.
+//! a stroke is even however it crosses itself. Sides that two pieces share cancel, and are left
+//! out.
 
 use glam::DVec2;
 
@@ -145,7 +146,8 @@ impl Pen<'_, '_> {
             return;
         };
         self.turn_to(Heading { at: a, along, room: 0.0 }, Corner::Of(self.stroke.join));
-        // The outer edge of a step falls short of its arc by a quarter of the radius times the versine.
+        // The outer edge of a step falls short of its arc by a quarter of the radius times the
+        // versine.
         let smooth_cosine = MIN_SMOOTH_COSINE.max(1.0 - 6.0 * self.tolerance / self.radius);
         let mut before = along;
         flattener.cubic([a, b, c, d], self.radius, &mut |at, direction| {

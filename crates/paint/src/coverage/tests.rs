@@ -218,7 +218,10 @@ proptest! {
         let mask = mask(&points.iter().copied().collect(), round(width));
         for (pixel, center) in probes() {
             let (depth, ink) = (width / 2.0 - distance_to(&points, center), ink_at(&mask, pixel));
-            prop_assert!(depth.abs() < 1.0 || ink == f32::from(depth > 0.0), "{ink} at {pixel}, {depth} deep");
+            prop_assert!(
+                depth.abs() < 1.0 || ink == f32::from(depth > 0.0),
+                "{ink} at {pixel}, {depth} deep"
+            );
         }
     }
 
@@ -228,11 +231,16 @@ proptest! {
         width in 1.0..120.0_f32,
     ) {
         let mask = mask(&Path::new().move_to(from).cubic_to(a, b, end), round(width));
-        let on_curve = |t: f32| from.lerp(a, t).lerp(a.lerp(b, t), t).lerp(a.lerp(b, t).lerp(b.lerp(end, t), t), t);
+        let on_curve = |t: f32| {
+            from.lerp(a, t).lerp(a.lerp(b, t), t).lerp(a.lerp(b, t).lerp(b.lerp(end, t), t), t)
+        };
         let points: Vec<Vec2> = (0..=50).map(|step| on_curve(step as f32 / 50.0)).collect();
         for (pixel, center) in probes() {
             let (depth, ink) = (width / 2.0 - distance_to(&points, center), ink_at(&mask, pixel));
-            prop_assert!(depth.abs() < 1.0 || ink == f32::from(depth > 0.0), "{ink} at {pixel}, {depth} deep");
+            prop_assert!(
+                depth.abs() < 1.0 || ink == f32::from(depth > 0.0),
+                "{ink} at {pixel}, {depth} deep"
+            );
         }
     }
 
@@ -242,10 +250,17 @@ proptest! {
         let mask = mask(&Path::from_iter(points.clone()).with_fill_rule(rule), FILL);
         points.push(points[0]);
         for (pixel, center) in probes().filter(|&(_, center)| distance_to(&points, center) > 1.0) {
-            let turn: f32 = points.array_windows().map(|&[a, b]| (a - center).angle_to(b - center)).sum();
+            let turn: f32 =
+                points.array_windows().map(|&[a, b]| (a - center).angle_to(b - center)).sum();
             let winding = (turn / TAU).round() as i32;
             let expected = f32::from(if even_odd { winding % 2 != 0 } else { winding != 0 });
-            prop_assert_eq!(ink_at(&mask, pixel), expected, "at {}, wound {} times", pixel, winding);
+            prop_assert_eq!(
+                ink_at(&mask, pixel),
+                expected,
+                "at {}, wound {} times",
+                pixel,
+                winding
+            );
         }
     }
 
@@ -266,7 +281,10 @@ proptest! {
             let end = (bounds.max * scale + 1.0).ceil().as_ivec2().min(WINDOW[1]);
             for piece in mask_under(DAffine2::from_scale(DVec2::splat(scale.into())), &path, stroke).pieces() {
                 let piece_end = piece.origin + IVec2::from(piece.size.map(i32::from));
-                prop_assert!(piece.origin.cmpge(first).all() && piece_end.cmple(end).all(), "{piece:?}");
+                prop_assert!(
+                    piece.origin.cmpge(first).all() && piece_end.cmple(end).all(),
+                    "{piece:?}"
+                );
             }
         }
     }

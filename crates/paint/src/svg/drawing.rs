@@ -1,4 +1,5 @@
-//! Records the groups of usvg's tree. One becomes a layer only where the picture would differ otherwise.
+//! Records the groups of usvg's tree. One becomes a layer only where the picture would differ
+//! otherwise.
 
 use std::collections::HashMap;
 
@@ -108,7 +109,10 @@ impl<'a> Drawing<'a> {
         let (opacity, mode) =
             (group.opacity().get(), filters::blend_mode_at(group.blend_mode() as usize));
         let is_masked = group.mask().is_some() || !drawn_clips.is_empty();
-        let is_one_shape = matches!(group.children(), [Node::Path(path)] if path.fill().is_none() || path.stroke().is_none());
+        let is_one_shape = match group.children() {
+            [Node::Path(path)] => path.fill().is_none() || path.stroke().is_none(),
+            _ => false,
+        };
         let fades_as_a_whole = opacity < 1.0 && !(is_one_shape && group.filters().is_empty());
         let has_layer =
             is_masked || fades_as_a_whole || mode != BlendMode::Normal || has_blending(group);
@@ -176,7 +180,8 @@ impl<'a> Drawing<'a> {
             | ImageRendering::Pixelated => Sampler::NEAREST,
             _ => Sampler::LINEAR.with_mipmaps(Filter::Linear),
         };
-        // A photograph that was turned upright may no longer have the shape that usvg made room for.
+        // A photograph that was turned upright may no longer have the shape that usvg made room
+        // for.
         let own_size = texture.size_px().as_vec2();
         let rect = Rect::from_center_size(size / 2.0, own_size * (size / own_size).min_element());
         let frame = Path::from_iter([

@@ -22,7 +22,8 @@ pub(super) fn graph_of(filter: &usvg::filter::Filter, tally: &Tally) -> EffectGr
         }));
         let effect = effect_of(&node.primitive, &inputs, tally).unwrap_or_else(|name| {
             tally.warn(format!("the filter <{name}> is left out"));
-            // What it would have changed stays as it is, and what it would have made is transparent.
+            // What it would have changed stays as it is, and what it would have made is
+            // transparent.
             let is_source = name.ends_with("Lighting");
             Effect::Merge(inputs.into_iter().take((!is_source).into()).collect())
         });

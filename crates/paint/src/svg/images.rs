@@ -62,7 +62,8 @@ impl Source<'_> {
         let near = real(&folder.join(".."))?;
         let roots = [Some(near), self.root.map(real).transpose()?];
 
-        // Editors often write the path on the artist's disk, and the image then travels beside the file.
+        // Editors often write the path on the artist's disk, and the image then travels beside the
+        // file.
         let last_part = decoded.rsplit('/').next().unwrap_or_default();
         let mut failure = refused(&"there is no such file");
         for path in [&*decoded, name, last_part].map(|name| folder.join(name)) {

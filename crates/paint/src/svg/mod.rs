@@ -36,7 +36,8 @@ use self::tally::Tally;
 use crate::Fonts;
 use crate::text::SvgFonts;
 
-/// A drawing, which is sharp under any matrix and batches with everything else. It is cheap to clone.
+/// A drawing, which is sharp under any matrix and batches with everything else. It is cheap to
+/// clone.
 ///
 /// ```
 /// use daybook_journal::{Journal, Rect};
@@ -73,8 +74,8 @@ impl Svg {
 }
 
 impl Svg {
-    /// Reads an SVG or SVGZ file. It may name images within the parent of its folder, and its text may
-    /// use the installed fonts. No URL is fetched.
+    /// Reads an SVG or SVGZ file. It may name images within the parent of its folder, and its text
+    /// may use the installed fonts. No URL is fetched.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SvgError> {
         SvgReader::new().load(path)
     }
@@ -137,7 +138,8 @@ impl SvgReader {
         Self { root: Some(folder.into()), ..self }
     }
 
-    /// Sets `currentColor`, and the fill of shapes that have none of their own: the colour of an icon.
+    /// Sets `currentColor`, and the fill of shapes that have none of their own: the colour of an
+    /// icon.
     pub fn with_color(self, color: Color) -> Self {
         Self { color: Some(color), ..self }
     }

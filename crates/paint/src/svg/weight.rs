@@ -1,5 +1,6 @@
-//! A few lines can ask for any amount of work, since references multiply. So each element is weighed
-//! from the weights of what it holds and names, in time that follows the file and not the work.
+//! A few lines can ask for any amount of work, since references multiply. So each element is
+//! weighed from the weights of what it holds and names, in time that follows the file and not the
+//! work.
 
 use std::collections::HashMap;
 
@@ -30,7 +31,8 @@ struct Weight {
 }
 
 struct Scales<'a, 'input> {
-    /// A file may give one id to several elements. usvg takes the first for a copy, and else the last.
+    /// A file may give one id to several elements. usvg takes the first for a copy, and else the
+    /// last.
     by_id: HashMap<&'a str, [Node<'a, 'input>; 2]>,
     /// Those that name an element.
     rules: Vec<Rule<'a>>,

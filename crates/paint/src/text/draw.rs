@@ -1,8 +1,8 @@
 //! Text is crisp when each texel of a glyph lands on one pixel. So glyphs are made at the size they
 //! have on the target, and placed on a grid that is the target's own pixels whenever it can be.
 //!
-//! Snapping to pixels would make text shake while it is zoomed. So it snaps only at *resting* zooms,
-//! which are the multiples of a quarter, and glides from each to the next.
+//! Snapping to pixels would make text shake while it is zoomed. So it snaps only at *resting*
+//! zooms, which are the multiples of a quarter, and glides from each to the next.
 
 use daybook_base::Color;
 use daybook_journal::{Journal, Paint, Rect};

@@ -77,7 +77,8 @@ impl Choice {
         })
     }
 
-    /// For the lines under and through the text, how far below the baseline each starts and ends, in em.
+    /// For the lines under and through the text, how far below the baseline each starts and ends,
+    /// in em.
     pub(super) fn rules_em(&self) -> [[f32; 2]; 2] {
         let metrics = self.font.as_ref().map(|font| *font.metrics()).unwrap_or_default();
         let em = f32::from(metrics.units_per_em.max(1));
@@ -111,7 +112,8 @@ impl Faces {
     ) -> Result<String, FontError> {
         match *(*file).as_ref() {
             [b'w', b'O', b'F', b'F' | b'2', ..] => return Err(FontError::WebFont),
-            // fontdb allocates for as many faces as a collection claims; each takes four bytes here.
+            // fontdb allocates for as many faces as a collection claims; each takes four bytes
+            // here.
             [b't', b't', b'c', b'f', _, _, _, _, a, b, c, d, ref offsets @ ..]
                 if u32::from_be_bytes([a, b, c, d]) as usize > offsets.len() / 4 =>
             {

@@ -77,7 +77,8 @@ impl Forms {
 
     /// The family that suits them best, if any says that it does.
     pub(super) fn family(self, database: &Database) -> Option<String> {
-        // The last word of a family's name, the system fonts' names, and the bit among the code pages.
+        // The last word of a family's name, the system fonts' names, and the bit among the code
+        // pages.
         let (suffix, known, code_page): (_, &[_], u32) = match self {
             Self::Japanese => (" JP", &["Hiragino Sans", "Yu Gothic", "Meiryo"], 17),
             Self::Korean => (" KR", &["Apple SD Gothic Neo", "Malgun Gothic"], 19),

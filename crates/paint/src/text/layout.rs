@@ -113,7 +113,8 @@ impl Text {
         self.layout.lines.len()
     }
 
-    /// Whether some of the string was left out, to keep to the [lines](crate::TextStyle::with_max_lines).
+    /// Whether some of the string was left out, to keep to the
+    /// [lines](crate::TextStyle::with_max_lines).
     pub fn is_shortened(&self) -> bool {
         self.layout.is_shortened
     }

@@ -1,5 +1,5 @@
-//! Text: cosmic-text shapes and wraps it, skrifa reads its outlines, and each glyph is a small texture
-//! that the journal's atlas batches like any other.
+//! Text: cosmic-text shapes and wraps it, skrifa reads its outlines, and each glyph is a small
+//! texture that the journal's atlas batches like any other.
 
 mod cache;
 mod caret;

@@ -89,7 +89,8 @@ impl TextStyle {
         Self { fonts: fonts.clone(), format, anchor: Vec2::ZERO, outline: None }
     }
 
-    /// Shapes and wraps `string`, or finds it in the cache. Call it every frame, or keep the result.
+    /// Shapes and wraps `string`, or finds it in the cache. Call it every frame, or keep the
+    /// result.
     pub fn layout(&self, string: &str) -> Text {
         self.layout_runs(string, &[])
     }
@@ -154,8 +155,8 @@ impl TextStyle {
         Self { outline: (width > 0.0).then_some((length(width), color)), ..self.clone() }
     }
 
-    /// Sets the language by its tag, such as `ja` or `zh-Hant`. That decides which font stands in for
-    /// Chinese characters. Without it, the kana or Hangul in the text do.
+    /// Sets the language by its tag, such as `ja` or `zh-Hant`. That decides which font stands in
+    /// for Chinese characters. Without it, the kana or Hangul in the text do.
     #[must_use]
     pub fn with_language(&self, tag: &str) -> Self {
         self.edited(|format| format.forms = Forms::of_language(tag))

@@ -96,8 +96,8 @@ impl Wrapper<'_> {
         Wrapped { lines, is_right_to_left: shaped.rtl }
     }
 
-    /// As much of a paragraph as fits `count` of its lines with an ellipsis. The last line is filled
-    /// character by character.
+    /// As much of a paragraph as fits `count` of its lines with an ellipsis. The last line is
+    /// filled character by character.
     pub(super) fn shorten<'a>(
         &mut self,
         paragraph: &Paragraph<'a>,

@@ -68,7 +68,11 @@ fn strings(pieces: &'static [&str]) -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), cases: 128, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(6),
+        cases: 128,
+        ..Default::default()
+    })]
 
     #[test]
     fn the_point_of_a_caret_leads_back_to_that_caret(

@@ -53,7 +53,12 @@ fn the_last_line_is_filled_by_characters_and_ends_in_an_ellipsis() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(15), failure_persistence: None, cases: 96, ..Config::default() })]
+    #![proptest_config(Config {
+        rng_seed: RngSeed::Fixed(15),
+        failure_persistence: None,
+        cases: 96,
+        ..Config::default()
+    })]
 
     #[test]
     fn any_spans_keep_to_their_lines_and_width_and_have_a_caret_for_every_index(
@@ -61,7 +66,8 @@ proptest! {
         lines in 1..4_usize,
         width in 50.0..120.0_f32,
     ) {
-        let spans = parts.iter().map(|(part, size)| Span::new(part).with_size(*size).with_underline(true));
+        let spans =
+            parts.iter().map(|(part, size)| Span::new(part).with_size(*size).with_underline(true));
         let text = style(16.0).with_max_width(width).with_max_lines(lines).layout_spans(spans);
         prop_assert!(text.line_count() <= lines);
         prop_assert!(!text.is_shortened() || text.size().x <= width + 0.01, "{text:?}");

@@ -40,7 +40,8 @@ impl<'a, 'b> Painter<'a, 'b> {
     pub(super) fn draw_all(&mut self, journal: &mut Journal, items: &[Item]) {
         for item in items {
             match item {
-                // These are made for the pixels of a recording, and so must be in one for the reference too.
+                // These are made for the pixels of a recording, and so must be in one for the
+                // reference too.
                 Item::Draw(draw)
                     if self.is_recorded && matches!(draw.shape, Shape::Text | Shape::Smooth) =>
                 {
@@ -78,7 +79,8 @@ impl<'a, 'b> Painter<'a, 'b> {
             Scope::Matrix(matrix) => {
                 under(journal, lifted(matrix), |journal| self.draw_all(journal, items));
             }
-            // Turned clips multiply at a shared edge, but a recording intersects those that are upright in it.
+            // Turned clips multiply at a shared edge, but a recording intersects those that are
+            // upright in it.
             Scope::Clip(rect) if self.is_in_recorded_clip && self.props.is_anywhere => {
                 self.draw_clipped(journal, paint::Shape::rounded_rect(rect, 1.0), items);
             }
@@ -93,7 +95,8 @@ impl<'a, 'b> Painter<'a, 'b> {
             }
             Scope::PathClip(rect) => {
                 {
-                    // The nudge keeps the slope off pixels' centres, where a hard clip would hang on rounding.
+                    // The nudge keeps the slope off pixels' centres, where a hard clip would hang
+                    // on rounding.
                     let nudged = corners(rect.translated(Vec2::X / 64.0));
                     self.draw_clipped(journal, (&polygons(&[&nudged[..3]])).into(), items);
                 }
@@ -196,7 +199,8 @@ impl<'a, 'b> Painter<'a, 'b> {
             Shape::Quad => journal.draw_rect(rect, paint),
             Shape::Tile => journal.draw_rect(rect, paint.with_uv(Rect::new(0.5, 0.0, 0.5, 0.5))),
             Shape::Triangle => journal.draw_triangles(&vertices, paint),
-            // A line meets the soft edge of a recorded clip at its own point, and not at the pixel's centre.
+            // A line meets the soft edge of a recorded clip at its own point, and not at the
+            // pixel's centre.
             Shape::Hairline if self.is_in_recorded_clip && self.props.is_anywhere => {}
             Shape::Hairline => {
                 journal.draw_lines(&[0, 1, 1, 2, 2, 0].map(|at| vertices[at]), color);

@@ -72,10 +72,11 @@ impl Props {
         }
     }
 
-    /// All sides are powers of two, since a software driver compiles anew for each mixture of others.
+    /// All sides are powers of two, since a software driver compiles anew for each mixture of
+    /// others.
     ///
-    /// New ones are made for each picture, because a scene updates some. Each view has 4x4 texels, so that in
-    /// a rectangle on the grid no pixel's centre is between two.
+    /// New ones are made for each picture, because a scene updates some. Each view has 4x4 texels,
+    /// so that in a rectangle on the grid no pixel's centre is between two.
     pub(super) fn textures(&self) -> [Texture; TEXTURES] {
         let coverage =
             Texture::new([4, 4], PixelFormat::Alpha8, &[255, 0, 90, 200, 30].repeat(4)[..16])

@@ -175,8 +175,8 @@ fn color() -> impl Strategy<Value = Color> {
         .prop_map(|([r, g, b], a)| Color::rgba(r, g, b, a))
 }
 
-/// Positions and zooms are binary fractions, so that where nothing is turned the products are exact,
-/// and a whole row of pixels cannot hang on the order in which matrices are multiplied.
+/// Positions and zooms are binary fractions, so that where nothing is turned the products are
+/// exact, and a whole row of pixels cannot hang on the order in which matrices are multiplied.
 fn point(placement: Placement) -> impl Strategy<Value = Vec2> {
     let steps = if placement == Placement::OnPixels { 1.0 } else { 16.0 };
     (-16.0..112.0_f32, -16.0..80.0_f32)

@@ -1,4 +1,5 @@
-//! egui's own painter. With `--capture` this program instead runs the demo, and prints what there is to paint.
+//! egui's own painter. With `--capture` this program instead runs the demo, and prints what there
+//! is to paint.
 
 use anyhow::{Result, anyhow};
 use bench::{Contestant, Facts, Interface, Job, Piece, Scene};

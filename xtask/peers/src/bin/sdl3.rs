@@ -1,5 +1,6 @@
 //! SDL3's renderer, with its `opengl` driver on the `offscreen` video driver. SDL has no atlas and
-//! no matrix stack, so turned quads take its direct calls, and each blend mode stays on its texture.
+//! no matrix stack, so turned quads take its direct calls, and each blend mode stays on its
+//! texture.
 //!
 //! Every SDL object lives until the process ends, on the main thread.
 

@@ -1,5 +1,5 @@
-//! three-d, with an instanced mesh and a physical material for each species. The instances are passed
-//! once, and the shadow map is drawn in every frame, as Daybook's is.
+//! three-d, with an instanced mesh and a physical material for each species. The instances are
+//! passed once, and the shadow map is drawn in every frame, as Daybook's is.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
-//! Stands in for `#[test]` in a browser, where the usual harness can print nothing and ends at the first panic.
+//! Stands in for `#[test]` in a browser, where the usual harness can print nothing and ends at the
+//! first panic.
 
 use proc_macro::TokenStream;
 

@@ -1,4 +1,5 @@
-//! Shows the scene that the page's URL names: `?scene=gears`. With `&still`, its clock stays at zero.
+//! Shows the scene that the page's URL names: `?scene=gears`. With `&still`, its clock stays at
+//! zero.
 
 #![forbid(unsafe_code)]
 

@@ -1,5 +1,5 @@
-//! The second half of `cargo xtask web`, which has built the programs: `site write OUT CHECKOUT WASM...`,
-//! `site serve OUT` and `site test OUT DAYBOOK [FILTER]`.
+//! The second half of `cargo xtask web`, which has built the programs:
+//! `site write OUT CHECKOUT WASM...`, `site serve OUT` and `site test OUT DAYBOOK [FILTER]`.
 
 #![forbid(unsafe_code)]
 

@@ -31,7 +31,8 @@ pub(crate) fn write<'a>(
             .out_name("program")
             .web(true)?
             .omit_default_module_path(false)
-            .emit_start(name != "suite");
+            .emit_start(name != "suite")
+            .remove_name_section(true);
         bindgen.generate(&folder).with_context(|| format!("cannot bind {name}"))?;
         fs::write(
             folder.join("index.html"),

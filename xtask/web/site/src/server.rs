@@ -16,7 +16,7 @@ impl Server {
             tiny_http::Server::http(("127.0.0.1", port)).map_err(|error| anyhow!(error))?;
         let (url, folder) = (format!("http://{}/", server.server_addr()), folder.to_owned());
         std::thread::spawn(move || {
-            server.incoming_requests().for_each(|request| _ = answer(request, &folder))
+            server.incoming_requests().for_each(|request| _ = answer(request, &folder));
         });
         Ok(Self { url })
     }

@@ -90,17 +90,20 @@ Examples:
         /// The model to write: .glb, .obj, .stl or .ply
         #[arg(short, long, value_name = "MODEL")]
         output: PathBuf,
-        /// What FILE's numbers measure. A .glb is then written in metres, and a .stl in millimetres [default: the scene's]
+        /// What FILE's numbers measure. A .glb is then written in metres, and a .stl in millimetres
+        /// [default: the scene's]
         #[arg(long, ignore_case = true, value_parser = word::<Unit>(&["mm", "cm", "m", "in"]))]
         unit: Option<Unit>,
     },
 
-    /// Print the triangles, area, volume and bounds of FILE's mesh, and its parameters, nodes, materials and clips
+    /// Print the triangles, area, volume and bounds of FILE's mesh, and its parameters, nodes,
+    /// materials and clips
     #[command(after_help = "Example:\n  daybook info castle.obj --json")]
     Info {
         #[command(flatten)]
         input: Input,
-        /// Print one JSON object, with triangles, area, volume, closed, min, max, params, nodes, materials, clips and warnings
+        /// Print one JSON object, with triangles, area, volume, closed, min, max, params, nodes,
+        /// materials, clips and warnings
         #[arg(long)]
         json: bool,
     },

@@ -162,7 +162,8 @@ fn value(param: &SceneParam) -> serde_json::Value {
     }
 }
 
-/// A line for each named thing, with its place. Of neighbours with one name, only the first has one.
+/// A line for each named thing, with its place. Of neighbours with one name, only the first has
+/// one.
 fn write_list<'a>(
     text: &mut String,
     heading: &str,

@@ -17,7 +17,8 @@ use self::workshop::Workshop;
 use crate::stamps::Stamps;
 use crate::{Loader, Scene, SceneParam, Type};
 
-/// An outdated build may run this long. If each were cancelled at once, a drag would show no picture at all.
+/// An outdated build may run this long. If each were cancelled at once, a drag would show no
+/// picture at all.
 pub(crate) const GRACE: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +50,8 @@ pub(crate) struct Survey {
     pub(crate) stamps: Stamps,
 }
 
-/// What it found out about one node. One that waits for a broken input has neither a mistake nor a time.
+/// What it found out about one node. One that waits for a broken input has neither a mistake nor a
+/// time.
 #[derive(Default)]
 pub(crate) struct Note {
     pub(crate) output: Option<Type>,
@@ -129,7 +131,7 @@ impl Builds {
                 if running.order != *wanted
                     && (running.has_picture || running.start.elapsed() > GRACE) =>
             {
-                running.progress.cancel()
+                running.progress.cancel();
             }
             None if self.finished.as_ref() != Some(wanted) => {
                 let (order, progress) = (wanted.clone(), BakeProgress::default());

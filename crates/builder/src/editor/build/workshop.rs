@@ -1,5 +1,6 @@
-//! One build of a document. Unlike loading, it goes on past a mistake, and builds the nodes that the output
-//! does not use. The node that is shown comes first, so that its picture waits for nothing else.
+//! One build of a document. Unlike loading, it goes on past a mistake, and builds the nodes that
+//! the output does not use. The node that is shown comes first, so that its picture waits for
+//! nothing else.
 
 use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -63,7 +64,7 @@ impl Workshop {
             let message = describe(&error, node.as_deref(), order);
             match node {
                 Some(node) => {
-                    _ = survey.notes.entry(node).or_default().mistake.get_or_insert(message)
+                    _ = survey.notes.entry(node).or_default().mistake.get_or_insert(message);
                 }
                 None => survey.mistakes.push(message),
             }

@@ -1,5 +1,5 @@
-//! What the pointer does on the canvas. It reads the events one by one, so a whole drag may fall within one slow
-//! frame. The document changes only when a drag ends.
+//! What the pointer does on the canvas. It reads the events one by one, so a whole drag may fall
+//! within one slow frame. The document changes only when a drag ends.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -130,7 +130,7 @@ fn move_to(session: &mut Session, pointer: Pos2) {
 fn release(session: &mut Session, drag: Drag, modifiers: Modifiers, is_double: bool) {
     let (aim, target) = (drag.aim(session), drag.target(session));
     let search = |session: &mut Session, joint| {
-        session.dialog = Some(Dialog::Search(Search::new(session, Some(drag.pointer), joint)))
+        session.dialog = Some(Dialog::Search(Search::new(session, Some(drag.pointer), joint)));
     };
     let (by, is_on_canvas) = (drag.offset(session), session.canvas.rect.contains(drag.pointer));
     match (drag.held, target) {
@@ -144,7 +144,7 @@ fn release(session: &mut Session, drag: Drag, modifiers: Modifiers, is_double: b
         _ if !drag.has_moved => {}
         (Held::Cards(name), Some(Ok((_, link)))) => {
             _ = session
-                .rewire(|edit| edit.shift([&name], by).and_then(|()| edit.insert(&name, &link)))
+                .rewire(|edit| edit.shift([&name], by).and_then(|()| edit.insert(&name, &link)));
         }
         (Held::Cards(_), _) => {
             let selection = session.selection.clone();
@@ -152,11 +152,11 @@ fn release(session: &mut Session, drag: Drag, modifiers: Modifiers, is_double: b
         }
         (_, Some(Err(refusal))) => session.refuse(refusal),
         (Held::Link { lifted: Some(old), .. }, Some(Ok((_, new)))) => {
-            _ = session.rewire(|edit| edit.move_link(&old, &new))
+            _ = session.rewire(|edit| edit.move_link(&old, &new));
         }
         (_, Some(Ok((from, to)))) => _ = session.rewire(|edit| edit.link(&from, &to)),
         (Held::Link { lifted: Some(old), .. }, None) => {
-            _ = session.rewire(|edit| edit.unlink(&old))
+            _ = session.rewire(|edit| edit.unlink(&old));
         }
         _ if !is_on_canvas => {}
         (Held::Link { from, .. }, None) => search(session, Joint::From(from)),

@@ -1,5 +1,5 @@
-//! The graph, on a plane that pans and zooms. It is one widget that draws and picks for itself, so a frame costs
-//! what is in view.
+//! The graph, on a plane that pans and zooms. It is one widget that draws and picks for itself, so
+//! a frame costs what is in view.
 
 mod gestures;
 mod paint;
@@ -64,7 +64,8 @@ impl Canvas {
         self.view.inverse() * on_screen
     }
 
-    /// Where a new card hides no other: at the pointer if that is over the canvas, or else in the middle, or below.
+    /// Where a new card hides no other: at the pointer if that is over the canvas, or else in the
+    /// middle, or below.
     pub(crate) fn free_place(&self, sketch: &Sketch, pointer: Option<Pos2>) -> Pos2 {
         let wish = self
             .on_plane(pointer.filter(|&at| self.rect.contains(at)).unwrap_or(self.rect.center()));

@@ -1,4 +1,5 @@
-//! Draws the canvas. What is out of view is skipped, and so is text that would be too small to read.
+//! Draws the canvas. What is out of view is skipped, and so is text that would be too small to
+//! read.
 
 use egui::emath::TSTransform;
 use egui::text::{LayoutJob, TextWrapping};
@@ -322,7 +323,8 @@ impl Plane<'_> {
         );
     }
 
-    /// One line, cut short at `width`. It returns the width that it took. All lengths are on the plane.
+    /// One line, cut short at `width`. It returns the width that it took. All lengths are on the
+    /// plane.
     fn text(
         &self,
         at: Pos2,

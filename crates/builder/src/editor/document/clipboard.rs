@@ -10,7 +10,8 @@ use super::{Document, Edit};
 use crate::editor::text::{self, Data, Source, address};
 
 impl Edit {
-    /// A scene of these nodes, their positions, and the `[params]` that they use. Links to other nodes stay names.
+    /// A scene of these nodes, their positions, and the `[params]` that they use. Links to other
+    /// nodes stay names.
     pub(crate) fn copy(mut self, names: &BTreeSet<String>) -> Result<String> {
         let before = Rc::clone(&self.sketch);
         for card in names.iter().filter_map(|name| before.card(name)) {
@@ -54,7 +55,8 @@ impl Edit {
         Ok(text::apply("version = 1\n", values.chain(positions).collect()))
     }
 
-    /// Adds the nodes of a scene, or of some lines of one, with their top left at `corner`, and returns their names.
+    /// Adds the nodes of a scene, or of some lines of one, with their top left at `corner`, and
+    /// returns their names.
     pub(crate) fn paste(&mut self, text: &str, corner: Pos2) -> Result<BTreeSet<String>> {
         let read = |text: &str| Document::new(text, Rc::clone(&self.registry)).edit();
         let has_nodes =

@@ -1,4 +1,5 @@
-//! One step of editing, made of as many changes to the text as it takes. Nodes are known by their names.
+//! One step of editing, made of as many changes to the text as it takes. Nodes are known by their
+//! names.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -101,7 +102,8 @@ impl Edit {
             .unwrap_or_default()
     }
 
-    /// Puts some nodes in new places. The others get theirs written too, so that the file opens as it looks.
+    /// Puts some nodes in new places. The others get theirs written too, so that the file opens as
+    /// it looks.
     pub(crate) fn place(&mut self, positions: HashMap<String, Pos2>) -> Result {
         let written: HashMap<_, _> = self
             .sketch
@@ -169,7 +171,8 @@ impl Edit {
         self.change_names(names, changes, keys)
     }
 
-    /// Gives a node that is written in place a line and a name of its own, as it needs to be linked to.
+    /// Gives a node that is written in place a line and a name of its own, as it needs to be linked
+    /// to.
     pub(super) fn hoist(&mut self, name: &str) -> Result {
         let card = self.card(name)?;
         if card.is_in_place() {
@@ -193,7 +196,8 @@ impl Edit {
         )
     }
 
-    /// Makes `changes` and renames `keys`. The nodes within those of `names` are named after them, and all keep their places.
+    /// Makes `changes` and renames `keys`. The nodes within those of `names` are named after them,
+    /// and all keep their places.
     fn change_names(
         &mut self,
         mut names: HashMap<String, String>,
@@ -229,8 +233,8 @@ impl Edit {
         self.write(&address(["output"]), Some(&Data::Text(self.follow(name))))
     }
 
-    /// Keeps the file's output clear after an edit to the graph that was `before`. When the end of a chain is
-    /// linked onwards, the output moves to the new end.
+    /// Keeps the file's output clear after an edit to the graph that was `before`. When the end of
+    /// a chain is linked onwards, the output moves to the new end.
     pub(crate) fn settle_output(&mut self, before: &Sketch) -> Result {
         let (sketch, was) = (Rc::clone(&self.sketch), before.output());
         let is_end = |card: &&Card| card.users.is_empty() && card.can_be_output();

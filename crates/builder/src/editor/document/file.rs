@@ -49,7 +49,8 @@ impl SceneFile {
         Ok(Self { path: std::path::absolute(path)?, is_named: true, saved: (*text).into(), marked })
     }
 
-    /// Writes `text` in the encoding of this file, and returns the file that results. A failure leaves the old one.
+    /// Writes `text` in the encoding of this file, and returns the file that results. A failure
+    /// leaves the old one.
     pub(crate) fn write(&self, path: &Path, text: &Arc<str>) -> io::Result<Self> {
         let marked = self.marked.map_or_else(|| text.to_string(), |_| format!("\u{feff}{text}"));
         let bytes = match self.marked {

@@ -1,5 +1,5 @@
-//! Where the cards are. The file's `[layout]` says so once the user has put one anywhere; until then they are
-//! arranged in columns, with each input to the left of all that use it.
+//! Where the cards are. The file's `[layout]` says so once the user has put one anywhere; until
+//! then they are arranged in columns, with each input to the left of all that use it.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,8 @@ pub(super) const GAP: Vec2 = vec2(50.0, 24.0);
 /// Farther out, an `f32` is too coarse to draw with.
 const MAX_COORDINATE: f64 = 1e7;
 
-/// The positions that were chosen for cards that the file gives none, so that an edit does not shuffle them.
+/// The positions that were chosen for cards that the file gives none, so that an edit does not
+/// shuffle them.
 pub(super) type Places = HashMap<String, Pos2>;
 
 pub(super) fn place(cards: &mut [Card], written: Option<&Data>, places: &mut Places) {

@@ -1,5 +1,5 @@
-//! The scene that is being edited. Its text is the one truth: the graph is read from it, an edit makes another
-//! text, and undoing brings back an earlier one.
+//! The scene that is being edited. Its text is the one truth: the graph is read from it, an edit
+//! makes another text, and undoing brings back an earlier one.
 
 mod clipboard;
 mod edit;
@@ -102,7 +102,8 @@ impl Document {
             (Rc::new(Sketch::new(text, &self.registry, &mut self.places)), None);
     }
 
-    /// The document as it would be in another folder: every step of it names the same files from there.
+    /// The document as it would be in another folder: every step of it names the same files from
+    /// there.
     pub(crate) fn moved(&self, from: &Path, to: &Path) -> Self {
         let moved = |text: &Arc<str>| match from == to {
             true => Arc::clone(text),

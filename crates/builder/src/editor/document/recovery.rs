@@ -1,7 +1,7 @@
 //! Unsaved work is kept in a folder of the user's, to be offered again after a crash.
 //!
-//! Each editor has a `.toml` file there for its work, and holds a lock on a `.lock` file beside it. The system
-//! frees that when the process ends, so work whose lock can be taken is nobody's.
+//! Each editor has a `.toml` file there for its work, and holds a lock on a `.lock` file beside it.
+//! The system frees that when the process ends, so work whose lock can be taken is nobody's.
 
 use std::fs::{self, File};
 use std::io;

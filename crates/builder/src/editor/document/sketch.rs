@@ -1,5 +1,5 @@
-//! The graph as it is written, sound or not. A node with a mistake, or of a kind that this program lacks, is a
-//! card like any other.
+//! The graph as it is written, sound or not. A node with a mistake, or of a kind that this program
+//! lacks, is a card like any other.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;

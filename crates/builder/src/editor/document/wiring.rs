@@ -1,4 +1,5 @@
-//! Edits to the links. None loses a node: one that was written in a link that goes gets a line of its own.
+//! Edits to the links. None loses a node: one that was written in a link that goes gets a line of
+//! its own.
 
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
@@ -46,7 +47,8 @@ impl Sketch {
         }
     }
 
-    /// What takes the place of a card when the `doomed` go: the nearest input of its own type that stays.
+    /// What takes the place of a card when the `doomed` go: the nearest input of its own type that
+    /// stays.
     fn bypass(&self, card: usize, doomed: &HashSet<usize>) -> Option<&Card> {
         let through = |&card: &usize| {
             let card = &self.cards[card];
@@ -174,7 +176,8 @@ impl Edit {
         self.apply(changes)
     }
 
-    /// A node that is written in place is named for its index in a list, so none may be left in one that changes.
+    /// A node that is written in place is named for its index in a list, so none may be left in one
+    /// that changes.
     fn hoist_param(&mut self, plug: &Plug) -> Result {
         let param = &self.socket(plug)?.param;
         let sockets = self

@@ -24,8 +24,8 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
-    /// The title, the word on the button, and the endings of the files to list. One that is to be written gets the
-    /// first, unless it has another of them.
+    /// The title, the word on the button, and the endings of the files to list. One that is to be
+    /// written gets the first, unless it has another of them.
     fn describe(&self) -> (&'static str, &'static str, &[&'static str]) {
         match self {
             Self::Open => ("Open a scene", "Open", &["toml"]),
@@ -203,7 +203,7 @@ impl Chooser {
             Purpose::Open => {
                 let opened = path.metadata().and_then(|_| session.open(&path));
                 opened.unwrap_or_else(|error| {
-                    session.dialog = Some(Dialog::Error(format!("{}: {error}", path.display())))
+                    session.dialog = Some(Dialog::Error(format!("{}: {error}", path.display())));
                 });
             }
             Purpose::SaveAs(next) => session.save_as(path, *next),

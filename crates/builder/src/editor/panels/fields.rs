@@ -1,4 +1,5 @@
-//! The widget for each type of value. Each edits a copy, and whoever shows it writes back the difference.
+//! The widget for each type of value. Each edits a copy, and whoever shows it writes back the
+//! difference.
 
 use daybook::Color;
 use egui::{Align, Button, ComboBox, Id, Label, Layout, Response, RichText, TextEdit, Ui, vec2};
@@ -76,17 +77,17 @@ pub(super) fn field(
     match (param_type, &mut *data) {
         (ParamType::Bool, Data::Bool(value)) => _ = ui.checkbox(value, ""),
         (ParamType::Bool, Data::Text(_)) | (ParamType::Number, Data::Number(_) | Data::Text(_)) => {
-            number(ui, id, data, scale)
+            number(ui, id, data, scale);
         }
         (ParamType::Count, Data::Number(_) | Data::Text(_)) => {
-            number(ui, id, data, Scale { is_whole: true, ..at_least_zero })
+            number(ui, id, data, Scale { is_whole: true, ..at_least_zero });
         }
         (ParamType::Seconds, Data::Number(_) | Data::Text(_)) => {
-            number(ui, id, data, Scale { unit: " s", ..at_least_zero })
+            number(ui, id, data, Scale { unit: " s", ..at_least_zero });
         }
         (ParamType::Scale, _) => factors(ui, id, data),
         (ParamType::Text | ParamType::File | ParamType::Formula, Data::Text(value)) => {
-            text(ui, id, value)
+            text(ui, id, value);
         }
         (ParamType::Color, Data::Text(value)) => color(ui, id, value),
         (ParamType::Choice(words), Data::Text(value)) => {
@@ -101,7 +102,7 @@ pub(super) fn field(
         }
         (ParamType::OrLink(written, _), _) => field(ui, id, written, data, scale),
         (ParamType::Array(item, count), Data::List(items)) if items.len() == *count => {
-            array(ui, id, item, items, scale)
+            array(ui, id, item, items, scale);
         }
         (ParamType::List(item), Data::List(items)) => list(ui, id, item, items, scale),
         (ParamType::Settings, Data::Table(_)) => settings(ui, id, data),

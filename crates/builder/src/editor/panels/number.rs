@@ -63,7 +63,8 @@ pub(super) fn select_all(ui: &Ui, id: Id, text: &str) {
 
 fn drag(ui: &Ui, response: &Response, number: &mut f64, scale: Scale<'_>) {
     let Some(pointer) = response.interact_pointer_pos() else { return };
-    // The number in the file is rounded, so a slow drag keeps count elsewhere, along with where the pointer was.
+    // The number in the file is rounded, so a slow drag keeps count elsewhere, along with where the
+    // pointer was.
     let (start, id) = (
         ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed())),
         response.id,

@@ -125,9 +125,9 @@ fn options(ui: &mut Ui, id: Id, table: &mut Data) -> bool {
     if ui.checkbox(&mut is_text, "It is text or a colour").changed() {
         ["value", "text", "min", "max"].into_iter().for_each(|key| table.put(key, None));
         if is_text {
-            table.put("text", Some("".into()))
+            table.put("text", Some("".into()));
         } else {
-            table.put("value", Some(Data::Number(1.0)))
+            table.put("value", Some(Data::Number(1.0)));
         }
     }
     let mut has_range = table.get("min").or(table.get("max")).is_some();

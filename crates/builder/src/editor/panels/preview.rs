@@ -137,7 +137,7 @@ pub(crate) fn show(ui: &mut Ui, host: &mut Host<'_>, session: &mut Session) {
     Panel::bottom("clock").show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                preview.controls(ui, host.env)
+                preview.controls(ui, host.env);
             })
         })
     });

@@ -62,9 +62,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             (ParamType::OrLink(..), Some(Data::List(_)))
         );
         if param.param_type().linked().is_none() || is_written_out {
-            value(ui, card, param, session)
+            value(ui, card, param, session);
         } else {
-            links(ui, card, param, session)
+            links(ui, card, param, session);
         }
     }
     for (name, value) in card
@@ -76,7 +76,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         let mut is_removed = false;
         let show = |ui: &mut Ui| _ = ui.add(Label::new(value.to_string()).truncate());
         row(ui, RichText::new(name).color(WARNING), "This program does not know it", show, |ui| {
-            is_removed = tool(ui, true, "✖", "Remove").clicked()
+            is_removed = tool(ui, true, "✖", "Remove").clicked();
         });
         is_removed.then(|| session.rewire(|edit| edit.set(&card.name, name, None)));
     }

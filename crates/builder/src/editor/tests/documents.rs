@@ -169,7 +169,12 @@ fn has_no_loose_link(sketch: &Sketch) -> bool {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(18),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn random_edits_mean_the_same_in_every_spelling_and_are_undone_to_the_byte(steps in prop::collection::vec(prop::array::uniform4(0..1000usize), 1..14)) {
@@ -192,6 +197,9 @@ proptest! {
             steps.iter().for_each(|_| document.redo());
             prop_assert_eq!(document.text(), &last);
         }
-        prop_assert!(meanings[..SPELLINGS.len()].windows(2).all(|pair| pair[0] == pair[1]), "{meanings:#?}");
+        prop_assert!(
+            meanings[..SPELLINGS.len()].windows(2).all(|pair| pair[0] == pair[1]),
+            "{meanings:#?}"
+        );
     }
 }

@@ -120,8 +120,11 @@ fn work_is_offered_again_after_a_crash_but_not_while_its_editor_runs() {
 fn a_scene_that_is_saved_elsewhere_keeps_its_files_and_follows_them() {
     let folder = tempfile::tempdir().unwrap();
     let part = |kind: &str| {
-        fs::write(folder.path().join("part.toml"), format!("version = 1\nnodes.it.kind = '{kind}'"))
-            .unwrap()
+        fs::write(
+            folder.path().join("part.toml"),
+            format!("version = 1\nnodes.it.kind = '{kind}'"),
+        )
+        .unwrap();
     };
     part("cube");
     fs::create_dir(folder.path().join("below")).unwrap();

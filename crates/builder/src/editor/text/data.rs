@@ -1,4 +1,5 @@
-//! What a piece of TOML says, however it is spelled. Widgets edit a copy, and the difference is written back.
+//! What a piece of TOML says, however it is spelled. Widgets edit a copy, and the difference is
+//! written back.
 
 use std::fmt;
 

@@ -1,5 +1,5 @@
-//! TOML that is edited in place. A change replaces only the bytes that it is about, so comments, order and
-//! spelling stay. Nothing here knows what a scene is.
+//! TOML that is edited in place. A change replaces only the bytes that it is about, so comments,
+//! order and spelling stay. Nothing here knows what a scene is.
 
 mod data;
 mod source;

@@ -1,7 +1,8 @@
 //! From a change of a value to the bytes that it replaces.
 //!
-//! Changes are made in rounds, each with one reading of the text. Those that touch only their own value or
-//! their own lines share a round, so that moving a thousand nodes costs about what moving one does.
+//! Changes are made in rounds, each with one reading of the text. Those that touch only their own
+//! value or their own lines share a round, so that moving a thousand nodes costs about what moving
+//! one does.
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
@@ -91,7 +92,7 @@ impl Source<'_> {
             .rev()
             .find_map(|length| self.entry(&address[..length]))
             .unwrap_or(&self.entries[0]);
-        let (depth, children) =
+        let (depth, mut children) =
             (container.address.len(), container.children.iter().map(|&child| &self.entries[child]));
         let written = |steps: &[Step]| {
             if let [Step::Index(_)] = steps {
@@ -110,7 +111,7 @@ impl Source<'_> {
         let shared =
             |entry: &&Entry| entry.address.iter().zip(around).take_while(|(a, b)| a == b).count();
         let neighbour =
-            if depth == around.len() { children.last() } else { children.max_by_key(shared) };
+            if depth == around.len() { children.next_back() } else { children.max_by_key(shared) };
         let is_dotted = neighbour.as_ref().map_or(0, shared) > depth;
         if depth < around.len()
             && !is_dotted

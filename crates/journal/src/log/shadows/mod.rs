@@ -1,7 +1,8 @@
-//! Shadows. While meshes are logged, each is also noted as a *caster*, whether or not it is in view,
-//! and each lit draw that is in view widens what has to *receive*. The flush then knows both. It fits
-//! the lights' views to what receives (`views.rs`), and logs the casters in each of them once more, in
-//! one pass of depths that runs before all others. Each view is a tile of that pass's target.
+//! Shadows. While meshes are logged, each is also noted as a *caster*, whether or not it is in
+//! view, and each lit draw that is in view widens what has to *receive*. The flush then knows both.
+//! It fits the lights' views to what receives (`views.rs`), and logs the casters in each of them
+//! once more, in one pass of depths that runs before all others. Each view is a tile of that pass's
+//! target.
 
 mod views;
 
@@ -284,8 +285,8 @@ impl Log {
     }
 }
 
-/// The state in which a draw casts its shadow, and whether it still has a use for its textures: only
-/// what can cut holes is kept.
+/// The state in which a draw casts its shadow, and whether it still has a use for its textures:
+/// only what can cut holes is kept.
 fn casting(seen: &State, scene: u32) -> (State, bool) {
     let own = &seen.style;
     let has_holes =

@@ -1,8 +1,8 @@
 //! Fits the views of a light to what the camera sees.
 //!
-//! The sun has a *cascade* for each slice of the camera's depths, each slice four times as far as the
-//! one before. Sizes change in steps and a view moves by whole texels, so that the edges of shadows
-//! stand still while the camera moves.
+//! The sun has a *cascade* for each slice of the camera's depths, each slice four times as far as
+//! the one before. Sizes change in steps and a view moves by whole texels, so that the edges of
+//! shadows stand still while the camera moves.
 
 use daybook_mesh::Bounds;
 use glam::camera::rh::{proj::directx as proj, view};

@@ -141,7 +141,8 @@ impl Recorder {
     }
 }
 
-/// The numbers of [`Formula::Blend`]. Without the backdrop, the result is yet to be drawn over that.
+/// The numbers of [`Formula::Blend`]. Without the backdrop, the result is yet to be drawn over
+/// that.
 pub(super) fn blend_numbers(mode: BlendMode, adds_backdrop: bool) -> Vec4 {
     Vec4::new(mode as u32 as f32, adds_backdrop.into(), 0.0, 0.0)
 }

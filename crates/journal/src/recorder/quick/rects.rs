@@ -43,7 +43,8 @@ impl Recorder {
         self.other_rect(state, rect.to_vec4(), uv.to_vec4(), color, texture);
     }
 
-    /// The entry of a quad that shows `uv`, which is all or some of the `part` that its paint picks.
+    /// The entry of a quad that shows `uv`, which is all or some of the `part` that its paint
+    /// picks.
     #[inline(always)]
     fn part_entry(&mut self, state: &DrawState, part: Rect, uv: Rect) -> Option<u32> {
         if !is_crop(part) {

@@ -52,8 +52,8 @@ fn db_radiance(direction: vec3f, roughness: f32) -> vec3f {
     return mix(sharper, db_environment_at(i32(level) + 1, at), fract(level)) * db_ambience.settings.x;
 }
 
-// Khronos's PBR Neutral. It takes off the 4% that any non-metal reflects, leaves colours alone up to
-// a knee, and above that squeezes the brightest channel and lets the others fade to white.
+// Khronos's PBR Neutral. It takes off the 4% that any non-metal reflects, leaves colours alone up
+// to a knee, and above that squeezes the brightest channel and lets the others fade to white.
 const DB_KNEE = 0.76;
 const DB_WHITENING = 0.15;
 

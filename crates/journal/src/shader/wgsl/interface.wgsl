@@ -128,9 +128,10 @@ struct DbVaryings {
     // unpacking. Then the record's colour, or under a hook the region before it was cropped.
     @location($LOCATION) @interpolate(flat, either) packed: vec4u,
 #end
-#if MESH_SCALARS
-    // The vertex's array layer, and the draw's alpha.
-    @location($LOCATION) scalars: vec2f,
+#if MESH_SCALARS || SPARE_UVS
+    // The vertex's array layer, the draw's alpha, and the second set of coordinates if it has no
+    // other place.
+    @location($LOCATION) scalars: vec4f,
 #end
 #if RAMPS
     @location($LOCATION) @interpolate(flat, either) ramp: vec4u,
@@ -188,7 +189,7 @@ struct DbVaryings {
 }
 
 #if HOOK
-// A hook may have its own `min`, but no name like this.
+// A hook may have a variable named `min`.
 fn db_index(index: u32, last: u32) -> u32 {
     return min(index, last);
 }

@@ -50,13 +50,14 @@ fn db_reflected(normal: vec3f, eye: vec3f, roughness: f32) -> vec3f {
 @group(1) @binding($TEXTURE_BINDING) var db_backdrop: texture_2d<f32>;
 @group(1) @binding($SAMPLER_BINDING) var db_backdrop_sampler: sampler;
 
-// What is behind the point at which a ray leaves the glass, premultiplied. Rough glass reads a smaller
-// mipmap, four times over so that its texels do not show.
+// What is behind the point at which a ray leaves the glass, premultiplied. Rough glass reads a
+// smaller mipmap, four times over so that its texels do not show.
 fn db_behind(exit: vec3f, roughness: f32) -> vec4f {
     let pixel = db_scene.pixels_from_world * vec4f(exit, 1.0);
     let at = pixel.xy / max(pixel.w, 1e-20) * db_physical.backdrop.xy + db_physical.backdrop.zw;
     let smallest = -log2(db_physical.backdrop.x);
-    // Even the roughest glass sends most light on within a narrow cone, and so shows what is close behind.
+    // Even the roughest glass sends most light on within a narrow cone, and so shows what is close
+    // behind.
     let level = clamp(smallest - 3.5, 0.0, smallest * roughness * saturate(2.0 * db_physical.finish.w - 2.0));
     let reach = db_physical.backdrop.xy * 0.5 * (exp2(level) - 1.0);
     var sum = vec4f();

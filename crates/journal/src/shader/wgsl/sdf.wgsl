@@ -46,7 +46,8 @@ fn db_rounded_rect(point: vec2f, half_size: vec2f, radius: f32) -> DbEdge {
 }
 
 #if ALL_SHAPES
-// A radius can be more than half a side, so each corner is asked, and the one that cuts deepest counts.
+// A radius can be more than half a side, so each corner is asked, and the one that cuts deepest
+// counts.
 fn db_rounded_corners(point: vec2f, half_size: vec2f, radii: vec4f) -> DbEdge {
     var edge = db_rounded_rect(point, half_size, 0.0);
     for (var corner = 0; corner < 4; corner++) {

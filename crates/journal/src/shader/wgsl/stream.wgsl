@@ -89,7 +89,8 @@ fn db_entry(record: DbRecord) -> u32 {
     return record.table + (record.reference & DB_INDEX);
 }
 
-// The last texel of a section. Those with lower flags lie between it and the layers, one texel each.
+// The last texel of a section. Those with lower flags lie between it and the layers, one texel
+// each.
 fn db_section(record: DbRecord, flag: u32) -> u32 {
     let nearer = (record.reference & (flag - 1u)) / DB_CROP;
     // Each digit of this number counts the bits of its own place.

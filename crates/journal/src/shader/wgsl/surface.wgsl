@@ -29,8 +29,10 @@ fn db_map_uv(in: DbVaryings, kind: i32) -> vec2f {
 #if MAP_UVS
     let uv = select(in.map_uvs.xy, in.map_uvs.zw, rest.z != 0.0);
 #else
-    // There is only one set, and the fragment hook has it already.
-    let uv = vec2f(in.world_position.w, in.local_position.w);
+    var uv = vec2f(in.world_position.w, in.local_position.w);
+#if SPARE_UVS
+    uv = select(uv, in.scalars.zw, rest.z != 0.0);
+#end
 #end
     return axes.xy * uv.x + axes.zw * uv.y + rest.xy;
 }
@@ -70,8 +72,8 @@ fn db_base_color(in: DbVaryings) -> vec4f {
 #end
 
 #if NORMAL_MAPS
-// The normal that a map's texel stands for. Without tangents, the slopes of its coordinates say which
-// way the map lies.
+// The normal that a map's texel stands for. Without tangents, the slopes of its coordinates say
+// which way the map lies.
 fn db_bent(in: DbVaryings, kind: i32, texel: vec3f, scale: f32, normal: vec3f, is_front: bool) -> vec3f {
     let uv = db_map_uv(in, kind);
     let steps = mat2x3f(dpdx(in.world_position.xyz), dpdy(in.world_position.xyz));

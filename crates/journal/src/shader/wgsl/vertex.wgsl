@@ -58,7 +58,8 @@ struct DbRecordedClip {
     within: vec4f,
 }
 
-// As in `push_clip`, a rectangle that lands upright keeps whole pixels, and any other has soft edges.
+// As in `push_clip`, a rectangle that lands upright keeps whole pixels, and any other has soft
+// edges.
 fn db_recorded_clip(record: DbRecord, link: u32, point: vec3f) -> DbRecordedClip {
     var clip = DbRecordedClip(vec2u(0u, DB_NONE), vec4f(point.z));
     if link == DB_NONE {
@@ -196,7 +197,8 @@ fn db_vertex(input: DbInput) -> DbVaryings {
     pixel.z = pixel.w;
 #end
 #if BACKS_YIELD
-    // Two faces are often stored back to back. The one that is turned away goes a little farther off.
+    // Two faces are often stored back to back. The one that is turned away goes a little farther
+    // off.
     let away = world.xyz / world.w * db_scene.eye.w - db_scene.eye.xyz;
     if dot(db_transform_normal(placing, point.normal), away) > 0.0 {
         let farther = db_scene.pixels_from_world * vec4f(world.xyz / world.w + 1e-4 * away, 1.0);
@@ -278,8 +280,11 @@ fn db_vertex(input: DbInput) -> DbVaryings {
         out.ramp = db_texel(record.table + links.w) + vec4u(record.table, 0u, 0u, 0u);
     }
 #end
+#if SPARE_UVS
+    out.scalars = vec4f(0.0, 0.0, input.second_uv);
+#end
 #if MESH_SCALARS
-    out.scalars = vec2f(0.0, db_unpack_color(record.color).a);
+    out.scalars.y = db_unpack_color(record.color).a;
 #if MESH_ARRAY_LAYER
     out.scalars.x = input.array_layer;
 #end

@@ -68,7 +68,8 @@ impl<'a> Accessor<'a> {
         let (count, size) = (json.count, accessor.components * accessor.component_bytes);
         let too_long =
             || malformed(format!("accessor {index} claims {count} elements, more than its data"));
-        // Zeros take no room, but they only ever stand beside elements that do. Draco's take little.
+        // Zeros take no room, but they only ever stand beside elements that do. Draco's take
+        // little.
         if count
             > document.stored_bytes.saturating_mul(if json.buffer_view.is_none() { 16 } else { 1 })
         {
@@ -151,7 +152,8 @@ impl<'a> Accessor<'a> {
         self.decode(self.bytes(element).unwrap_or_default(), self.normalized)
     }
 
-    /// Like [`vector`](Self::vector), but whole numbers are fractions even if the file omits to say.
+    /// Like [`vector`](Self::vector), but whole numbers are fractions even if the file omits to
+    /// say.
     pub(super) fn color(&self, element: usize) -> Vec4 {
         let color = self.decode(self.bytes(element).unwrap_or_default(), true);
         if self.components < 4 { color.with_w(1.0) } else { color }

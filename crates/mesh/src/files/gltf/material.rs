@@ -123,8 +123,8 @@ impl<'a> Materials<'a> {
         Ok(uv_sets)
     }
 
-    /// Older Sketchfab downloads give a specular colour and a glossiness. With an index of refraction
-    /// of 0, that colour is exactly what a non-metal reflects.
+    /// Older Sketchfab downloads give a specular colour and a glossiness. With an index of
+    /// refraction of 0, that colour is exactly what a non-metal reflects.
     fn convert_glossy(&mut self, json: &Value, pbr: &mut Pbr) -> Result<()> {
         (pbr.base_color, pbr.specular_color) = (glam::Vec4::ONE, glam::Vec3::ONE);
         read_numbers(json, "/diffuseFactor", pbr.base_color.as_mut())?;

@@ -255,8 +255,8 @@ fn vector(accessor: &Accessor, element: usize) -> Vec3 {
     accessor.vector(element).truncate()
 }
 
-/// Gives corners the normals and tangents that they lack. That copies vertices, so `used`, which has
-/// the file's number for each, is copied along with them.
+/// Gives corners the normals and tangents that they lack. That copies vertices, so `used`, which
+/// has the file's number for each, is copied along with them.
 fn mended(
     mut vertices: VertexData,
     elements: Elements,

@@ -1,5 +1,5 @@
-//! In OBJ a corner indexes its position, coordinates and normal separately. Here corners that agree in
-//! everything come to share a vertex.
+//! In OBJ a corner indexes its position, coordinates and normal separately. Here corners that agree
+//! in everything come to share a vertex.
 
 mod materials;
 mod parse;

@@ -33,7 +33,8 @@ pub(super) struct Contents {
     pub colors: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
-    /// Each corner's index into each of the [`LISTS`]. Where its style lacks a list, it means nothing.
+    /// Each corner's index into each of the [`LISTS`]. Where its style lacks a list, it means
+    /// nothing.
     pub corners: [Vec<u32>; 3],
     /// Where each face's corners end.
     pub ends: Vec<u32>,

@@ -1,5 +1,5 @@
-//! Nearly every line of a large file is spelled in the plainest way, and is read here in one pass. Whatever
-//! is not, right or wrong, gives `None` and is left to the full parser.
+//! Nearly every line of a large file is spelled in the plainest way, and is read here in one pass.
+//! Whatever is not, right or wrong, gives `None` and is left to the full parser.
 
 /// Exactly `N` numbers with one space between them.
 #[inline]
@@ -23,7 +23,8 @@ pub(super) struct Face {
 }
 
 impl Face {
-    /// Its corners must all have the same indices, none of which is past the `lengths` of the lists.
+    /// Its corners must all have the same indices, none of which is past the `lengths` of the
+    /// lists.
     #[inline]
     pub(super) fn read(text: &str, lengths: [u64; 3]) -> Option<Self> {
         let (mut face, mut list, mut index) = (Self { corners: [[0; 3]; 4], count: 0 }, 0, 0_u64);

@@ -1,4 +1,5 @@
-//! A PLY file is a header and then one table for each element; here every row becomes plain numbers.
+//! A PLY file is a header and then one table for each element; here every row becomes plain
+//! numbers.
 //!
 //! `ply-rs-bw` parses the header and binary rows. It refuses blank lines, comments that are not
 //! UTF-8 and numbers such as `.5` or `nan`, and it ignores the surplus of a text row that is too

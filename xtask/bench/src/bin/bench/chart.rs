@@ -20,7 +20,8 @@ const PANEL: usize = LABEL + BAR + 90;
 pub(crate) struct Chart<'a>(pub(crate) &'a Report);
 
 impl Chart<'_> {
-    /// Daybook as users get it, and the others. Without a backend it is no match for one that draws.
+    /// Daybook as users get it, and the others. Without a backend it is no match for one that
+    /// draws.
     fn bars(&self, workload: Workload) -> Vec<(&Row, f64)> {
         let shown = |row: &Row| {
             let idle = workload.draws() && row.entrant.renderer == Renderer::None;

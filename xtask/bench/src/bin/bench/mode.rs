@@ -52,7 +52,8 @@ impl Mode {
         }
         command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("__GLX_VENDOR_LIBRARY_NAME", "mesa");
         command.env("VK_LOADER_DRIVERS_SELECT", "*lvp*");
-        // These drivers free a frame's memory when it ends, and glibc would give it back to the system.
+        // These drivers free a frame's memory when it ends, and glibc would give it back to the
+        // system.
         command
             .env("MALLOC_TRIM_THRESHOLD_", "134217728")
             .env("MALLOC_MMAP_THRESHOLD_", "33554432");

@@ -25,8 +25,8 @@ pub(crate) fn compare(picture: &[u8], reference: &[u8]) -> Result<f64> {
 }
 
 /// The same for libraries that anti-alias, join lines and weight text in their own ways. The share
-/// is that of blocks of 2x2 pixels whose means differ by more than 8 levels. Text alone can make that
-/// a quarter, so what must agree is the mean of each block of 8x8, within 40 levels.
+/// is that of blocks of 2x2 pixels whose means differ by more than 8 levels. Text alone can make
+/// that a quarter, so what must agree is the mean of each block of 8x8, within 40 levels.
 pub(crate) fn compare_smooth(picture: &[u8], reference: &[u8], width: usize) -> Result<f64> {
     ensure!(picture.len() == reference.len(), "its picture has another size");
     let height = picture.len() / 4 / width;

@@ -154,7 +154,8 @@ impl Judge<'_> {
             }
             Workload::Crowd if report.scale == 1 => {
                 self.check("draw calls", self.draw_calls(GL), AtMost(2.0));
-                // That is 24 joints, and a record and a matrix for each of two parts, and so no vertex.
+                // That is 24 joints, and a record and a matrix for each of two parts, and so no
+                // vertex.
                 let bytes = gl.and_then(|row| ratio(row.counts.vertex_bytes, row.count));
                 self.check("bytes uploaded a figure", bytes, AtMost(24.0 * 48.0 + 2.0 * 96.0));
             }
@@ -168,7 +169,7 @@ impl Judge<'_> {
                 );
             }
             Workload::Editor if report.scale == 1 => {
-                self.check("milliseconds a frame", self.ms(GL), AtMost(8.0))
+                self.check("milliseconds a frame", self.ms(GL), AtMost(8.0));
             }
             Workload::Load => self.check_time(Renderer::Obj.into(), Renderer::Ply.into(), 2.0),
             Workload::Drill | Workload::Carve => {

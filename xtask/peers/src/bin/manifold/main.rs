@@ -1,5 +1,5 @@
-//! Manifold, from the `manifold3d` package. It makes its own primitives, which have only positions, where
-//! Daybook's also carry normals and texture coordinates.
+//! Manifold, from the `manifold3d` package. It makes its own primitives, which have only positions,
+//! where Daybook's also carry normals and texture coordinates.
 
 use anyhow::Result;
 use bench::glam::Vec3;

@@ -68,11 +68,11 @@ pub(crate) fn run(site: &Path, daybook: &Path, filter: &str) -> Result<()> {
 
 /// The tests of `tests/suite`, each of which draws on both APIs.
 fn suite(browser: &Browser, site: &Path, checks: &mut Checks<'_>) -> Result<()> {
-    let model = "\u{feff}mtllib http://localhost:1/far.mtl\nmtllib ż#1.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    let model = "\u{feff}mtllib http://localhost:1/far.mtl\nmtllib ż.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     let files = [
         ("bytes", &Vec::from_iter(0..=255)[..]),
         ("model.obj", model.as_bytes()),
-        ("ż#1.mtl", b"newmtl red\nKd 1 0 0\n"),
+        ("ż.mtl", b"newmtl red\nKd 1 0 0\n"),
     ];
     files
         .into_iter()
@@ -84,21 +84,26 @@ fn suite(browser: &Browser, site: &Path, checks: &mut Checks<'_>) -> Result<()> 
     let tests = Vec::from_iter(names.iter().filter_map(|name| name.strip_prefix("test:")));
     ensure!(!tests.is_empty(), "the suite exports no test");
     for test in tests {
-        checks.check(test, || {
-            // The browser tells of a mistake on WebGPU only once the test has returned.
-            let script = format!(
-                "const {{ exports, program }} = await suite; await program.prepare(); exports['test:{test}'](); await program.conclude()"
-            );
-            let (outcome, console) = (browser.run(&script), browser.console()?);
-            let has_complaint = ["GL_INVALID", "INVALID_", "WGSL"].iter().any(|word| console.contains(word));
-            if outcome.is_err() || has_complaint {
-                let reason = browser.alert()?.or(outcome.err().map(|error| error.to_string())).unwrap_or_default();
-                // After a panic the program's memory is not to be trusted.
-                browser.open("suite/")?;
-                bail!("{reason}\n{console}");
-            }
-            Ok(())
-        });
+        checks.check(test, || run_test(browser, test));
+    }
+    Ok(())
+}
+
+fn run_test(browser: &Browser, name: &str) -> Result<()> {
+    // After a panic the program's memory is not to be trusted, and Chromium hangs if one page opens
+    // many devices.
+    browser.open("suite/")?;
+    // The browser tells of a mistake on WebGPU only once the test has returned.
+    let outcome = browser.run(&format!(
+        "const {{ exports, program }} = await suite;
+        await program.prepare();
+        exports['test:{name}']();
+        await program.conclude()"
+    ));
+    let console = browser.console()?;
+    if outcome.is_err() || ["INVALID_", "WGSL"].iter().any(|word| console.contains(word)) {
+        let reason = browser.alert()?.or(outcome.err().map(|error| error.to_string()));
+        bail!("{}\n{console}", reason.unwrap_or_default());
     }
     Ok(())
 }

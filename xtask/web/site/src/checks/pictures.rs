@@ -11,8 +11,8 @@ use super::{BACKENDS, Checks, SIZE_PX};
 use crate::browser::{Browser, Picture};
 use crate::pages;
 
-/// Two rasterisers filter textures and round edges in their own ways. This share of the pixels may differ by more
-/// than so many levels.
+/// Two rasterisers filter textures and round edges in their own ways. This share of the pixels may
+/// differ by more than so many levels.
 const ALLOWANCE: (f64, u8) = (0.01, 8);
 /// How WebDriver spells the key.
 const RIGHT: &str = "\u{e014}";

@@ -30,7 +30,8 @@ pub(super) fn run(browser: &Browser, checks: &mut Checks<'_>) {
 
 fn start(browser: &Browser, backend: &str, script: &str) -> Result<()> {
     browser.open(&format!("suite/?backend={backend}"))?;
-    let canvas = "document.body.innerHTML = '<canvas id=daybook style=display:block></canvas>'";
+    let canvas =
+        "document.body.innerHTML = '<canvas id=daybook style=display:block;outline:none></canvas>'";
     browser.run(&format!("{canvas}; {script}; (await suite).program.run_window()"))?;
     sees(browser, [0, 0], [255, 0, 0])
 }

@@ -34,8 +34,8 @@ impl<'a> MaterialWriter<'a> {
         Self { data, materials, textures, images }
     }
 
-    /// The file's material for one of the model's, with a part's own surface and image laid over it.
-    /// Every part gets one, since a part without would be rough metal.
+    /// The file's material for one of the model's, with a part's own surface and image laid over
+    /// it. Every part gets one, since a part without would be rough metal.
     pub(super) fn add(
         &mut self,
         glb: &mut Glb,
