@@ -2,6 +2,9 @@
 //! It reads the memory from `/proc`, so it runs on Linux only.
 
 mod churn;
+#[path = "../walk/figure.rs"]
+mod figure;
+mod scenery;
 
 use std::error::Error;
 
@@ -9,9 +12,12 @@ use daybook::BackendOptions;
 use daybook::frame::BackendKind;
 
 use self::churn::{Churn, objects};
+use self::scenery::Scenery;
 
 const DEFAULT_FRAMES: usize = 100_000;
 const STAGES: usize = 10;
+/// Scenery takes much longer to draw, so only one frame in this many has it.
+const SCENERY_PERIOD: usize = 10;
 
 /// What the allocator's own drift may add over the second half of the run.
 const SLACK_KIB: usize = 1024;
@@ -22,10 +28,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     for kind in BackendKind::ALL {
         let (mut backend, mut churn) = (kind.headless(BackendOptions::default())?, Churn::new());
         println!("{}\n   frames  objects  resident KiB", backend.description());
-        let mut stages = Vec::new();
+        let (mut scenery, mut stages) = (Scenery::new()?, Vec::new());
         for stage in 1..=STAGES {
             let mut most_objects = 0;
-            for _ in 0..frames / STAGES {
+            for frame in 0..frames / STAGES {
+                if frame % SCENERY_PERIOD == 0 {
+                    scenery.frame(&mut *backend)?;
+                }
                 churn.frame(&mut *backend)?;
                 most_objects = most_objects.max(objects(&*backend));
             }

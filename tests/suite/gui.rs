@@ -125,7 +125,6 @@ fn shortcut(app: &mut Headless, key: Key) {
     ] {
         app.send(event);
     }
-    app.advance(FRAME).unwrap();
 }
 
 #[test]
@@ -151,7 +150,9 @@ fn a_text_field_has_the_cursor_the_input_method_and_the_clipboard() {
         assert_eq!(*text.borrow(), expected);
     }
     assert!(app.env().ime_caret().is_some_and(|caret| caret.max.y < 30.0));
+    // All four come within one slow frame.
     [Key::A, Key::X, Key::V, Key::V].into_iter().for_each(|key| shortcut(&mut app, key));
+    (0..4).for_each(|_| _ = app.advance(FRAME).unwrap());
     assert_eq!(*text.borrow(), "か!か!");
 
     assert_eq!(click(&mut app, vec2(50.0, 150.0)), Response::Ignored);

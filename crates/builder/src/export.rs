@@ -18,6 +18,19 @@ pub struct Export {
     pub warnings: Vec<String>,
 }
 
+impl Export {
+    /// The format that a file of this name is written in. It can be asked before a scene is loaded.
+    ///
+    /// # Errors
+    ///
+    /// No format that can be written has this ending.
+    pub fn format_of(path: &Path) -> Result<ModelFormat, SceneError> {
+        let problem = "the name must end in .glb, .obj, .stl or .ply";
+        let format = ModelFormat::from_path(path).filter(|&format| format != ModelFormat::Gltf);
+        format.ok_or_else(|| Place::file(path).error(SceneErrorKind::Output, problem))
+    }
+}
+
 impl Scene {
     /// The output as a .glb, .obj, .stl or .ply. With a `unit`, or else the scene's own, a .glb is
     /// in metres and a .stl in millimetres.
@@ -30,9 +43,7 @@ impl Scene {
         let fail = |problem: &dyn std::fmt::Display| {
             Place::file(path).error(SceneErrorKind::Output, problem.to_string())
         };
-        let format = ModelFormat::from_path(path).filter(|&format| format != ModelFormat::Gltf);
-        let format =
-            format.ok_or_else(|| fail(&"the name must end in .glb, .obj, .stl or .ply"))?;
+        let format = Export::format_of(path)?;
         let (mut model, mut warnings) = (self.model()?, Vec::new());
         if let Some(scale) = unit
             .or(self.graph().unit())

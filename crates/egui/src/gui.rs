@@ -7,7 +7,7 @@ use daybook_frame::{Env, Event, FrameError, MainLoopItem, Node, Response};
 use daybook_journal::Journal;
 use egui::{Context, Order, Pos2, RawInput, Rect, Ui, ViewportId};
 
-use crate::input::{Input, paste};
+use crate::input::{Input, PASTE};
 use crate::output::Requests;
 use crate::{Host, Painter};
 
@@ -107,7 +107,7 @@ impl Gui {
         let viewport = output.viewport_output.get(&ViewportId::ROOT);
         self.requests.pass_on(env, &output.platform_output, viewport, self.context.zoom_factor());
         if viewport.is_some_and(|it| it.commands.contains(&egui::ViewportCommand::RequestPaste)) {
-            self.input.events.extend(paste(env));
+            self.input.events.push(PASTE);
         }
         if !self.input.events.is_empty() {
             env.request_redraw();
@@ -122,7 +122,7 @@ impl Gui {
         error.map_or(Ok(()), Err)
     }
 
-    fn take_input(&mut self, env: &Env, journal: &Journal) -> RawInput {
+    fn take_input(&mut self, env: &mut Env, journal: &Journal) -> RawInput {
         self.input.follow_modifiers(env);
         let size = journal.size() / self.context.zoom_factor();
         let mut input = RawInput {
@@ -131,7 +131,7 @@ impl Gui {
                 env.limits().max_texture_side_px.min(MAX_TEXTURE_SIDE_PX) as usize
             ),
             time: Some(env.time().as_secs_f64()),
-            events: self.input.take_step(self.context.egui_wants_keyboard_input()),
+            events: self.input.take_step(env, self.context.egui_wants_keyboard_input()),
             focused: !self.input.is_unfocused,
             ..RawInput::default()
         };

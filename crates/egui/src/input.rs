@@ -4,6 +4,9 @@ use daybook_frame::{Button, Env, Event, Key, TouchPhase};
 use egui::{ImeEvent, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2};
 use glam::Vec2;
 
+/// The clipboard is read when egui gets this, since a cut before it may not have happened yet.
+pub(crate) const PASTE: egui::Event = egui::Event::Paste(String::new());
+
 /// What has happened since egui last ran.
 #[derive(Debug, Default)]
 pub(crate) struct Input {
@@ -18,12 +21,13 @@ impl Input {
     /// The events up to the second thing that the user did. egui takes a frame's events as
     /// simultaneous, so in a slow frame the text after a Tab, or the drag after a press, would go
     /// to the wrong widget.
-    pub(crate) fn take_step(&mut self, is_typing: bool) -> Vec<egui::Event> {
+    pub(crate) fn take_step(&mut self, env: &mut Env, is_typing: bool) -> Vec<egui::Event> {
         use egui::Event::{Copy, Cut, Key, Paste, PointerButton, PointerMoved, Text};
         let events = &self.events;
         let is_press = |index: &usize| match events[*index] {
-            Key { pressed, repeat, .. } => {
-                pressed && !repeat && !(is_typing && matches!(events.get(index + 1), Some(Text(_))))
+            Key { key, pressed, repeat, .. } => {
+                let is_letter = is_typing && matches!(events.get(index + 1), Some(Text(_)));
+                pressed && !repeat && !is_letter && !is_modifier(key)
             }
             PointerButton { pressed, .. } => pressed,
             Copy | Cut | Paste(_) => true,
@@ -41,8 +45,8 @@ impl Input {
                 _ => is_press(index),
             })
         });
-        let later = self.events.split_off(end.unwrap_or(self.events.len()));
-        std::mem::replace(&mut self.events, later)
+        let step = self.events.drain(..end.unwrap_or(self.events.len()));
+        step.filter_map(|event| fill_paste(env, event)).collect()
     }
 
     pub(crate) fn follow_modifiers(&mut self, env: &Env) {
@@ -67,7 +71,7 @@ impl Input {
     }
 
     /// `zoom` is the logical pixels in one of egui's points.
-    pub(crate) fn add(&mut self, env: &mut Env, event: &Event, zoom: f32) {
+    pub(crate) fn add(&mut self, env: &Env, event: &Event, zoom: f32) {
         self.follow_modifiers(env);
         let (modifiers, point) = (self.modifiers, |at: Vec2| Pos2::new(at.x, at.y) / zoom);
         let press = |button, at, pressed| {
@@ -79,7 +83,7 @@ impl Input {
             })
         };
         let translated = match *event {
-            Event::KeyDown { key, character, repeat } => self.key_down(env, key, character, repeat),
+            Event::KeyDown { key, character, repeat } => self.key_down(key, character, repeat),
             Event::KeyUp { key } => named(key).map(|key| egui::Event::Key {
                 key,
                 physical_key: Some(key),
@@ -133,7 +137,6 @@ impl Input {
 
     fn key_down(
         &mut self,
-        env: &mut Env,
         place: Key,
         character: Option<char>,
         repeat: bool,
@@ -152,7 +155,7 @@ impl Input {
         match key {
             egui::Key::C if modifiers.command => Some(egui::Event::Copy),
             egui::Key::X if modifiers.command => Some(egui::Event::Cut),
-            egui::Key::V if modifiers.command => paste(env),
+            egui::Key::V if modifiers.command => Some(PASTE),
             // A release names only the place, so on another layout egui would hold this key for
             // ever.
             _ if Some(key) != physical_key => {
@@ -201,9 +204,29 @@ impl Input {
     }
 }
 
-pub(crate) fn paste(env: &mut Env) -> Option<egui::Event> {
+/// Gives a paste its text, or drops it if there is none.
+fn fill_paste(env: &mut Env, event: egui::Event) -> Option<egui::Event> {
+    if event != PASTE {
+        return Some(event);
+    }
     let text = env.clipboard_text().inspect_err(|error| log::warn!("{error}")).ok()??;
     Some(egui::Event::Paste(text.replace("\r\n", "\n")))
+}
+
+fn is_modifier(key: egui::Key) -> bool {
+    use egui::Key::{AltLeft, AltRight, ControlLeft, ControlRight};
+    use egui::Key::{ShiftLeft, ShiftRight, SuperLeft, SuperRight};
+    matches!(
+        key,
+        ShiftLeft
+            | ControlLeft
+            | AltLeft
+            | SuperLeft
+            | ShiftRight
+            | ControlRight
+            | AltRight
+            | SuperRight
+    )
 }
 
 /// Both crates name their keys as browsers do.

@@ -120,15 +120,12 @@ impl Desktop {
         let mut command = program_command().expect("this is the test, not the program");
         command.env("DISPLAY", &display).env("DAYBOOK_BACKEND", backend.to_string());
         command.env("WINIT_X11_SCALE_FACTOR", scale_factor.to_string());
-        let compositor = is_wayland.then(|| start_weston(&display, &folder, scale_factor));
-        command.envs(
-            is_wayland
-                .then(|| {
-                    [("WAYLAND_DISPLAY", folder.join(SOCKET)), ("XDG_RUNTIME_DIR", folder.clone())]
-                })
-                .into_iter()
-                .flatten(),
-        );
+        let compositor = is_wayland.then(|| {
+            command.env("WAYLAND_DISPLAY", folder.join(SOCKET)).env("XDG_RUNTIME_DIR", &folder);
+            // With no cursors to find, Weston draws none over the picture.
+            command.env("XCURSOR_PATH", &folder);
+            start_weston(&display, &folder, scale_factor)
+        });
         let (program, lines) = Process::spawn(&mut command);
         let (sender, printed) = mpsc::channel();
         std::thread::spawn(move || lines.for_each(|line| _ = sender.send(line)));
@@ -147,8 +144,8 @@ impl Desktop {
             window,
         };
         desktop.expect("frame 0");
-        let title = if is_wayland { "^Weston" } else { "^Test$" };
-        desktop.window = desktop.xdotool(&format!("search --sync --onlyvisible --name {title}"));
+        let query = if is_wayland { "--class weston" } else { "--name ^Test$" };
+        desktop.window = desktop.xdotool(&format!("search --sync --onlyvisible {query}"));
         desktop.xdotool("windowfocus --sync WINDOW");
         desktop.expect("Focused(true)");
         desktop
@@ -156,7 +153,9 @@ impl Desktop {
 
     /// Runs xdotool, with the window's id in place of `WINDOW`, and returns what it prints.
     pub(super) fn xdotool(&self, line: &str) -> String {
-        let mut command = Command::new("xdotool");
+        // With `--sync` it would wait for ever.
+        let mut command = Command::new("timeout");
+        command.args([&PATIENCE.as_secs().to_string(), "xdotool"]);
         command.args(line.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display);
         let output = command.output().expect("xdotool is installed");
         assert!(output.status.success(), "{command:?}: {output:?}");

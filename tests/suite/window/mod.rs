@@ -157,7 +157,10 @@ fn input_arrives_in_order_and_requests_reach_the_window() {
         window().run(reporting(requests)).unwrap();
     };
     drive(1.0, program, |desktop| {
-        desktop.xdotool("mousemove 10 20 click 3 click 4 key shift+a key ctrl+z");
+        // Weston sends no click to a window that it has not shown yet.
+        desktop.xdotool("mousemove 10 20");
+        desktop.expect("PointerMoved { position: Vec2(10.0, 20.0) }");
+        desktop.xdotool("click 3 click 4 key shift+a key ctrl+z");
         for event in [
             "PointerDown { button: Right, position: Vec2(10.0, 20.0) }",
             "PointerUp { button: Right",

@@ -32,7 +32,10 @@ fn info_gives_the_figures() {
         "a = { kind = 'quad', corners = [[0, 0, 0.1], [2, 0, 0.1], [2, 3, 0.1], [0, 3, 0.1]] }",
     );
     let (min, max) = ([0.0, 0.0, 0.1], [2.0, 3.0, 0.1]);
-    let expected = json!({ "triangles": 2, "area": 6.0, "volume": null, "closed": false, "min": min, "max": max, "params": [], "warnings": [] });
+    let expected = json!({
+        "triangles": 2, "area": 6.0, "volume": null, "closed": false,
+        "min": min, "max": max, "params": [], "warnings": [],
+    });
     assert_eq!(info(&folder, "a.toml"), expected);
     assert_mentions(
         &folder.run("info a.toml"),
@@ -40,7 +43,10 @@ fn info_gives_the_figures() {
     );
 
     folder.scene("none.toml", "a = { kind = 'join', meshes = [] }");
-    let expected = json!({ "triangles": 0, "area": 0.0, "min": null, "max": null, "warnings": [] });
+    let expected = json!({
+        "triangles": 0, "area": 0.0, "volume": 0.0, "closed": true,
+        "min": null, "max": null, "params": [], "warnings": [],
+    });
     assert_eq!(info(&folder, "none.toml"), expected);
 
     folder.write("a.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");

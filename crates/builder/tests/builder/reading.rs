@@ -148,5 +148,5 @@ fn the_scenes_in_the_manual_load() {
         let name = text.trim_start().lines().next().unwrap().trim_start_matches("# ");
         Scene::load(folder.write(name, text)).and_then(|scene| scene.check()).unwrap();
     }
-    assert_eq!(scenes.len(), 2);
+    assert_eq!(scenes.len(), 3);
 }
