@@ -258,7 +258,7 @@ fn parts() -> Vec<Kind> {
             range: f32 = 10,
             /// Its colour.
             color: Color = "#ffffff",
-            /// A factor on its strength.
+            /// A factor on its strength. For physical materials it is in candela.
             intensity: f32 = 1,
         ) -> Light {
             Light::point(position, range, color).with_intensity(intensity)
