@@ -44,17 +44,22 @@ pub(crate) fn run(args: &[&str]) -> Result {
     let programs = messages
         .lines()
         .filter_map(|line| line.split_once("\"executable\":\"")?.1.split('"').next());
-    site("write", &folder)
+    // Those of a test are the flags of `cargo xtask test`, so after that little is left to build.
+    let native = if filter.is_some() {
+        "--workspace --all-features --bins --examples"
+    } else {
+        "--package site"
+    };
+    cargo(&format!("build {native}")).run()?;
+    site("write", &folder)?
         .arg(root())
         .args(programs.map(|path| path.replace("\\\\", "\\")))
         .run()?;
     match (filter, out) {
         (Some(filter), _) => {
-            // These are the flags of `cargo xtask test`, so after that nothing is left to build.
-            cargo("build --workspace --all-features --bins --examples").run()?;
-            site("test", &folder).arg(target_dir()?.join("debug/daybook")).arg(filter).run()
+            site("test", &folder)?.arg(target_dir()?.join("debug/daybook")).arg(filter).run()
         }
-        (None, None) => site("serve", &folder).run(),
+        (None, None) => site("serve", &folder)?.run(),
         (None, Some(_)) => Ok(()),
     }
 }
@@ -76,8 +81,8 @@ fn web_cargo(subcommand: &str, targets: &str) -> Result<Command> {
     Ok(command)
 }
 
-fn site(action: &str, folder: &Path) -> Command {
-    let mut site = cargo(&format!("run --quiet --package site -- {action}"));
-    site.arg(folder);
-    site
+fn site(action: &str, folder: &Path) -> Result<Command> {
+    let mut site = Command::new(target_dir()?.join("debug/site"));
+    site.arg(action).arg(folder);
+    Ok(site)
 }

@@ -96,7 +96,8 @@ pub(super) fn run(
 /// Opens a page, and waits for a picture on a canvas with this kind of context.
 fn show(browser: &Browser, path: &str, context: &str) -> Result<Picture> {
     browser.open(path)?;
-    let has_colors = |picture: &Picture| HashSet::<&[u8; 3]>::from_iter(&picture.pixels).len() > 50;
+    // An empty page has one colour, and pixel art has only a few.
+    let has_colors = |picture: &Picture| HashSet::<&[u8; 3]>::from_iter(&picture.pixels).len() > 4;
     let picture =
         browser.wait_for("a picture", || Ok(Some(browser.screenshot()?).filter(has_colors)))?;
     ensure!(browser.alert()?.is_none(), "{}", browser.console()?);
