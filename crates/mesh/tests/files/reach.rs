@@ -22,6 +22,7 @@ fn gltf_with_buffer(uri: &str) -> String {
 fn a_buffer_outside_the_folder_is_refused_unless_a_root_allows_it() {
     let folder = Folder::new();
     let private = folder.write("home/notes.bin", [0; 36]);
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut names = vec!["../notes.bin".to_owned(), private.display().to_string()];
     folder.write("home/chair/inner/data.bin", [0; 36]);
     #[cfg(unix)]

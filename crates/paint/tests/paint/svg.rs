@@ -162,6 +162,7 @@ fn an_image_is_opened_only_from_a_file_and_only_near_it() {
         red.save_png(path).unwrap();
     }
     let file = folder.join("drawing.svg");
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut far_names = vec!["../../far.png".to_owned(), far.display().to_string()];
     #[cfg(unix)]
     far_names.extend(

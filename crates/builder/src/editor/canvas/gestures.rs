@@ -45,8 +45,10 @@ pub(super) fn follow(ui: &Ui, session: &mut Session) {
     for event in ui.input(|input| input.events.clone()) {
         match event {
             Event::PointerButton { pos, button, pressed: true, modifiers } => {
-                let is_on_top =
-                    ui.ctx().layer_id_at(pos).is_none_or(|layer| layer == ui.layer_id());
+                // egui knows of a dialog for one frame after it has closed.
+                let gone = ui.memory(|memory| memory.top_modal_layer());
+                let layer = ui.ctx().layer_id_at(pos);
+                let is_on_top = [None, gone, Some(ui.layer_id())].contains(&layer);
                 if session.canvas.drag.is_none()
                     && session.canvas.rect.shrink(MARGIN).contains(pos)
                     && is_on_top

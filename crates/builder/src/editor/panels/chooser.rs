@@ -190,8 +190,14 @@ impl Chooser {
             self.name.clear();
             return false;
         }
-        if self.purpose.writes() && !endings.iter().any(|ending| has_ending(&path, ending)) {
-            path.add_extension(endings[0]);
+        if self.purpose.writes() {
+            let is_whole = |path: &Path| endings.iter().any(|ending| has_ending(path, ending));
+            if !is_whole(&path) {
+                path.add_extension(endings[0]);
+            } else if is_whole(&path.with_extension("")) {
+                // A whole name was typed before the ending that was offered.
+                path.set_extension("");
+            }
         }
         if self.purpose.writes()
             && path.exists()

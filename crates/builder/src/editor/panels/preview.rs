@@ -12,6 +12,7 @@ use egui::{self, Align, Align2, Color32, DragValue, FontId, Layout, Panel, Slide
 use crate::cameras::{Cameras, Poses};
 use crate::editor::build::Picture;
 use crate::editor::canvas::{MISTAKE, WARNING};
+use crate::editor::document::Sketch;
 use crate::editor::session::Session;
 
 type Failure = Rc<RefCell<Option<String>>>;
@@ -25,6 +26,8 @@ pub(crate) struct Preview {
     cameras: Cameras,
     /// What the pane shows, and the name of its node.
     shown: Option<(Id, Option<String>)>,
+    /// How many links the scene had then.
+    links: usize,
     failure: Failure,
     seconds: f64,
     /// Where the slider ends, and playing starts again.
@@ -42,6 +45,7 @@ impl Default for Preview {
             pane,
             cameras,
             shown,
+            links: 0,
             failure,
             seconds: 0.0,
             last_second: 10.0,
@@ -64,14 +68,16 @@ impl Preview {
         }
     }
 
-    fn take(&mut self, picture: &Picture) {
+    fn take(&mut self, picture: &Picture, sketch: &Sketch) {
         let shown = Some((picture.id, picture.order.shown.clone()));
         if self.shown == shown {
             return;
         }
         let is_other_node = self.shown.as_ref().is_none_or(|old| old.1 != picture.order.shown);
-        let mut cameras = Cameras::keeping(self.poses(), is_other_node);
-        (self.shown, self.failure) = (shown, Failure::default());
+        // A new link may bring something of quite another size.
+        let links = sketch.cards.iter().flat_map(|card| card.inputs()).count();
+        let mut cameras = Cameras::keeping(self.poses(), is_other_node || links != self.links);
+        (self.shown, self.links, self.failure) = (shown, links, Failure::default());
         match picture.scene.view_with(&mut cameras) {
             Ok(node) => self.pane.set_node(Node::new(Guarded(node, Rc::clone(&self.failure)))),
             Err(error) => {
@@ -131,7 +137,7 @@ pub(crate) fn show(ui: &mut Ui, host: &mut Host<'_>, session: &mut Session) {
         {
             preview.shown.take().inspect(|_| preview.pane.set_node(Node::empty()));
         }
-        Some(picture) => preview.take(picture),
+        Some(picture) => preview.take(picture, &session.document.sketch),
         None => {}
     }
     Panel::bottom("clock").show(ui, |ui| {
@@ -143,7 +149,9 @@ pub(crate) fn show(ui: &mut Ui, host: &mut Host<'_>, session: &mut Session) {
     });
     preview.pane.hold_time(Some(preview.time()));
     // This shows through what is transparent.
-    ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, Color32::from_gray(0x50));
+    let behind =
+        if preview.shown.is_some() { Color32::from_gray(0x50) } else { ui.visuals().panel_fill };
+    ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, behind);
     let response = host.pane(ui, &mut preview.pane);
     (preview.rect, preview.is_hovered) = (response.rect, response.hovered());
 

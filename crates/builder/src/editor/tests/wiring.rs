@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use daybook::Mesh;
-use daybook::frame::{Event, Key};
+use daybook::frame::{Button, Event, Key};
 use daybook::glam::Vec2;
 
 use super::user::{COMMAND, User, scene_in};
@@ -100,6 +100,18 @@ fn a_parameter_is_a_slider_and_a_drag_is_one_step() {
 }
 
 #[test]
+fn a_press_counts_in_the_frame_after_a_dialog_has_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::open(&scene_in(folder.path(), CHAIN));
+    let position = user.card("box");
+    user.point(position);
+    user.press(&[Key::ShiftLeft, Key::A]);
+    user.send(Event::key_down(Key::Escape));
+    user.send(Event::PointerDown { button: Button::Left, position });
+    assert_eq!(user.session().active.as_deref(), Some("box"));
+}
+
+#[test]
 fn a_model_is_exported_from_any_node_and_dropped_back_in() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = User::open(&scene_in(folder.path(), CHAIN));
@@ -112,7 +124,7 @@ fn a_model_is_exported_from_any_node_and_dropped_back_in() {
     assert_eq!(user.session().builds.survey.notes["model"].triangles, Some(12));
 
     user.press(&[COMMAND, Key::E]);
-    user.enter("box");
+    user.enter("box.glb");
     assert!(user.sees("That file exists."));
     user.click_on("Replace");
     assert!(user.sees("this is an input"), "{:?}", user.words());
