@@ -146,6 +146,8 @@ impl Desktop {
         desktop.expect("frame 0");
         let query = if is_wayland { "--class weston" } else { "--name ^Test$" };
         desktop.window = desktop.xdotool(&format!("search --sync --onlyvisible {query}"));
+        // Weston learns where the pointer is only when it comes in from outside.
+        desktop.xdotool(&format!("mousemove {} {}", SCREEN_PX.x - 1, SCREEN_PX.y - 1));
         desktop.xdotool("windowfocus --sync WINDOW");
         desktop.expect("Focused(true)");
         desktop
