@@ -10,7 +10,7 @@ use crate::shell::{Run, cargo, command, root, target_dir};
 
 pub(crate) fn run() -> Result {
     install::system(&[OPENGL, VULKAN])?;
-    cargo("package --workspace --allow-dirty").run()?;
+    cargo("package --package daybook* --allow-dirty").run()?;
 
     let project = std::env::temp_dir().join(format!("daybook-user-{}", std::process::id()));
     fs::create_dir(&project)?;

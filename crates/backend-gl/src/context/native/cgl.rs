@@ -6,7 +6,6 @@ use std::ptr;
 use cgl::{CGLContextObj, CGLError};
 use daybook_journal::{BackendOptions, DrawError};
 use glutin::display::{Display, DisplayApiPreference};
-use glutin::prelude::*;
 use raw_window_handle::{AppKitDisplayHandle, RawWindowHandle};
 
 use super::{Context, Failure, GlApi};
