@@ -14,6 +14,9 @@ use crate::record::{STREAM_WIDTH, Texel, blocks};
 
 /// A heap below this size, 4 MiB, is not worth emptying.
 const SMALL_TEXELS: u32 = 1 << 18;
+/// Unless it has more blocks than this, since keeping track of a tiny one takes more than its
+/// texels.
+const FEW_BLOCKS: usize = 2048;
 /// A block that has not been drawn for this many flushes counts as unwanted.
 const FLUSHES_UNTIL_UNWANTED: u64 = 120;
 
@@ -93,7 +96,8 @@ impl Heap {
         let is_tight = self.len() > max_texels / 2;
         let is_due =
             self.flush.is_multiple_of(FLUSHES_UNTIL_UNWANTED) || self.len() > self.next_census;
-        if is_tight || (is_due && self.len() > SMALL_TEXELS) {
+        let is_small = self.len() <= SMALL_TEXELS && self.blocks.len() <= FEW_BLOCKS;
+        if is_tight || (is_due && !is_small) {
             let patience = if is_tight { 1 } else { FLUSHES_UNTIL_UNWANTED };
             let wanted =
                 self.blocks.values().filter(|block| self.flush - block.last_flush < patience);
@@ -104,5 +108,20 @@ impl Heap {
             self.next_census = self.len().saturating_add(self.len() / 2);
         }
         self.flush += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tiny_blocks_that_are_drawn_once_do_not_pile_up() {
+        let mut heap = Heap::default();
+        for _ in 0..10_000 {
+            heap.place(Id::next(), &[Texel::default()]);
+            heap.end_flush(u32::MAX);
+            assert!(heap.blocks.len() <= FEW_BLOCKS + FLUSHES_UNTIL_UNWANTED as usize);
+        }
     }
 }
