@@ -117,16 +117,20 @@ fn check_polygon(path: &Path, row: &Row) -> Result {
     let data = mesh.bake()?.data()?;
     let mut area = 0.0;
     for triangle in data.indices.as_chunks::<3>().0 {
-        let corners = triangle.map(|v| exact.get(&key(data.positions[v as usize].truncate())));
-        let [Some(a), Some(b), Some(c)] = corners else {
-            return Err("a triangle has a corner that is no point of the polygon".into());
-        };
-        area += (b - a).perp_dot(c - a).abs() / 2.0;
+        let corners = triangle.map(|index| data.positions[index as usize].truncate());
+        let faces_up = signed_area(corners.map(|corner| corner.as_dvec2())) >= 0.0;
+        require(faces_up, || format!("the triangle {corners:?} is turned over"))?;
+        // Where rings cross, a corner is no point of the polygon.
+        area += signed_area(corners.map(|it| *exact.get(&key(it)).unwrap_or(&it.as_dvec2())));
     }
     // Summing rounds once for each triangle.
     let rounding = f64::EPSILON * data.indices.len() as f64 / 3.0;
     let expected = row.number("area")?;
     check_area(area, expected, expected, row.number::<f64>("earcut_deviation")? + rounding)
+}
+
+fn signed_area([a, b, c]: [DVec2; 3]) -> f64 {
+    (b - a).perp_dot(c - a) / 2.0
 }
 
 fn check_area(found: f64, least: f64, most: f64, tolerance: f64) -> Result {

@@ -47,7 +47,17 @@ pub fn polygon_with_holes<P: Into<DVec2>>(
     outline: impl IntoIterator<Item = P>,
     holes: impl IntoIterator<Item = Vec<P>>,
 ) -> Mesh {
-    with_holes("polygon_with_holes", outline, holes, Outline::fill)
+    // An `Outline` would drop the points along a straight edge, which a neighbour may share.
+    with_holes("polygon_with_holes", outline, holes, |outline, holes| {
+        let (outline, holes) = ([outline.clone()], holes.to_vec());
+        Mesh::leaf(move || {
+            let grid = Grid::around(outline.iter().chain(&holes));
+            // Each hole is first made to run the same way as the others.
+            let holes = grid.rings(&holes).into_iter().flat_map(|it| with_all_points(&[it], &[]));
+            let pieces = with_all_points(&grid.rings(&outline), &Vec::from_iter(holes.flatten()));
+            Prepared::stored(filled(grid, &pieces, false, |_| 0.0))
+        })
+    })
 }
 
 /// A [`polygon_with_holes`] made solid, as [`Outline::extrude`] does it.
@@ -57,14 +67,17 @@ pub fn extrude<P: Into<DVec2>>(
     holes: impl IntoIterator<Item = Vec<P>>,
     depth: f32,
 ) -> Mesh {
-    with_holes("extrude", outline, holes, move |outline| outline.extrude(depth))
+    with_holes("extrude", outline, holes, move |outline, holes| {
+        let holes = holes.iter().map(|hole| Outline::non_zero([hole.clone()]));
+        Outline::polygon(outline.iter().copied()).difference(holes).extrude(depth)
+    })
 }
 
 fn with_holes<P: Into<DVec2>>(
     name: &'static str,
     outline: impl IntoIterator<Item = P>,
     holes: impl IntoIterator<Item = Vec<P>>,
-    make: impl Fn(&Outline) -> Mesh + Send + 'static,
+    make: impl Fn(&Ring, &[Ring]) -> Mesh + Send + 'static,
 ) -> Mesh {
     let narrowed =
         |ring: Vec<P>| Vec::from_iter(ring.into_iter().map(|point| point.into().as_vec2()));
@@ -77,8 +90,7 @@ fn with_holes<P: Into<DVec2>>(
             holes.iter().flatten().chain(&outline).all(|it| it.is_finite()),
             "the points must be finite",
         )?;
-        let holes = holes.iter().map(|hole| Outline::non_zero([hole.clone()]));
-        Ok(make(&Outline::polygon(outline.iter().copied()).difference(holes)))
+        Ok(make(&outline, &holes))
     })
 }
 

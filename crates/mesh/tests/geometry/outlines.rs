@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use daybook_mesh::glam::{Vec2, vec2};
-use daybook_mesh::{Bevel, Corners, Mesh, Outline, extrude};
+use daybook_mesh::{Bevel, Corners, Mesh, Outline, extrude, polygon_with_holes};
 
 use crate::support::assert_near;
 
@@ -82,4 +82,11 @@ fn a_turned_outline_is_a_solid() {
     assert_near(printed_volume(&circle.lathe(128)), 4.0 / 3.0 * PI, 0.002);
     let pipe = circle.difference([Outline::circle(0.5, 128)]).translate(vec2(3.0, 0.0)).lathe(128);
     assert_near(printed_volume(&pipe), 6.0 * PI * 0.75 * PI, 0.002);
+}
+
+#[test]
+fn a_polygon_keeps_the_points_along_a_straight_edge() {
+    let corners = [[0.0, 0.0], [1.0, 0.0], [2.0, 0.0], [2.0, 2.0]].map(Vec2::from);
+    let polygon = polygon_with_holes(corners, []);
+    assert_eq!((polygon.bake().unwrap().triangle_count(), polygon.area().unwrap()), (2, 2.0));
 }
