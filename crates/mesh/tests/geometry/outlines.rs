@@ -90,3 +90,19 @@ fn a_polygon_keeps_the_points_along_a_straight_edge() {
     let polygon = polygon_with_holes(corners, []);
     assert_eq!((polygon.bake().unwrap().triangle_count(), polygon.area().unwrap()), (2, 2.0));
 }
+
+#[test]
+fn rings_that_touch_cross_and_double_back_fill_as_their_outlines_do() {
+    let mut state = 17_u32;
+    let mut next = || {
+        state = state.wrapping_mul(1664525).wrapping_add(1013904223);
+        (state >> 30) as f32
+    };
+    for _ in 0..2000 {
+        let [outline, holes @ ..] =
+            [6, 4, 3].map(|count| Vec::from_iter((0..count).map(|_| vec2(next(), next()))));
+        let cut = Outline::polygon(outline.clone()).difference(holes.clone().map(Outline::polygon));
+        let (found, expected) = (polygon_with_holes(outline, holes), cut.fill());
+        assert!((found.area().unwrap() - expected.area().unwrap()).abs() < 1e-4);
+    }
+}
